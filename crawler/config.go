@@ -1,0 +1,93 @@
+package crawler
+
+import (
+	"log/slog"
+	"time"
+
+	"github.com/heedbot/heedbot/policy"
+)
+
+// Scope says how far from its seed a crawl may go.
+type Scope string
+
+// The scopes, from narrowest to widest.
+const (
+	ScopePage   Scope = "page"   // the seed alone
+	ScopePrefix Scope = "prefix" // the seed's folder and everything below it
+	ScopeHost   Scope = "host"   // the seed's host name, on any scheme or port
+	ScopeDomain Scope = "domain" // the seed's registrable domain and its subdomains
+	ScopeAny    Scope = "any"    // wherever links lead
+)
+
+// Reach bounds what is crawled from one seed.
+type Reach struct {
+	Scope Scope
+	// Include and Exclude are robots.txt-style path patterns. A URL must match
+	// one of Include, if there are any, and none of Exclude.
+	Include, Exclude []string
+	// MaxDepth is how many links away from the seed a page may be.
+	MaxDepth int
+	// MaxPages is this seed's own limit on page URLs requested; 0 is none.
+	MaxPages int
+	// License is recorded for pages that state none.
+	License string
+}
+
+// Seed is a URL that a crawl starts from.
+type Seed struct {
+	// URL is canonical, as policy.ResolveURL("", raw) returns it.
+	URL string
+	// Reach is complete: it inherits nothing. Seeds with no settings of their
+	// own share one, so it must not be modified.
+	Reach *Reach
+}
+
+// Config describes a crawl. Start from DefaultConfig, then set Contact and Seeds.
+type Config struct {
+	// Contact is an address or URL where site owners reach the operator. It
+	// and Version go into the User-Agent header.
+	Contact, Version string
+	Seeds            []Seed
+	// StripParams names query parameters to drop, beyond the built-in ones.
+	StripParams []string
+	// MaxPages and MaxPagesPerHost limit the page URLs requested, over all
+	// runs; 0 is no limit.
+	MaxPages, MaxPagesPerHost int
+	// Delay is the least gap between a host's response and its next request.
+	Delay time.Duration
+	// Concurrency is the most requests in flight, over all hosts.
+	Concurrency int
+	// Timeout bounds a whole response, body included.
+	Timeout time.Duration
+	// MaxPageSize bounds a page's body in bytes, after decompression.
+	MaxPageSize int64
+	// MaxWait ends the crawl when all remaining work is further off than it.
+	// RevisitAfter is the age at which a stored document is due again.
+	MaxWait, RevisitAfter time.Duration
+	// Sitemaps reads the sitemaps that robots.txt names. AllowPrivate permits
+	// loopback, private and link-local addresses.
+	Sitemaps, AllowPrivate bool
+	Policy                 policy.Options
+	// Log receives scopes and host problems; nil is silent.
+	Log *slog.Logger
+}
+
+// DefaultConfig returns the defaults, with no contact and no seeds.
+func DefaultConfig() Config {
+	return Config{
+		Version:      "dev",
+		Delay:        time.Second,
+		Concurrency:  256,
+		Timeout:      30 * time.Second,
+		MaxPageSize:  10 << 20,
+		MaxWait:      10 * time.Minute,
+		RevisitAfter: 168 * time.Hour,
+		Sitemaps:     true,
+		Policy:       policy.Options{Agent: "heedbot"},
+	}
+}
+
+// DefaultReach returns the reach of a seed that has no settings of its own.
+func DefaultReach() Reach {
+	return Reach{Scope: ScopePrefix, MaxDepth: 20}
+}
