@@ -1,0 +1,135 @@
+package robots
+
+import (
+	"strings"
+	"sync/atomic"
+
+	"github.com/temoto/robotstxt"
+)
+
+// sentinel starts both pattern and path, because robotstxt does not anchor a
+// pattern with wildcards. Normalised text never holds it.
+const sentinel = "/\x01"
+
+// Pattern is a robots.txt path pattern. It is safe for concurrent use.
+type Pattern struct {
+	globs [readings]*glob
+}
+
+// Compile prepares a pattern, in which "*" and a final "$" are special.
+// A missing leading slash is supplied, so the empty pattern matches every path.
+func Compile(pattern string) Pattern {
+	if !strings.HasPrefix(pattern, "/") && !strings.HasPrefix(pattern, "*") {
+		pattern = "/" + pattern
+	}
+	written := newGlob(pattern, asWritten)
+	p := Pattern{globs: [readings]*glob{written, written}}
+	if strings.Contains(pattern, "%") {
+		if other := newGlob(pattern, decoded); other.text != written.text {
+			p.globs[decoded] = other
+		}
+	}
+	return p
+}
+
+// Len ranks the pattern: of two that match, the longer wins.
+func (p Pattern) Len() int { return p.globs[decoded].rank }
+
+// Match reports whether the pattern covers a path with its query, in either
+// reading of its escapes. That suits a refusal; Rules weighs permissions.
+func (p Pattern) Match(target string) bool {
+	for how := range readings {
+		if p.globs[how].match(normalise(target, how), nil) {
+			return true
+		}
+	}
+	return false
+}
+
+// glob is a pattern in one reading.
+type glob struct {
+	text     string // normalised, with single wildcards and without the "$"
+	prefix   string // text before the first wildcard
+	anchored bool
+	rank     int
+	matcher  atomic.Pointer[robotstxt.Group]
+}
+
+func newGlob(pattern string, how reading) *glob {
+	body, anchored := strings.CutSuffix(pattern, "$")
+	g := &glob{anchored: anchored, rank: len(pattern) - len(body)}
+	pieces := strings.Split(body, "*")
+	g.rank += len(pieces) - 1
+	kept := pieces[:0]
+	for i, piece := range pieces {
+		last := i == len(pieces)-1
+		if last && anchored {
+			piece = normalise(piece, how)
+		} else {
+			piece = normaliseOpen(piece, how)
+		}
+		g.rank += len(piece)
+		if piece != "" || i == 0 || last {
+			kept = append(kept, piece)
+		}
+	}
+	g.text = strings.Join(kept, "*")
+	g.prefix = g.text[:len(kept[0])]
+	return g
+}
+
+// match reports whether a normalised path matches. The compiled matcher is
+// kept while budget, in bytes, lasts; nil is no limit.
+func (g *glob) match(path string, budget *atomic.Int64) bool {
+	if !g.holdsLiterals(path) {
+		return false
+	}
+	matcher := g.matcher.Load()
+	if matcher == nil {
+		rule := "User-agent: *\nDisallow: " + sentinel + g.text
+		if g.anchored {
+			rule += "$"
+		}
+		data, err := robotstxt.FromString(rule + "\n")
+		if err != nil {
+			return true // too large for a regexp, and its literals are all in place
+		}
+		matcher = data.FindGroup(Everyone)
+		if budget == nil || budget.Add(-int64(g.matcherSize())) >= 0 {
+			g.matcher.Store(matcher)
+		}
+	}
+	return !matcher.Test(sentinel + path)
+}
+
+// holdsLiterals reports whether the path has the pattern's literal text in the
+// right places. It runs first so that no file, however written, can make one
+// check compile thousands of regexps.
+func (g *glob) holdsLiterals(path string) bool {
+	path, ok := strings.CutPrefix(path, g.prefix)
+	if !ok {
+		return false
+	}
+	if len(g.text) == len(g.prefix) {
+		return !g.anchored || path == ""
+	}
+	for rest, more := g.text[len(g.prefix)+1:], true; more; {
+		var piece string
+		piece, rest, more = strings.Cut(rest, "*")
+		if !more && g.anchored {
+			return strings.HasSuffix(path, piece)
+		}
+		if _, path, ok = strings.Cut(path, piece); !ok {
+			return false
+		}
+	}
+	return true
+}
+
+// matcherSize estimates the bytes that the compiled matcher holds.
+func (g *glob) matcherSize() int {
+	if g.anchored || len(g.text) > len(g.prefix) {
+		return 1024 + 96*len(g.text)
+	}
+	return 128 + len(g.text)
+}

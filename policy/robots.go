@@ -1,0 +1,78 @@
+package policy
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+	"time"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/heedbot/heedbot/policy/internal/robots"
+	"github.com/heedbot/heedbot/policy/internal/weburl"
+)
+
+const robotsPath = "/robots.txt"
+
+// robotsRules is what a robots.txt says to one agent.
+type robotsRules struct {
+	file   *File
+	origin string
+	access *robots.Rules
+	delay  time.Duration
+}
+
+func newRobotsRules(file *File, agent string) *robotsRules {
+	origin, _ := weburl.Split(file.ref.URL)
+	lines := file.robots.For(agent, robots.Allow, robots.Disallow)
+	for i, line := range lines {
+		// A sloppy refusal still refuses; a sloppy permission grants nothing.
+		if line.Key == robots.Disallow {
+			lines[i].Value = withoutOwnHost(line.Value, origin)
+		}
+	}
+	return &robotsRules{file: file, origin: origin, access: robots.NewRules(lines), delay: file.robots.Delay(agent)}
+}
+
+// withoutOwnHost returns the path of a pattern written as a full URL of this host.
+func withoutOwnHost(pattern, origin string) string {
+	written, path := weburl.Split(pattern)
+	_, host, isURL := strings.Cut(written, "://")
+	if _, own, _ := strings.Cut(origin, "://"); isURL && strings.EqualFold(host, own) {
+		return path
+	}
+	return pattern
+}
+
+// forbids returns the line that keeps the agent from url. A nil r forbids nothing.
+func (r *robotsRules) forbids(url string) (robots.Line, bool) {
+	_, target := weburl.Split(url)
+	// RFC 9309 §2.2.2: the file itself is always allowed.
+	if r == nil || target == robotsPath {
+		return robots.Line{}, false
+	}
+	return r.access.Forbids(target)
+}
+
+// robotsReason cites a line. Bytes that a terminal or JSON would not take as
+// text are percent-encoded, which in a pattern means the same.
+func robotsReason(signal Signal, line robots.Line) Reason {
+	const longest = 512 // the reason is stored with every URL that the line refuses
+	var rule strings.Builder
+	text := line.Text
+	for text != "" && rule.Len() < longest {
+		r, size := utf8.DecodeRuneInString(text)
+		if r != utf8.RuneError && (unicode.IsGraphic(r) || r == '\t') {
+			rule.WriteRune(r)
+		} else {
+			for _, c := range []byte(text[:size]) {
+				fmt.Fprintf(&rule, "%%%02X", c)
+			}
+		}
+		text = text[size:]
+	}
+	if text != "" {
+		rule.WriteString("…")
+	}
+	return Reason{Signal: signal, Where: string(FileRobots) + ":" + strconv.Itoa(line.Number), Rule: rule.String()}
+}
