@@ -1,0 +1,114 @@
+version: "2"
+
+linters:
+  default: standard
+  enable:
+    - bidichk
+    - copyloopvar
+    - depguard
+    - durationcheck
+    - errorlint
+    - nolintlint
+    - revive
+    - unconvert
+  settings:
+    revive:
+      rules:
+        - name: context-as-argument
+        - name: context-keys-type
+        - name: dot-imports
+        - name: error-naming
+        - name: error-return
+        - name: errorf
+        - name: exported
+          arguments: [disable-stuttering-check]
+        - name: indent-error-flow
+        - name: package-comments
+        - name: range
+        - name: receiver-naming
+        - name: time-naming
+        - name: var-naming
+    # The layers. In lax mode an import passes unless it is denied, and a
+    # longer match under "allow" lifts a denial. A final $ means "exactly".
+    depguard:
+      rules:
+        policy:
+          list-mode: lax
+          files: ["**/policy/**", "!**/cmd/heedbot/**", "!$test"]
+          allow:
+            - github.com/heedbot/heedbot/policy
+          deny:
+            - pkg: github.com/heedbot/heedbot
+              desc: policy is the bottom layer, so that a verdict depends on nothing but its inputs
+        policy-is-pure:
+          list-mode: lax
+          files: ["**/policy/**", "!**/cmd/heedbot/**", "!$test"]
+          deny:
+            - pkg: net$
+              desc: policy never touches the network; net/url and net/http's Header are enough
+            - pkg: os
+              desc: policy never touches the disk, so raw HTML cannot reach one
+            - pkg: io/ioutil
+              desc: policy never touches the disk, so raw HTML cannot reach one
+            - pkg: syscall
+              desc: policy touches neither disk nor network
+            - pkg: go.etcd.io/bbolt
+              desc: policy decides and storage stores
+            - pkg: github.com/gocolly/colly
+              desc: policy decides and crawler fetches
+        storage:
+          list-mode: lax
+          files: ["**/storage/**", "!**/storage/dataset/**", "!$test"]
+          allow:
+            - github.com/heedbot/heedbot/policy$
+            - github.com/heedbot/heedbot/storage/internal
+            - github.com/heedbot/heedbot/storage$
+          deny:
+            - pkg: github.com/heedbot/heedbot
+              desc: storage imports only policy, whose sealed Permitted is its one source of text
+        dataset:
+          list-mode: lax
+          files: ["**/storage/dataset/**", "!$test"]
+          allow:
+            - github.com/heedbot/heedbot/storage
+          deny:
+            - pkg: github.com/heedbot/heedbot
+              desc: dataset imports only storage, so it can export nothing but what was stored
+        crawler:
+          list-mode: lax
+          files: ["**/crawler/**", "!**/crawler/cluster/**", "!$test"]
+          allow:
+            - github.com/heedbot/heedbot/crawler/internal
+            - github.com/heedbot/heedbot/policy$
+            - github.com/heedbot/heedbot/storage$
+          deny:
+            - pkg: github.com/heedbot/heedbot
+              desc: crawler imports only policy and storage, so it runs without a cluster or a command line
+        fetch:
+          list-mode: lax
+          files: ["**/crawler/internal/fetch/**", "!$test"]
+          deny:
+            - pkg: github.com/heedbot/heedbot
+              desc: fetch handles raw responses, and must have no way to store them
+        cluster:
+          list-mode: lax
+          files: ["**/crawler/cluster/**", "!$test"]
+          allow:
+            - github.com/heedbot/heedbot/crawler$
+            - github.com/heedbot/heedbot/crawler/cluster
+            - github.com/heedbot/heedbot/storage$
+          deny:
+            - pkg: github.com/heedbot/heedbot
+              desc: cluster imports only crawler and storage, because only URLs travel between shards, never text
+  exclusions:
+    rules:
+      - linters: [errcheck]
+        text: 'Error return value of `(.*\.Close|fmt\.Fprint(f|ln)?)` is not checked'
+
+formatters:
+  enable:
+    - gofmt
+
+issues:
+  max-issues-per-linter: 0
+  max-same-issues: 0

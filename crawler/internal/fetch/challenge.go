@@ -1,0 +1,117 @@
+package fetch
+
+import (
+	"bytes"
+	"net/http"
+	"strings"
+
+	"golang.org/x/net/html"
+)
+
+const (
+	wallMarkup = 64 << 10 // a wall shows itself within this many bytes
+	wallText   = 4 << 10  // and has less text than this
+	scriptHead = 256      // later in a script, a mark is likely a quotation
+)
+
+// wallHeaders are sent only in place of the page. An empty value matches any.
+var wallHeaders = []struct{ name, value, what string }{
+	{"Cf-Mitigated", "", "Cloudflare challenge (cf-mitigated)"},
+	{"X-Amzn-Waf-Action", "", "AWS WAF challenge (x-amzn-waf-action)"},
+	{"X-Vercel-Mitigated", "", "Vercel challenge (x-vercel-mitigated)"},
+	{"Sg-Captcha", "challenge", "SiteGround challenge (sg-captcha)"},
+}
+
+// wallMark is text in an element's attribute, or at the head of an inline
+// script if attr is empty. None occurs in the vendors' passive scripts.
+type wallMark struct{ tag, attr, text, what string }
+
+var wallMarks = []wallMark{
+	{"script", "id", "anubis_challenge", "Anubis challenge"},
+	{"script", "id", "anubis_version", "Anubis challenge"},
+	{"script", "src", "/.within.website/x/cmd/anubis/", "Anubis challenge"},
+	{"meta", "content", "/.within.website/x/cmd/anubis/", "Anubis challenge"},
+	{"script", "", "_cf_chl_opt", "Cloudflare challenge"},
+	{"form", "action", "__cf_chl_", "Cloudflare challenge"},
+	{"script", "", "window.gokuProps", "AWS WAF challenge"},
+	{"script", "src", "captcha-delivery.com/", "DataDome challenge"},
+	{"iframe", "src", "captcha-delivery.com/", "DataDome challenge"},
+	{"iframe", "src", "/_Incapsula_Resource", "Imperva challenge"},
+	{"div", "id", "px-captcha", "HUMAN challenge"},
+	{"script", "", "sucuri_cloudproxy_js", "Sucuri challenge"},
+	{"script", "src", "/ddos-guard/js-challenge/", "DDoS-Guard challenge"},
+	{"meta", "content", "/.well-known/sgcaptcha/", "SiteGround challenge"},
+}
+
+// wallHints is a quick first test: every mark contains one of them.
+var wallHints = []string{"anubis", "_cf_chl_", "gokuProps", "captcha", "_Incapsula_", "_cloudproxy_js", "guard/js-"}
+
+// Challenge reports whether a response is a bot wall rather than the page, and
+// names it in our own words. Walls come with any status. body may be nil.
+func Challenge(_ int, h http.Header, body []byte) (what string, ok bool) {
+	for _, w := range wallHeaders {
+		if v := strings.TrimSpace(h.Get(w.name)); v != "" && (w.value == "" || strings.EqualFold(v, w.value)) {
+			return w.what, true
+		}
+	}
+	body = body[:min(len(body), wallMarkup)]
+	// Text that does not begin like HTML can only be quoting it.
+	plain := strings.HasPrefix(strings.ToLower(h.Get("Content-Type")), "text/plain")
+	if plain && !bytes.HasPrefix(bytes.TrimLeft(body, "\ufeff \t\r\n"), []byte("<")) {
+		return "", false
+	}
+	for _, hint := range wallHints {
+		if bytes.Contains(body, []byte(hint)) {
+			what = wallInMarkup(body)
+			return what, what != ""
+		}
+	}
+	return "", false
+}
+
+// wallInMarkup looks for a mark in live markup, on a page with little text.
+func wallInMarkup(body []byte) (what string) {
+	var (
+		z      = html.NewTokenizer(bytes.NewReader(body))
+		inside string // the start tag just passed
+		text   int
+		quoted int // depth of pre and code elements
+	)
+	find := func(tag, attr, value string) {
+		for _, m := range wallMarks {
+			if what == "" && quoted == 0 && m.tag == tag && m.attr == attr && strings.Contains(value, m.text) {
+				what = m.what
+			}
+		}
+	}
+	for text < wallText {
+		switch z.Next() {
+		case html.ErrorToken:
+			return what
+		case html.StartTagToken, html.SelfClosingTagToken:
+			t := z.Token()
+			inside = t.Data
+			if inside == "pre" || inside == "code" {
+				quoted++
+			}
+			for _, a := range t.Attr {
+				find(t.Data, a.Key, a.Val)
+				if t.Data == "script" && a.Key == "type" && strings.Contains(a.Val, "json") {
+					inside = "style" // data, neither code nor text
+				}
+			}
+		case html.EndTagToken:
+			inside = ""
+			if name, _ := z.TagName(); quoted > 0 && (string(name) == "pre" || string(name) == "code") {
+				quoted--
+			}
+		case html.TextToken:
+			if raw := z.Raw(); inside == "script" {
+				find("script", "", string(raw[:min(len(raw), scriptHead)]))
+			} else if inside != "style" {
+				text += len(bytes.TrimSpace(raw))
+			}
+		}
+	}
+	return ""
+}
