@@ -54,13 +54,11 @@ func (r *robotsRules) forbids(url string) (robots.Line, bool) {
 	return r.access.Forbids(target)
 }
 
-// robotsReason cites a line. Bytes that a terminal or JSON would not take as
-// text are percent-encoded, which in a pattern means the same.
+// robotsReason cites a line. Bytes that are not printable text are
+// percent-encoded, which in a pattern means the same.
 func robotsReason(signal Signal, line robots.Line) Reason {
-	const longest = 512 // the reason is stored with every URL that the line refuses
 	var rule strings.Builder
-	text := line.Text
-	for text != "" && rule.Len() < longest {
+	for text, n := line.Text, 0; text != "" && n <= maxRuleRunes; n++ {
 		r, size := utf8.DecodeRuneInString(text)
 		if r != utf8.RuneError && (unicode.IsGraphic(r) || r == '\t') {
 			rule.WriteRune(r)
@@ -71,8 +69,5 @@ func robotsReason(signal Signal, line robots.Line) Reason {
 		}
 		text = text[size:]
 	}
-	if text != "" {
-		rule.WriteString("…")
-	}
-	return Reason{Signal: signal, Where: string(FileRobots) + ":" + strconv.Itoa(line.Number), Rule: rule.String()}
+	return Reason{Signal: signal, Where: string(FileRobots) + ":" + strconv.Itoa(line.Number), Rule: printable(rule.String())}
 }

@@ -11,6 +11,10 @@ import (
 // pattern with wildcards. Normalised text never holds it.
 const sentinel = "/\x01"
 
+// maxCompiled is the longest pattern given to robotstxt. Its regexps take time
+// in pattern length times path length: 0.2 s when both are 4 KB.
+const maxCompiled = 256
+
 // Pattern is a robots.txt path pattern. It is safe for concurrent use.
 type Pattern struct {
 	globs [readings]*glob
@@ -84,6 +88,9 @@ func (g *glob) match(path string, budget *atomic.Int64) bool {
 	if !g.holdsLiterals(path) {
 		return false
 	}
+	if len(g.text) > maxCompiled {
+		return true
+	}
 	matcher := g.matcher.Load()
 	if matcher == nil {
 		rule := "User-agent: *\nDisallow: " + sentinel + g.text
@@ -92,7 +99,7 @@ func (g *glob) match(path string, budget *atomic.Int64) bool {
 		}
 		data, err := robotstxt.FromString(rule + "\n")
 		if err != nil {
-			return true // too large for a regexp, and its literals are all in place
+			return true // the literals are all in place, which is a match
 		}
 		matcher = data.FindGroup(Everyone)
 		if budget == nil || budget.Add(-int64(g.matcherSize())) >= 0 {
