@@ -29,6 +29,7 @@ func newBudget(limit int64) *budget { return &budget{limit: limit} }
 // share is one body's part of a budget.
 type share struct {
 	budget    *budget
+	declared  int64 // Content-Length, which tells a large body early
 	held      int64
 	completed bool
 }
@@ -40,12 +41,9 @@ func (s *share) take(n int64) <-chan struct{} {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	ceiling, overdrawer := b.limit, &b.medium
-	if s.held+n > mediumBody {
+	large := max(s.held+n, s.declared) > mediumBody
+	if large {
 		ceiling, overdrawer = b.limit/4*3, &b.large
-		if b.medium == s {
-			b.medium = nil
-			b.wake()
-		}
 	}
 	if s.held+n > smallBody && b.used+n > ceiling && *overdrawer != s {
 		if *overdrawer != nil || b.completed >= b.limit/2 {
@@ -55,6 +53,11 @@ func (s *share) take(n int64) <-chan struct{} {
 			return b.changed
 		}
 		*overdrawer = s
+	}
+	if large && b.medium == s {
+		// No sooner, or every waiting body would overdraw its first mebibyte.
+		b.medium = nil
+		b.wake()
 	}
 	s.held += n
 	b.used += n

@@ -26,6 +26,10 @@ var wallHeaders = []struct{ name, value, what string }{
 // script if attr is empty. None occurs in the vendors' passive scripts.
 type wallMark struct{ tag, attr, text, what string }
 
+func (m wallMark) matches(value string) bool {
+	return value == m.text || (m.attr != "id" && strings.Contains(value, m.text))
+}
+
 var wallMarks = []wallMark{
 	{"script", "id", "anubis_challenge", "Anubis challenge"},
 	{"script", "id", "anubis_version", "Anubis challenge"},
@@ -79,7 +83,7 @@ func wallInMarkup(body []byte) (what string) {
 	)
 	find := func(tag, attr, value string) {
 		for _, m := range wallMarks {
-			if what == "" && quoted == 0 && m.tag == tag && m.attr == attr && strings.Contains(value, m.text) {
+			if what == "" && quoted == 0 && m.tag == tag && m.attr == attr && m.matches(value) {
 				what = m.what
 			}
 		}

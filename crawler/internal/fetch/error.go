@@ -62,12 +62,12 @@ func (x *exchange) explain(err error) *Error {
 		return known
 	case !x.started:
 		return &Error{Broken, "the URL is not valid"}
-	case x.dialing.Load() && !x.wrote.Load(), errors.As(err, &dns), errors.As(err, &op) && op.Op == "dial":
-		return explainDial(err, timedOut, x.route.proxy != nil)
+	case x.dialing.Load() && !x.connected.Load(), errors.As(err, &dns), errors.As(err, &op) && op.Op == "dial":
+		return explainDial(err, timedOut, x.proxy != nil)
+	case x.proxy != nil && !x.connected.Load() && !x.tlsFailed.Load(), errors.As(err, &op) && op.Op == "proxyconnect":
+		return &Error{Unreachable, "the proxy did not open a connection; check HTTP_PROXY and HTTPS_PROXY"}
 	case timedOut:
 		return &Error{Timeout, fmt.Sprintf("no complete response within the timeout of %v", x.Timeout)}
-	case errors.As(err, &op) && (op.Op == "proxyconnect" || strings.HasPrefix(op.Op, "socks")):
-		return &Error{Unreachable, "the proxy did not open a connection; check HTTP_PROXY and HTTPS_PROXY"}
 	case x.tlsFailed.Load(), errors.As(err, new(*tls.CertificateVerificationError)),
 		errors.As(err, &op) && op.Op == "remote error" && x.response == nil:
 		return &Error{TLS, "TLS: " + explainTLS(err)}

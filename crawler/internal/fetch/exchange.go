@@ -5,6 +5,7 @@ import (
 	"crypto/tls"
 	"errors"
 	"net/http/httptrace"
+	"net/url"
 	"sync/atomic"
 	"time"
 )
@@ -27,11 +28,11 @@ type exchange struct {
 	started  bool      // Colly accepted the URL
 	response *Response // set when the headers arrive
 	dropped  bool      // by Want
-	route    route
+	proxy    *url.URL  // nil when direct
 	lease    lease
 
 	// Set from net/http's goroutines.
-	dialing, tlsFailed, reused, wrote, answered atomic.Bool
+	dialing, tlsFailed, connected, reused, wrote, answered atomic.Bool
 }
 
 type exchangeKey struct{}
@@ -61,6 +62,7 @@ func (x *exchange) gotConn(info httptrace.GotConnInfo) {
 		x.cancel(errReplay)
 		return
 	}
+	x.connected.Store(true)
 	x.reused.Store(info.Reused)
 	x.lease.use(info.Conn)
 }

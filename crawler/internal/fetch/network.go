@@ -45,14 +45,14 @@ func newNetwork(allowPrivate bool, maxIdle int) *network {
 func (n *network) RoundTrip(req *http.Request) (*http.Response, error) {
 	x := exchangeOf(req.Context())
 	var err error
-	if x.route, err = n.proxies.route(req.URL); err != nil {
+	if x.proxy, err = n.proxies.route(req.URL); err != nil {
 		return nil, err
 	}
-	if x.route.proxy != nil && !n.allowPrivate && n.proxies.isPrivate(x.ctx, req.URL.Hostname()) {
+	if x.proxy != nil && !n.allowPrivate && n.proxies.isPrivate(x.ctx, req.URL.Hostname()) {
 		return nil, errPrivate
 	}
 	res, err := n.http.RoundTrip(req)
-	if err == nil && x.route.proxy != nil && res.StatusCode == http.StatusProxyAuthRequired {
+	if err == nil && x.proxy != nil && res.StatusCode == http.StatusProxyAuthRequired {
 		// This is not the site's answer. Taken for one, it would mean "no robots.txt".
 		res.Body.Close()
 		return nil, proxyRefusal(res.StatusCode)
@@ -67,7 +67,7 @@ func (n *network) proxy(req *http.Request) (*url.URL, error) {
 	if x.wrote.Load() {
 		return nil, errReplay
 	}
-	return x.route.proxy, nil
+	return x.proxy, nil
 }
 
 func checkTunnel(_ context.Context, _ *url.URL, _ *http.Request, res *http.Response) error {
@@ -86,7 +86,7 @@ func proxyRefusal(status int) *Error {
 func (n *network) dial(ctx context.Context, network, address string) (net.Conn, error) {
 	x := exchangeOf(ctx)
 	d := net.Dialer{Timeout: connectTimeout}
-	if !n.allowPrivate && x.route.proxy == nil {
+	if !n.allowPrivate && x.proxy == nil {
 		d.Control = refusePrivate
 	}
 	x.dialing.Store(true)

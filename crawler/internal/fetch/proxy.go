@@ -20,11 +20,6 @@ const (
 	maxLookups    = 4096
 )
 
-// route is the way to a server.
-type route struct {
-	proxy *url.URL // nil when direct
-}
-
 type proxies struct {
 	choose  func(*url.URL) (*url.URL, error)
 	invalid map[string]string // URL scheme to the variable that cannot be used
@@ -55,15 +50,16 @@ func validProxy(value string) bool {
 	return err == nil && u.Hostname() != "" && slices.Contains([]string{"http", "https", "socks5", "socks5h"}, u.Scheme)
 }
 
-func (p *proxies) route(u *url.URL) (route, error) {
+// route returns the proxy for u, or nil.
+func (p *proxies) route(u *url.URL) (*url.URL, error) {
 	if name, ok := p.invalid[u.Scheme]; ok {
-		return route{}, &Error{Unreachable, name + " is not a proxy URL; write it like http://host:3128"}
+		return nil, &Error{Unreachable, name + " is not a proxy URL; write it like http://host:3128"}
 	}
 	proxy, err := p.choose(u)
 	if err != nil {
-		return route{}, &Error{Unreachable, "HTTP_PROXY cannot be trusted while REQUEST_METHOD is set; unset one"}
+		return nil, &Error{Unreachable, "HTTP_PROXY cannot be trusted while REQUEST_METHOD is set; unset one"}
 	}
-	return route{proxy}, nil
+	return proxy, nil
 }
 
 // isPrivate judges a host that the proxy will dial. A name that does not

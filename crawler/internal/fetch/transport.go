@@ -69,6 +69,7 @@ func (t *transport) open(x *exchange, res *http.Response) (io.ReadCloser, error)
 	if res.ContentLength > x.MaxBytes && !x.Truncate {
 		return nil, tooLarge(x.MaxBytes)
 	}
+	x.share.declared = res.ContentLength
 	b := &body{exchange: x, wire: wire{body: res.Body, count: &x.response.Bytes}}
 	var err error
 	if b.decoded, b.recycle, err = t.decoders.stack(&b.wire, res, x.MaxBytes); err != nil {
