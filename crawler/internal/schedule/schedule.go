@@ -1,0 +1,236 @@
+// Package schedule gives hosts their turns.
+//
+// A host is in the hands of at most one worker at a time, and a worker may
+// only send requests to the host in its hands. That is what makes politeness
+// structural. Anyone else reaches a host's state by posting it a message.
+package schedule
+
+import (
+	"container/heap"
+	"sync"
+	"time"
+)
+
+// perDomain is how many hosts of one registrable domain have their turn at once.
+const perDomain = 4
+
+// Next says what a host needs after a step.
+type Next struct {
+	// At is when to step again; the zero time means only after a message.
+	At time.Time
+	// Retire forgets the host, unless a message has come meanwhile.
+	Retire bool
+}
+
+// Options configures a Scheduler of hosts whose state is H.
+type Options[H any] struct {
+	Workers int
+	// Open makes a host's state, and names its domain. It must not block.
+	Open func(name string) (state *H, domain string)
+	// Step hands a host its messages, and lets it make at most one request.
+	Step func(state *H, mail []func(*H)) Next
+}
+
+type slot[H any] struct {
+	name   string
+	state  *H
+	domain *domain[H]
+	mail   []func(*H)
+	at     time.Time
+	index  int  // in the heap, or -1
+	taken  bool // with a worker, or waiting for its domain
+}
+
+type domain[H any] struct {
+	name           string
+	hosts, running int
+	waiting        []*slot[H]
+}
+
+// A Scheduler is safe for concurrent use.
+type Scheduler[H any] struct {
+	options Options[H]
+	changed chan struct{}
+	workers sync.WaitGroup
+
+	mu      sync.Mutex
+	slots   map[string]*slot[H]
+	domains map[string]*domain[H]
+	due     slotHeap[H]
+	running int
+	holds   int
+	stopped bool
+}
+
+// New returns a Scheduler with no hosts.
+func New[H any](options Options[H]) *Scheduler[H] {
+	return &Scheduler[H]{
+		options: options, changed: make(chan struct{}, 1),
+		slots: map[string]*slot[H]{}, domains: map[string]*domain[H]{},
+	}
+}
+
+// Post wakes a host and hands it a message, which may be nil.
+func (s *Scheduler[H]) Post(name string, message func(*H)) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.post(s.slot(name), message)
+}
+
+// Offer wakes a host, unless that would put more than limit hosts in memory.
+func (s *Scheduler[H]) Offer(name string, limit int) bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.slots[name] == nil && len(s.slots) >= limit {
+		return false
+	}
+	s.post(s.slot(name), nil)
+	return true
+}
+
+// Broadcast posts a message to every host in memory.
+func (s *Scheduler[H]) Broadcast(message func(*H)) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for _, h := range s.slots {
+		s.post(h, message)
+	}
+}
+
+func (s *Scheduler[H]) slot(name string) *slot[H] {
+	h := s.slots[name]
+	if h == nil {
+		state, domainName := s.options.Open(name)
+		d := s.domains[domainName]
+		if d == nil {
+			d = &domain[H]{name: domainName}
+			s.domains[domainName] = d
+		}
+		d.hosts++
+		h = &slot[H]{name: name, state: state, domain: d, index: -1}
+		s.slots[name] = h
+	}
+	return h
+}
+
+func (s *Scheduler[H]) post(h *slot[H], message func(*H)) {
+	if message == nil {
+		message = func(*H) {}
+	}
+	h.mail = append(h.mail, message)
+	if !h.taken && len(h.mail) == 1 {
+		s.wakeAt(h, time.Now())
+		s.Notify()
+	}
+}
+
+func (s *Scheduler[H]) wakeAt(h *slot[H], at time.Time) {
+	h.at = at
+	if h.index < 0 {
+		heap.Push(&s.due, h)
+	} else {
+		heap.Fix(&s.due, h.index)
+	}
+}
+
+// Hold adds to or takes from the work under way elsewhere that may yet wake a host.
+func (s *Scheduler[H]) Hold(n int) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.holds += n; s.holds == 0 {
+		s.Notify()
+	}
+}
+
+// Changed signals that Dispatch should be called again.
+func (s *Scheduler[H]) Changed() <-chan struct{} { return s.changed }
+
+// Notify makes Changed signal.
+func (s *Scheduler[H]) Notify() {
+	select {
+	case s.changed <- struct{}{}:
+	default:
+	}
+}
+
+// Dispatch starts the steps that are due. It returns when to call it again
+// (zero: only once Changed signals), and whether any work is under way.
+func (s *Scheduler[H]) Dispatch() (next time.Time, busy bool) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for now := time.Now(); s.running < s.options.Workers; {
+		h, mail := s.take(now)
+		if h == nil {
+			if len(s.due) > 0 {
+				next = s.due[0].at
+			}
+			break
+		}
+		s.workers.Go(func() { s.work(h, mail) })
+	}
+	return next, s.running > 0 || s.holds > 0
+}
+
+func (s *Scheduler[H]) take(now time.Time) (*slot[H], []func(*H)) {
+	for !s.stopped && len(s.due) > 0 && !s.due[0].at.After(now) {
+		h := heap.Pop(&s.due).(*slot[H])
+		h.taken = true
+		if h.domain.running == perDomain {
+			h.domain.waiting = append(h.domain.waiting, h)
+			continue
+		}
+		h.domain.running++
+		s.running++
+		mail := h.mail
+		h.mail = nil
+		return h, mail
+	}
+	return nil, nil
+}
+
+// work steps one host after another for as long as any is due.
+func (s *Scheduler[H]) work(h *slot[H], mail []func(*H)) {
+	for h != nil {
+		next := s.options.Step(h.state, mail)
+		s.mu.Lock()
+		now := time.Now()
+		s.release(h, next, now)
+		h, mail = s.take(now)
+		// The dispatcher need not hear of a worker that merely carries on.
+		if h == nil || next.Retire || len(s.due) > 0 && s.running < s.options.Workers {
+			s.Notify()
+		}
+		s.mu.Unlock()
+	}
+}
+
+func (s *Scheduler[H]) release(h *slot[H], next Next, now time.Time) {
+	d := h.domain
+	h.taken = false
+	s.running--
+	d.running--
+	if len(d.waiting) > 0 {
+		first := d.waiting[0]
+		d.waiting, first.taken = d.waiting[1:], false
+		s.wakeAt(first, first.at)
+	}
+	switch {
+	case len(h.mail) > 0:
+		s.wakeAt(h, now)
+	case next.Retire:
+		delete(s.slots, h.name)
+		if d.hosts--; d.hosts == 0 {
+			delete(s.domains, d.name)
+		}
+	case !next.At.IsZero():
+		s.wakeAt(h, next.At)
+	}
+}
+
+// Stop starts no more steps, and waits for those under way.
+func (s *Scheduler[H]) Stop() {
+	s.mu.Lock()
+	s.stopped = true
+	s.mu.Unlock()
+	s.workers.Wait()
+}

@@ -1,0 +1,102 @@
+package crawler
+
+import (
+	"slices"
+
+	"github.com/heedbot/heedbot/crawler/internal/scope"
+	"github.com/heedbot/heedbot/storage"
+)
+
+// redirect queues a redirect's target as a task of its own, so that each hop
+// is judged by its own robots.txt and takes its own host's turn.
+func (c *Crawler) redirect(h *host, t *task, r reply) {
+	target, problem := redirectTarget(t.URL, r, t.Hops)
+	if target == t.URL {
+		problem = "it redirects to itself"
+	}
+	if problem != "" {
+		c.failed(h, t, r, storage.Failed, problem)
+		return
+	}
+	next := storage.Task{URL: target, Depth: t.Depth, Hops: t.Hops + 1, Class: storage.ClassRedirect}
+	// A site that insists on its session parameter gets it; without, it would only redirect again.
+	if clean := c.clean(target); clean != target && clean != t.URL {
+		next.Clean = clean
+	}
+	// A login or consent service on another domain is not where the seed's site has moved.
+	moved := r.permanent() || scope.DomainOf(h.name) == scope.DomainOf(storage.HostOf(target))
+	p := t.page(storage.Page{Outcome: storage.Redirected, Status: r.Status, Target: target})
+	follow := c.lead(t, next, moved || c.inspect != nil)
+	if follow == nil {
+		p.Detail, p.Dropped = "the target is out of scope", true
+	}
+	c.finish(h, t, func(tx *storage.Tx) {
+		if r.permanent() {
+			tx.Decide(p)
+		} else {
+			if t.stored() {
+				p.Detail = "it redirects for now, with " + statusText(p.Status)
+			}
+			tx.Fail(p)
+		}
+		if follow != nil {
+			follow(tx)
+		}
+	})
+}
+
+// lead returns the change that queues next in t's place, or nil if no seed
+// reaches it. If t is a seed and has moved, its scope moves along.
+func (c *Crawler) lead(t *task, next storage.Task, moved bool) func(*storage.Tx) {
+	url := next.URL
+	if next.Clean != "" {
+		url = next.Clean
+	}
+	from, anchored := t.seed, false
+	if from != nil && t.Depth == 0 && moved {
+		if anchored = c.seeds.addAnchor(from, url); anchored && c.seeds.few() {
+			c.log.Info("scope", "seed", from.URL, "also", scope.Describe(from.kind(), url))
+		}
+	}
+	home := c.seeds.home(t.page(storage.Page{}).Seed, url, next.Depth)
+	if home == nil || scope.Loops(url) && next.Depth > 0 {
+		return nil
+	}
+	next.Seed = home.id
+	return func(tx *storage.Tx) {
+		if anchored {
+			if record := tx.Seed(from.URL); !slices.Contains(record.Anchors, url) {
+				record.Anchors = append(record.Anchors, url)
+			}
+		}
+		c.writer.discover(tx, []storage.Task{next})
+	}
+}
+
+func (c *Crawler) clean(url string) string { return scope.Clean(url, c.cfg.StripParams) }
+
+// cleanForm returns the URL to fetch in a task's place, which mostly is its own.
+func (c *Crawler) cleanForm(t *task) string {
+	switch {
+	case t.Clean != "":
+		return t.Clean
+	case t.Hops > 0 || t.stored():
+		return t.URL
+	}
+	return c.clean(t.URL)
+}
+
+// alias passes from a URL that robots.txt allows to its clean form, which is then asked about in turn.
+func (c *Crawler) alias(h *host, t *task, clean string) {
+	follow := c.lead(t, storage.Task{URL: clean, Depth: t.Depth, Hops: t.Hops, Class: t.Class}, true)
+	p := t.page(storage.Page{Outcome: storage.Redirected, Target: clean, Detail: "its tracking or session parameters were dropped"})
+	c.finish(h, t, func(tx *storage.Tx) {
+		// Links get no record each: a session parameter makes every one of them new.
+		if t.Clean == "" || t.Hops > 0 {
+			tx.Decide(p)
+		}
+		if follow != nil {
+			follow(tx)
+		}
+	})
+}

@@ -1,0 +1,148 @@
+package crawler
+
+import (
+	"time"
+
+	"github.com/heedbot/heedbot/crawler/internal/scope"
+	"github.com/heedbot/heedbot/policy"
+	"github.com/heedbot/heedbot/storage"
+)
+
+const (
+	// tasksHeld is how many of a host's URLs are read into memory at once.
+	tasksHeld = 16
+	// laneShare is how many of them one seed gets while others wait.
+	laneShare = 8
+	// settleLimit bounds the URLs dealt with in a step that sends no request.
+	settleLimit = 64
+)
+
+// A task is a URL from the frontier, on its way to a decision.
+type task struct {
+	storage.Task
+	seed   *seed // nil if no seed reaches it any more
+	origin *origin
+	tries  int
+	// charged says that this task has taken a page from the limits.
+	charged bool
+}
+
+func (t *task) stored() bool { return t.Prior != nil && t.Prior.Outcome == storage.Stored }
+
+// free reports that requesting the URL costs nothing against the page limits.
+func (t *task) free() bool { return t.charged || t.Prior != nil && t.Prior.Counted }
+
+// nextTask returns a task that may be fetched now, or else when one may. On
+// the way it settles those that need no request.
+func (c *Crawler) nextTask(h *host) (*task, time.Time) {
+	for range settleLimit {
+		if len(h.tasks) == 0 && !c.refill(h) {
+			return nil, h.reopens
+		}
+		t := h.tasks[0]
+		if !c.prepare(h, t) {
+			h.tasks = h.tasks[1:]
+			continue
+		}
+		at := c.turn(h, t)
+		if at.After(time.Now()) {
+			c.shedRules(h)
+			return nil, at
+		}
+		return t, time.Now()
+	}
+	return nil, time.Now()
+}
+
+func (c *Crawler) refill(h *host) bool {
+	h.passedOver, h.reopens = false, time.Time{}
+	tasks, err := c.store.Next(&h.cursor, tasksHeld)
+	if err != nil {
+		c.fail(err)
+		return false
+	}
+	for _, t := range tasks {
+		if _, twice := h.held[t.URL]; !twice {
+			h.held[t.URL] = struct{}{}
+			h.tasks = append(h.tasks, &task{Task: t})
+		}
+	}
+	return len(tasks) > 0
+}
+
+// room says how many tasks to read from the lane that starts with head. It
+// refuses whatever prepare would put back, or the two would chase each other.
+func (c *Crawler) room(h *host, head *storage.Task) int {
+	room := laneShare
+	if seed := c.seeds.home(head.Seed, head.URL, head.Depth); seed != nil && head.Class != storage.ClassRevisit {
+		room = min(room, c.budget.room(seed, c.hostRoom(h)))
+	}
+	if o := h.origins[scope.Origin(head.URL)]; o != nil && o.retryAt.After(time.Now()) {
+		room, h.reopens = 0, earlier(h.reopens, o.retryAt)
+	} else if h.barred || o != nil && len(o.fetching) > 0 {
+		room = 0
+	}
+	h.passedOver = h.passedOver || room <= 0
+	return room
+}
+
+// prepare reports whether a task is ready to be fetched. If not, it has been settled or put back.
+func (c *Crawler) prepare(h *host, t *task) bool {
+	if t.Prior != nil && !t.Again {
+		c.finish(h, t, nil) // it was queued twice
+		return false
+	}
+	// A stored document is asked about for as long as it is kept, in scope or not.
+	if t.seed = c.seeds.home(t.Seed, t.URL, t.Depth); t.seed == nil && !t.stored() {
+		c.decide(h, t, storage.Page{Outcome: storage.OutOfScope, Detail: "no seed reaches it any more"})
+		return false
+	}
+	t.origin = c.originOf(h, t.URL)
+	site := t.origin.site
+	if h.barred || !c.obtain(h, t.origin, site.Needs(t.URL)) || !t.free() && c.budget.room(t.seed, c.hostRoom(h)) <= 0 {
+		delete(h.held, t.URL)
+		return false
+	}
+	if verdict := site.Access(t.URL); !verdict.Fetch {
+		c.refuse(h, t, verdict)
+		return false
+	}
+	if clean := c.cleanForm(t); clean != t.URL {
+		c.alias(h, t, clean)
+		return false
+	}
+	return true
+}
+
+func (c *Crawler) refuse(h *host, t *task, verdict policy.Verdict) {
+	if c.inspect != nil {
+		c.inspect(Checked{URL: t.URL, Site: t.origin.site, Verdict: verdict})
+	}
+	c.decide(h, t, storage.Page{Outcome: storage.Refused, Reasons: verdict.Reasons, NoFetch: true, NoFollow: true})
+}
+
+// page completes a decision with what the task knows.
+func (t *task) page(p storage.Page) storage.Page {
+	p.URL, p.Date, p.Seed, p.Depth, p.Counted = t.URL, time.Now().UTC(), t.Seed, t.Depth, t.free()
+	if t.seed != nil {
+		p.Seed = t.seed.id
+	}
+	return p
+}
+
+func (c *Crawler) decide(h *host, t *task, p storage.Page) {
+	p = t.page(p)
+	c.finish(h, t, func(tx *storage.Tx) { tx.Decide(p) })
+}
+
+// finish commits all that a task came to, and its done mark, in one transaction.
+func (c *Crawler) finish(h *host, t *task, apply func(*storage.Tx)) {
+	c.commit(h, func(tx *storage.Tx) {
+		if apply != nil {
+			apply(tx)
+		}
+		if tx.Done(t.Task, t.charged); t.charged {
+			tx.Seed(t.seed.URL).Requested++
+		}
+	}, func(h *host) { delete(h.held, t.URL) })
+}

@@ -1,0 +1,110 @@
+package crawler
+
+import (
+	"fmt"
+	"net/http"
+	"slices"
+	"time"
+
+	"github.com/heedbot/heedbot/crawler/internal/fetch"
+	"github.com/heedbot/heedbot/policy"
+	"github.com/heedbot/heedbot/storage"
+)
+
+// visit fetches the host's first task, and takes it to a decision or another try.
+func (c *Crawler) visit(h *host, t *task) {
+	h.tasks = h.tasks[1:]
+	if !t.free() {
+		if t.charged = c.budget.take(t.seed, c.hostRoom(h)); !t.charged {
+			delete(h.held, t.URL)
+			return
+		}
+		h.requested++
+	}
+	r := c.request(h, fetch.Request{URL: t.URL, MaxBytes: c.cfg.MaxPageSize, Want: wantPage}, true)
+	defer r.Release()
+	if r.fate == transient {
+		t.tries++
+	}
+	if r.fate == excused || r.fate == transient && t.tries < maxTries {
+		// Behind the next two, so that one bad URL's backoff does not mount while good ones wait.
+		h.tasks = slices.Insert(h.tasks, min(len(h.tasks), maxExhausted-1), t)
+		c.commit(h, nil, nil)
+		return
+	}
+	c.watch(h, r)
+	switch {
+	case r.fate == walled:
+		c.failed(h, t, r, storage.Blocked, r.detail)
+	case r.fate != answered:
+		c.failed(h, t, r, storage.Failed, r.detail)
+	case r.redirects():
+		c.redirect(h, t, r)
+	case r.Status == http.StatusNoContent:
+		c.decide(h, t, storage.Page{Outcome: storage.Skipped, Status: r.Status, Detail: "no text"})
+	case !isWhole(r.Status):
+		c.failed(h, t, r, storage.Failed, statusText(r.Status))
+	default:
+		c.judge(h, t, r)
+	}
+}
+
+func isWhole(status int) bool {
+	return status == http.StatusOK || status == http.StatusNonAuthoritativeInfo
+}
+
+func wantPage(status int, header http.Header) bool {
+	return isWhole(status) && policy.Storable(header.Get("Content-Type"))
+}
+
+// watch sets aside a host whose pages keep failing.
+func (c *Crawler) watch(h *host, r reply) {
+	p := &h.pace
+	switch r.fate {
+	case walled:
+		if p.Walls++; p.Walls >= maxWalls {
+			c.setAside(h, fmt.Sprintf("%d pages in a row were blocked, the last with %s", maxWalls, r.detail))
+		}
+	case transient:
+		if p.Exhausted++; p.Exhausted >= maxExhausted {
+			c.setAside(h, fmt.Sprintf("%d pages in a row failed, the last with %s", maxExhausted, r.detail))
+		}
+	default:
+		p.Walls, p.Exhausted, p.AsideFor, h.problem = 0, 0, 0, ""
+	}
+}
+
+// failed records a try that says nothing about permission, and so leaves a stored document alone.
+func (c *Crawler) failed(h *host, t *task, r reply, outcome storage.Outcome, detail string) {
+	p := t.page(storage.Page{Outcome: outcome, Status: r.status(), Detail: detail, Retry: r.fate == transient})
+	c.finish(h, t, func(tx *storage.Tx) { tx.Fail(p) })
+}
+
+func (c *Crawler) judge(h *host, t *task, r reply) {
+	fetched := policy.Page{URL: t.URL, Header: r.Header, Body: r.Body, Time: time.Now().UTC()}
+	c.parsing <- struct{}{}
+	verdict := t.origin.site.Judge(fetched)
+	<-c.parsing
+
+	links, dropped := c.links(t, verdict.Links)
+	p := t.page(storage.Page{
+		Outcome: storage.Refused, Status: r.Status, Reasons: verdict.Reasons, NoFollow: !verdict.Follow, Dropped: dropped,
+	})
+	if verdict.Skipped != "" {
+		p.Outcome, p.Detail = storage.Skipped, verdict.Skipped
+	}
+	permitted, keep := verdict.Permitted, verdict.Store
+	if c.inspect != nil {
+		fetched.Body = slices.Clone(fetched.Body)
+		c.inspect(Checked{URL: t.URL, Site: t.origin.site, Page: fetched, Verdict: verdict})
+		keep = false
+	}
+	c.finish(h, t, func(tx *storage.Tx) {
+		if keep {
+			tx.Store(p, permitted)
+		} else {
+			tx.Decide(p)
+		}
+		c.writer.discover(tx, links)
+	})
+}

@@ -1,0 +1,116 @@
+package storage
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"sync"
+	"time"
+
+	"github.com/google/uuid"
+	"github.com/klauspost/compress/zstd"
+	bolt "go.etcd.io/bbolt"
+
+	"github.com/heedbot/heedbot/policy"
+)
+
+var errUnsealed = errors.New("only a document that policy has permitted can be stored")
+
+// A Document is a stored page, read back.
+type Document struct {
+	policy.Document
+	// Checked is when permission was last confirmed.
+	Checked time.Time
+}
+
+// ID returns the document's identifier, which is the same in every crawl.
+func (d Document) ID() string { return idOf(d.URL) }
+
+// Source returns the document's host name.
+func (d Document) Source() string { return HostOf(d.URL) }
+
+func idOf(url string) string { return uuid.NewSHA1(uuid.NameSpaceURL, []byte(url)).URN() }
+
+// fields is the JSON line that comes before a document's text. All that is
+// taken from the page lies here, so that one deletion erases it.
+type fields struct {
+	Title            string `json:"title,omitempty"`
+	Description      string `json:"description,omitempty"`
+	Canonical        string `json:"canonical,omitempty"`
+	ExcludedElements int    `json:"excluded_elements,omitempty"`
+}
+
+// The options are constant and valid, so neither constructor can fail.
+var (
+	encoder = sync.OnceValue(func() *zstd.Encoder {
+		e, _ := zstd.NewWriter(nil, zstd.WithEncoderLevel(zstd.SpeedFastest), zstd.WithEncoderConcurrency(1), zstd.WithWindowSize(1<<20))
+		return e
+	})
+	decoder = sync.OnceValue(func() *zstd.Decoder {
+		d, _ := zstd.NewReader(nil)
+		return d
+	})
+)
+
+func encodeDocument(d *policy.Document) ([]byte, error) {
+	line, err := json.Marshal(fields{
+		Title: d.Title, Description: d.Description, Canonical: d.Canonical, ExcludedElements: d.ExcludedElements,
+	})
+	value := append(append(make([]byte, 0, len(line)+len(d.Text)/2+64), line...), '\n')
+	return encoder().EncodeAll([]byte(d.Text), value), err
+}
+
+func readDocument(texts *bolt.Bucket, record *pageRecord) (Document, error) {
+	var f fields
+	line, frame, found := bytes.Cut(texts.Get(number(record.Document)), []byte{'\n'})
+	text, err := decoder().DecodeAll(frame, make([]byte, 0, record.Size))
+	if !found || err != nil || len(text) != record.Size || decode(line, &f) != nil {
+		return Document{}, damage("the document of " + record.URL + " cannot be read")
+	}
+	return Document{Checked: record.Date, Document: policy.Document{
+		URL: record.URL, Text: string(text), Time: record.Fetched, RobotsSHA256: record.Robots,
+		Title: f.Title, Description: f.Description, Canonical: f.Canonical, ExcludedElements: f.ExcludedElements,
+	}}, nil
+}
+
+// Store keeps a permitted document with its decision, in place of the URL's last.
+func (tx *Tx) Store(p Page, permitted policy.Permitted) {
+	doc, ok := permitted.Document()
+	if !ok || doc.URL != p.URL {
+		tx.check(errUnsealed)
+		return
+	}
+	value, err := encodeDocument(&doc)
+	tx.check(err)
+	p.Outcome = Stored
+	record := &pageRecord{Page: p, Size: len(doc.Text), Fetched: doc.Time.UTC(), Robots: doc.RobotsSHA256}
+	old := tx.page(p.URL)
+	if old != nil && old.Document != 0 {
+		record.Document = old.Document
+	} else {
+		record.Document = tx.sequence(tx.texts)
+	}
+	tx.check(tx.texts.Put(number(record.Document), value))
+	tx.replace(old, record)
+}
+
+// DocumentsAfter returns the next few documents in order of host and URL, and none at the end.
+func (s *Store) DocumentsAfter(url string) (docs []Document, err error) {
+	var after []byte
+	if url != "" {
+		after = urlKey(url)
+	}
+	err = s.view(func(tx *bolt.Tx) error {
+		size := 0
+		return each(tx.Bucket(pageBucket), nil, after, func(k, v []byte) (bool, error) {
+			record, err := decodePage(k, v)
+			if err != nil || record.Document == 0 {
+				return true, err
+			}
+			doc, err := readDocument(tx.Bucket(textBucket), record)
+			docs, size = append(docs, doc), size+len(doc.Text)
+			return len(docs) < chunk && size < chunkBytes, err
+		})
+	})
+	return docs, err
+}

@@ -1,0 +1,74 @@
+package storage
+
+import (
+	"time"
+
+	bolt "go.etcd.io/bbolt"
+)
+
+// Host is what the store knows of one host name.
+type Host struct {
+	Name string `json:"-"`
+	Counts
+	Pace Pace `json:"pace,omitzero"`
+	// Problem says why the host's queue is not moving, if it is not.
+	Problem string `json:"problem,omitempty"`
+	// Oldest is no later than the time at which any of its pages was last tried.
+	Oldest time.Time `json:"oldest,omitzero"`
+	// Retry says that a page failed in a way that another run may not.
+	Retry bool `json:"retry,omitempty"`
+	// Reviewed names the settings under which its pages were last gone through, and ReviewedAt when.
+	Reviewed   string    `json:"reviewed,omitempty"`
+	ReviewedAt time.Time `json:"reviewed_at,omitzero"`
+	// Rested is when the crawler put the host out of memory with work left, to return at Wake.
+	// Queueing a URL clears it.
+	Rested time.Time `json:"rested,omitzero"`
+	Wake   time.Time `json:"wake,omitzero"`
+}
+
+// Pace holds what a host's next turn depends on, so that a restart never makes it wait less.
+type Pace struct {
+	Last     time.Time `json:"last,omitzero"`      // the end of the last response
+	LastPage time.Time `json:"last_page,omitzero"` // the same, site files aside
+	Quiet    time.Time `json:"quiet,omitzero"`     // Retry-After, backoff, or a slow answer
+	// The rest holds for one run.
+	Answered  bool          `json:"answered,omitempty"`
+	Failures  int           `json:"failures,omitempty"`  // requests in a row
+	Exhausted int           `json:"exhausted,omitempty"` // URLs in a row that used up their tries
+	Walls     int           `json:"walls,omitempty"`     // blocked responses in a row
+	Aside     time.Time     `json:"aside,omitzero"`
+	AsideFor  time.Duration `json:"aside_for,omitempty"`
+}
+
+// Host returns a host's record, to be read or changed in place. The store keeps its Counts.
+func (tx *Tx) Host(name string) *Host {
+	h := tx.hosts[name]
+	if h == nil {
+		h = &Host{Name: name}
+		value := tx.btx.Bucket(hostBucket).Get([]byte(name))
+		if value == nil {
+			tx.summary.Hosts++
+		}
+		tx.check(decode(value, h))
+		tx.hosts[name] = h
+	}
+	return h
+}
+
+// Host returns a host's record, which is blank if the host is unknown.
+func (s *Store) Host(name string) (Host, error) {
+	h := Host{Name: name}
+	err := s.view(func(tx *bolt.Tx) error { return decode(tx.Bucket(hostBucket).Get([]byte(name)), &h) })
+	return h, err
+}
+
+// HostsAfter returns the next few hosts in order of name, and none at the end.
+func (s *Store) HostsAfter(name string) (hosts []Host, err error) {
+	err = s.view(func(tx *bolt.Tx) error {
+		return each(tx.Bucket(hostBucket), nil, []byte(name), func(k, v []byte) (bool, error) {
+			hosts = append(hosts, Host{Name: string(k)})
+			return len(hosts) < chunk, decode(v, &hosts[len(hosts)-1])
+		})
+	})
+	return hosts, err
+}

@@ -1,0 +1,225 @@
+package storage
+
+import (
+	"bytes"
+	"slices"
+	"time"
+
+	bolt "go.etcd.io/bbolt"
+
+	"github.com/heedbot/heedbot/policy"
+)
+
+// An Outcome is what became of a URL.
+type Outcome string
+
+// The outcomes.
+const (
+	Stored     Outcome = "stored"
+	Refused    Outcome = "refused" // a publisher's or the operator's signal says no
+	Redirected Outcome = "redirected"
+	Blocked    Outcome = "blocked" // a login, payment or bot wall
+	Skipped    Outcome = "skipped" // not text, or no text
+	Failed     Outcome = "failed"
+	OutOfScope Outcome = "out-of-scope"
+)
+
+var never time.Time
+
+// A Page is the decision about one URL. It holds none of the page's text.
+type Page struct {
+	URL     string          `json:"-"`
+	Outcome Outcome         `json:"outcome"`
+	Reasons []policy.Reason `json:"reasons,omitempty"`
+	// Detail gives the cause of an outcome that is no signal's doing.
+	Detail string `json:"detail,omitempty"`
+	Status int    `json:"status,omitempty"` // of the HTTP response, if there was one
+	Target string `json:"target,omitempty"` // of a redirect
+	// NoFetch says that the URL was refused without a request; NoFollow, that its links were.
+	NoFetch  bool `json:"no_fetch,omitempty"`
+	NoFollow bool `json:"no_follow,omitempty"`
+	// Date is when this was decided, or last confirmed.
+	Date time.Time `json:"date"`
+	// Unconfirmed says why a later try, at Tried, left a stored document as it was.
+	Unconfirmed string    `json:"unconfirmed,omitempty"`
+	Tried       time.Time `json:"tried,omitzero"`
+	// Retry marks a failure that the next run tries again.
+	Retry bool `json:"retry,omitempty"`
+
+	Seed  uint32 `json:"seed"`
+	Depth int    `json:"depth,omitempty"`
+	// Counted says that the URL has been counted toward the page limits.
+	Counted bool `json:"counted,omitempty"`
+	// Dropped says that some of its links were beyond every seed's reach.
+	Dropped bool `json:"dropped,omitempty"`
+}
+
+// LastTried returns when the crawler last dealt with the URL.
+func (p *Page) LastTried() time.Time {
+	if p.Tried.After(p.Date) {
+		return p.Tried
+	}
+	return p.Date
+}
+
+func (p *Page) signals() (signals []policy.Signal) {
+	for _, reason := range p.Reasons {
+		if !slices.Contains(signals, reason.Signal) {
+			signals = append(signals, reason.Signal)
+		}
+	}
+	return signals
+}
+
+// pageRecord adds what only the store may set.
+type pageRecord struct {
+	Page
+	Document uint64    `json:"document,omitempty"`
+	Size     int       `json:"size,omitempty"`
+	Fetched  time.Time `json:"fetched,omitzero"`
+	Robots   string    `json:"robots_sha256,omitempty"`
+	Queued   bool      `json:"queued,omitempty"` // to be visited again
+}
+
+func readPage(pages *bolt.Bucket, key []byte) (*pageRecord, error) {
+	return decodePage(key, pages.Get(key))
+}
+
+func decodePage(key, value []byte) (*pageRecord, error) {
+	if value == nil {
+		return nil, nil
+	}
+	record := &pageRecord{Page: Page{URL: keyURL(key)}}
+	return record, decode(value, record)
+}
+
+func (tx *Tx) page(url string) *pageRecord {
+	record, err := readPage(tx.pages, urlKey(url))
+	tx.check(err)
+	return record
+}
+
+// replace writes a page's record, and keeps every count true.
+func (tx *Tx) replace(old, record *pageRecord) {
+	h := tx.Host(HostOf(record.URL))
+	if old != nil {
+		h.count(old, -1)
+		tx.summary.count(old, -1)
+	}
+	h.count(record, 1)
+	tx.summary.count(record, 1)
+	h.note(&record.Page)
+	put(tx, tx.pages, urlKey(record.URL), record)
+}
+
+// note makes sure that a later run comes back to the page.
+func (h *Host) note(p *Page) {
+	if h.Oldest.IsZero() || p.LastTried().Before(h.Oldest) {
+		h.Oldest = p.LastTried()
+	}
+	h.Retry = h.Retry || p.Retry
+}
+
+// Decide records any outcome but Stored, and drops the URL's document if it has one.
+func (tx *Tx) Decide(p Page) {
+	if p.Outcome == Stored {
+		tx.check(errUnsealed)
+		return
+	}
+	old := tx.page(p.URL)
+	if old != nil && old.Document != 0 {
+		tx.check(tx.texts.Delete(number(old.Document)))
+	}
+	tx.replace(old, &pageRecord{Page: p})
+}
+
+// Fail is Decide for a try that settled nothing: a stored document stays, marked unconfirmed.
+func (tx *Tx) Fail(p Page) {
+	old := tx.page(p.URL)
+	if old == nil || old.Document == 0 {
+		tx.Decide(p)
+		return
+	}
+	kept := *old
+	kept.Unconfirmed, kept.Tried, kept.Retry, kept.Queued = p.Detail, p.Date, p.Retry, false
+	tx.replace(old, &kept)
+}
+
+// reviewChunk bounds the pages that one transaction goes through.
+const reviewChunk = 2048
+
+// Review goes through the next of a host's decided pages after the given URL,
+// and queues the task that due returns for each, if any. It returns the URL to
+// continue after, which is empty at the end.
+func (tx *Tx) Review(host, after string, due func(*Page) *Task) (last string) {
+	var start []byte
+	h := tx.Host(host)
+	if after == "" {
+		h.Oldest, h.Retry = never, false
+	} else {
+		start = urlKey(after)
+	}
+	var records []*pageRecord
+	tx.check(each(tx.pages, hostPrefix(host), start, func(k, v []byte) (bool, error) {
+		record, err := decodePage(k, v)
+		records = append(records, record)
+		return len(records) < reviewChunk, err
+	}))
+	for _, record := range records {
+		tx.requeue(record, due)
+		h.note(&record.Page)
+	}
+	if len(records) < reviewChunk {
+		return ""
+	}
+	return records[len(records)-1].URL
+}
+
+// Reconsider is Review for one URL. It reports whether the URL has a decision.
+func (tx *Tx) Reconsider(url string, due func(*Page) *Task) bool {
+	record := tx.page(url)
+	if record != nil {
+		tx.requeue(record, due)
+	}
+	return record != nil
+}
+
+func (tx *Tx) requeue(record *pageRecord, due func(*Page) *Task) {
+	if record.Queued {
+		return
+	}
+	if t := due(&record.Page); t != nil {
+		t.URL, t.Again, record.Queued = record.URL, true, true
+		tx.Enqueue(*t)
+		put(tx, tx.pages, urlKey(record.URL), record)
+	}
+}
+
+// A Record is all that a store knows about one URL.
+type Record struct {
+	// Page is nil if nothing has been decided.
+	Page *Page
+	// Queued says that the URL waits in the frontier, for a first visit or another.
+	Queued bool
+	Host   Host
+}
+
+// Lookup returns what is known about a canonical URL.
+func (s *Store) Lookup(url string) (r Record, err error) {
+	r.Host.Name = HostOf(url)
+	err = s.view(func(tx *bolt.Tx) error {
+		key := urlKey(url)
+		record, err := readPage(tx.Bucket(pageBucket), key)
+		if err != nil {
+			return err
+		}
+		if record != nil {
+			r.Page, r.Queued = &record.Page, record.Queued
+		} else {
+			k, _ := tx.Bucket(seenBucket).Cursor().Seek(key)
+			r.Queued = bytes.Equal(bytes.TrimSuffix(k, []byte{0}), key)
+		}
+		return decode(tx.Bucket(hostBucket).Get([]byte(r.Host.Name)), &r.Host)
+	})
+	return r, err
+}

@@ -1,0 +1,49 @@
+package storage
+
+import "iter"
+
+// Reads come in chunks, each from a transaction of its own, so that a slow
+// reader never holds up the writer.
+const (
+	chunk      = 256
+	chunkBytes = 2 << 20
+)
+
+// A Reader answers questions about a crawl. A [Store] is one.
+type Reader interface {
+	Summary() (Summary, error)
+	Lookup(url string) (Record, error)
+	HostsAfter(name string) ([]Host, error)
+	DocumentsAfter(url string) ([]Document, error)
+}
+
+// Documents yields every document, in order of host and URL.
+func Documents(r Reader) iter.Seq2[Document, error] {
+	return chunks(r.DocumentsAfter, func(d Document) string { return d.URL })
+}
+
+// Hosts yields every host, in order of name.
+func Hosts(r Reader) iter.Seq2[Host, error] {
+	return chunks(r.HostsAfter, func(h Host) string { return h.Name })
+}
+
+func chunks[T, K any](after func(K) ([]T, error), key func(T) K) iter.Seq2[T, error] {
+	return func(yield func(T, error) bool) {
+		var last K
+		for {
+			items, err := after(last)
+			if err != nil {
+				yield(*new(T), err)
+			}
+			if err != nil || len(items) == 0 {
+				return
+			}
+			for _, item := range items {
+				if !yield(item, nil) {
+					return
+				}
+			}
+			last = key(items[len(items)-1])
+		}
+	}
+}

@@ -1,0 +1,103 @@
+package storage
+
+import (
+	"time"
+
+	bolt "go.etcd.io/bbolt"
+
+	"github.com/heedbot/heedbot/policy"
+)
+
+// Counts holds the number of URLs with each outcome, and of those still to do.
+type Counts struct {
+	Stored     int `json:"stored,omitempty"`
+	Refused    int `json:"refused,omitempty"`
+	Redirected int `json:"redirected,omitempty"`
+	Blocked    int `json:"blocked,omitempty"`
+	Skipped    int `json:"skipped,omitempty"`
+	Failed     int `json:"failed,omitempty"`
+	OutOfScope int `json:"out_of_scope,omitempty"`
+	Queued     int `json:"queued,omitempty"`
+	// Requested counts page URLs over all runs, without retries and revisits.
+	Requested int `json:"requested,omitempty"`
+	// TextBytes is the size of the stored text, uncompressed.
+	TextBytes int64 `json:"text_bytes,omitempty"`
+}
+
+// Decided returns the number of URLs that have an outcome.
+func (c Counts) Decided() int {
+	return c.Stored + c.Refused + c.Redirected + c.Blocked + c.Skipped + c.Failed + c.OutOfScope
+}
+
+// count adds a page to the counts, or takes it out if sign is -1.
+func (c *Counts) count(p *pageRecord, sign int) {
+	switch p.Outcome {
+	case Stored:
+		c.Stored += sign
+	case Refused:
+		c.Refused += sign
+	case Redirected:
+		c.Redirected += sign
+	case Blocked:
+		c.Blocked += sign
+	case Skipped:
+		c.Skipped += sign
+	case Failed:
+		c.Failed += sign
+	case OutOfScope:
+		c.OutOfScope += sign
+	}
+	c.TextBytes += int64(sign * p.Size)
+}
+
+// Summary describes a whole store. Every commit keeps it current, so reading it scans nothing.
+type Summary struct {
+	Counts
+	Hosts int `json:"hosts"`
+	// Refusals counts refused pages by signal; a page counts once for each of its signals.
+	Refusals map[policy.Signal]int `json:"refusals,omitempty"`
+	// Cuts counts, by signal, the stored pages that lost text or links to it.
+	Cuts map[policy.Signal]int `json:"cuts,omitempty"`
+	Run  Run                   `json:"run"`
+}
+
+// Run is what one run of the crawler leaves for the next, and for reports.
+type Run struct {
+	First   time.Time `json:"first,omitzero"`   // when the first run began
+	Started time.Time `json:"started,omitzero"` // when the latest did
+	Ended   time.Time `json:"ended,omitzero"`   // zero while it runs, and after a crash
+	// Recovered is when a crash was last noticed. Any host may have been asked just before then.
+	Recovered time.Time `json:"recovered,omitzero"`
+	// Answered says that some server has answered some request.
+	Answered  bool   `json:"answered,omitempty"`
+	UserAgent string `json:"user_agent,omitempty"`
+	// OutsideLinks counts the links that were not queued because no seed reaches them.
+	OutsideLinks int `json:"outside_links,omitempty"`
+}
+
+func (s *Summary) count(p *pageRecord, sign int) {
+	s.Counts.count(p, sign)
+	bySignal := &s.Refusals
+	if p.Outcome == Stored {
+		bySignal = &s.Cuts
+	} else if p.Outcome != Refused {
+		return
+	}
+	for _, signal := range p.signals() {
+		if *bySignal == nil {
+			*bySignal = map[policy.Signal]int{}
+		}
+		if (*bySignal)[signal] += sign; (*bySignal)[signal] == 0 {
+			delete(*bySignal, signal)
+		}
+	}
+}
+
+// Summary returns the store's totals.
+func (s *Store) Summary() (summary Summary, err error) {
+	err = s.view(func(tx *bolt.Tx) error { return decode(tx.Bucket(metaBucket).Get(summaryKey), &summary) })
+	return summary, err
+}
+
+// Run returns the run record, to be read or changed in place.
+func (tx *Tx) Run() *Run { return &tx.summary.Run }
