@@ -1,0 +1,178 @@
+// Package config reads and validates a crawl's settings and seeds.
+package config
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/heedbot/heedbot/crawler"
+)
+
+// PlaceholderContact stands in for a contact in examples.
+const PlaceholderContact = "you@example.org"
+
+// Config is a validated configuration.
+type Config struct {
+	Crawl crawler.Config
+	// Data is the data folder, or empty if none was written.
+	Data    string
+	Metrics string
+	// Cluster is the zero value on one machine.
+	Cluster Cluster
+	// Warnings describe what was skipped or looks unintended.
+	Warnings []string
+}
+
+// Cluster describes a crawl shared among several machines.
+type Cluster struct {
+	NATS, Name string
+	Shards     int
+}
+
+// Override gives a key the value of a command-line flag, in place of the file's.
+type Override struct {
+	Flag  string // such as --delay, for errors
+	Key   string // such as crawl.delay
+	Value string
+}
+
+// Input names where a configuration comes from. Each part is optional.
+type Input struct {
+	File      string
+	Overrides []Override
+	URLs      []string // seeds, beyond the file's
+	SeedFiles []string // beyond the file's; relative to the working directory
+}
+
+// Load reads a whole crawl's configuration. Its errors read
+// "file:line: cause; fix", and all are the user's to correct.
+func Load(in Input) (*Config, error) {
+	l := newLoader(in.File)
+	if in.File != "" {
+		text, err := readSettings(in.File)
+		if err != nil {
+			return nil, err
+		}
+		if err := l.parse(text); err != nil {
+			return nil, err
+		}
+	}
+	if err := l.override(in.Overrides); err != nil {
+		return nil, err
+	}
+	// Seeds come last, because they inherit the crawl's final defaults.
+	if err := l.readSeeds(in); err != nil {
+		return nil, err
+	}
+	if err := l.complete(); err != nil {
+		return nil, err
+	}
+	return l.Config, nil
+}
+
+// Settings returns the defaults with overrides applied, requiring no seeds or contact.
+func Settings(overrides []Override) (crawler.Config, error) {
+	l := newLoader("")
+	err := l.override(overrides)
+	return l.Crawl, err
+}
+
+// loader is a Config in the making.
+type loader struct {
+	*Config
+	file      string
+	reach     crawler.Reach // the crawl's defaults
+	seeds     []*node
+	seedFiles []*node
+	cluster   *node // the section's name, if it holds anything
+}
+
+func newLoader(file string) *loader {
+	return &loader{Config: &Config{Crawl: crawler.DefaultConfig()}, file: file, reach: crawler.DefaultReach()}
+}
+
+func (l *loader) parse(text string) error {
+	root, err := newYAML(l.file).parse(text, 1)
+	if err != nil || root.shape == null {
+		return err
+	}
+	if root.shape != mapping {
+		return root.errorf(`expected settings such as "contact:" and "seeds:", found %s; for a list of URLs use --seeds FILE, or start from "heedbot init"`, root.shape)
+	}
+	return l.section("", root)
+}
+
+// section applies the keys of one mapping; prefix is empty or like "crawl.".
+func (l *loader) section(prefix string, n *node) error {
+	for _, p := range n.pairs {
+		name := prefix + p.key.text
+		k, known := find(keys, name)
+		var err error
+		switch {
+		case known && !strings.Contains(p.key.text, "."):
+			err = k.apply(l, p.value)
+		case !isSection(name):
+			err = unknownKey(prefix, p.key)
+		case p.value.shape == mapping:
+			if name == "cluster" && len(p.value.pairs) > 0 {
+				l.cluster = p.key
+			}
+			err = l.section(name+".", p.value)
+		case p.value.shape != null:
+			err = p.value.errorf(`%s: expected settings, found %s; write "key: value" lines indented below it`, name, p.value.shape)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (l *loader) override(overrides []Override) error {
+	for _, o := range overrides {
+		k, known := find(keys, o.Key)
+		if !known {
+			return fmt.Errorf("%s: there is no key %q", o.Flag, o.Key)
+		}
+		if err := k.set(l, argument(o.Flag, o.Value)); err != nil {
+			return locate(err, place{file: o.Flag}, "")
+		}
+	}
+	return nil
+}
+
+// complete checks what no single key can.
+func (l *loader) complete() error {
+	at := place{file: l.file}
+	switch {
+	case l.Crawl.Contact == "" && l.file == "":
+		return at.errorf("no contact; add --contact with an email address or URL where site owners can reach you")
+	case l.Crawl.Contact == "":
+		return at.errorf(`no contact; add "contact:" with an email address or URL where site owners can reach you`)
+	case len(l.Crawl.Seeds) == 0 && len(l.Warnings) > 0:
+		return at.errorf("no usable seeds; %s", l.Warnings[0])
+	case len(l.Crawl.Seeds) == 0:
+		return at.errorf(`no seeds; give a URL to start from, under "seeds:" or in a seed file`)
+	case l.cluster != nil && (l.Cluster.NATS == "" || l.Cluster.Name == "" || l.Cluster.Shards == 0):
+		return l.cluster.errorf("cluster needs nats, name and shards; give all three, or remove the section")
+	}
+	if l.Crawl.Contact == PlaceholderContact {
+		l.Warnings = append(l.Warnings, "site owners cannot reach you at "+PlaceholderContact+"; set your own contact")
+	}
+	return nil
+}
+
+// path resolves a path written in the config file.
+func (l *loader) path(written string) string {
+	if rest, ok := strings.CutPrefix(written, "~/"); ok {
+		if home, err := os.UserHomeDir(); err == nil {
+			return filepath.Join(home, rest)
+		}
+	}
+	if filepath.IsAbs(written) {
+		return written
+	}
+	return filepath.Join(filepath.Dir(l.file), written)
+}

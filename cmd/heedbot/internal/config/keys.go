@@ -1,0 +1,115 @@
+package config
+
+import (
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/heedbot/heedbot/crawler"
+	"github.com/heedbot/heedbot/policy"
+)
+
+// keys lists every setting of a config file.
+var keys = []key[loader]{
+	field("contact", contact, func(l *loader) *string { return &l.Crawl.Contact }),
+	field("agent", agent, func(l *loader) *string { return &l.Crawl.Policy.Agent }),
+	{"data", text.form, func(l *loader, n *node) error {
+		dir, err := text.read(n)
+		if dir != "" {
+			l.Data = l.path(dir)
+		}
+		return err
+	}},
+	field("seeds", later("seed"), func(l *loader) *[]*node { return &l.seeds }),
+	field("seed_files", later("text"), func(l *loader) *[]*node { return &l.seedFiles }),
+
+	field("crawl.scope", scope, func(l *loader) *crawler.Scope { return &l.reach.Scope }),
+	field("crawl.include", listOf(pattern), func(l *loader) *[]string { return &l.reach.Include }),
+	field("crawl.exclude", listOf(pattern), func(l *loader) *[]string { return &l.reach.Exclude }),
+	field("crawl.strip_params", listOf(parameter), func(l *loader) *[]string { return &l.Crawl.StripParams }),
+	field("crawl.max_depth", depth, func(l *loader) *int { return &l.reach.MaxDepth }),
+	field("crawl.max_pages", count, func(l *loader) *int { return &l.Crawl.MaxPages }),
+	field("crawl.max_pages_per_host", count, func(l *loader) *int { return &l.Crawl.MaxPagesPerHost }),
+	field("crawl.delay", duration(0), func(l *loader) *time.Duration { return &l.Crawl.Delay }),
+	field("crawl.concurrency", integer(1, 65536), func(l *loader) *int { return &l.Crawl.Concurrency }),
+	field("crawl.timeout", duration(time.Millisecond), func(l *loader) *time.Duration { return &l.Crawl.Timeout }),
+	field("crawl.max_page_size", size, func(l *loader) *int64 { return &l.Crawl.MaxPageSize }),
+	field("crawl.max_wait", duration(0), func(l *loader) *time.Duration { return &l.Crawl.MaxWait }),
+	field("crawl.revisit_after", duration(0), func(l *loader) *time.Duration { return &l.Crawl.RevisitAfter }),
+	field("crawl.sitemaps", boolean, func(l *loader) *bool { return &l.Crawl.Sitemaps }),
+	field("crawl.allow_private", boolean, func(l *loader) *bool { return &l.Crawl.AllowPrivate }),
+
+	field("policy.disable", listOf(signal), func(l *loader) *[]policy.Signal { return &l.Crawl.Policy.Disable }),
+	field("policy.follow_excluded_links", boolean, func(l *loader) *bool { return &l.Crawl.Policy.FollowExcludedLinks }),
+	field("policy.deny_hosts", listOf(host), func(l *loader) *[]string { return &l.Crawl.Policy.DenyHosts }),
+	field("policy.ai_crawlers", listOf(crawlerName), func(l *loader) *[]string { return &l.Crawl.Policy.AICrawlers }),
+
+	field("extract.content", oneOf[policy.Content]("main", "all"), func(l *loader) *policy.Content { return &l.Crawl.Policy.Content }),
+	field("extract.format", oneOf[policy.Format]("markdown", "text"), func(l *loader) *policy.Format { return &l.Crawl.Policy.Format }),
+
+	field("metrics", address, func(l *loader) *string { return &l.Metrics }),
+
+	field("cluster.nats", natsURL, func(l *loader) *string { return &l.Cluster.NATS }),
+	field("cluster.name", clusterName, func(l *loader) *string { return &l.Cluster.Name }),
+	field("cluster.shards", integer(1, 4096), func(l *loader) *int { return &l.Cluster.Shards }),
+}
+
+// seedKeys lists the settings of one seed.
+var seedKeys = []key[seedEntry]{
+	{"url", text.form, func(s *seedEntry, n *node) error { s.url = n; return nil }},
+	field("scope", scope, func(s *seedEntry) *crawler.Scope { return &s.Scope }),
+	field("include", listOf(pattern), func(s *seedEntry) *[]string { return &s.Include }),
+	field("exclude", listOf(pattern), func(s *seedEntry) *[]string { return &s.Exclude }),
+	field("max_depth", depth, func(s *seedEntry) *int { return &s.MaxDepth }),
+	field("max_pages", count, func(s *seedEntry) *int { return &s.MaxPages }),
+	field("license", text, func(s *seedEntry) *string { return &s.License }),
+}
+
+// key is one setting of a T.
+type key[T any] struct {
+	name string
+	form form
+	set  func(*T, *node) error
+}
+
+func field[T, V any](name string, v value[V], target func(*T) *V) key[T] {
+	return key[T]{name, v.form, func(t *T, n *node) (err error) {
+		*target(t), err = v.read(n)
+		return err
+	}}
+}
+
+// apply sets the key. One left blank keeps its default.
+func (k key[T]) apply(t *T, n *node) error {
+	if n.shape == null {
+		return nil
+	}
+	if err := k.set(t, n); err != nil {
+		return locate(err, n.place, k.name+": ")
+	}
+	return nil
+}
+
+func find[T any](table []key[T], name string) (key[T], bool) {
+	i := slices.IndexFunc(table, func(k key[T]) bool { return k.name == name })
+	if i < 0 {
+		return key[T]{}, false
+	}
+	return table[i], true
+}
+
+func isSection(name string) bool {
+	return slices.ContainsFunc(keys, func(k key[loader]) bool { return strings.HasPrefix(k.name, name+".") })
+}
+
+// names lists every key and section.
+func names() []string {
+	var all []string
+	for _, k := range keys {
+		if section, _, nested := strings.Cut(k.name, "."); nested && !slices.Contains(all, section) {
+			all = append(all, section)
+		}
+		all = append(all, k.name)
+	}
+	return all
+}

@@ -1,0 +1,45 @@
+# A heedbot crawl. Run it with "heedbot crawl" and this file's name.
+# Only contact and the seeds are required. Paths are relative to this file.
+
+# An email address or URL where site owners reach you. It is sent with every request.
+contact: $CONTACT
+
+# Where to start. By default, a crawl stays in each seed's folder.
+seeds:
+  - $SEEDS
+  # - url: https://example.net/    # a seed with settings of its own
+  #   scope: domain
+  #   max_pages: 500
+  #   license: CC-BY-4.0           # recorded where a page states none
+
+# seed_files: [urls.txt]           # text with a URL a line, CSV, or YAML lists
+# data: heedbot-data               # else $HEEDBOT_DATA, else ./heedbot-data
+# agent: heedbot                   # the token that robots.txt groups are matched against
+
+# The rest shows the defaults.
+crawl:
+  scope: prefix                    # page | prefix | host | domain | any
+  include: []                      # path patterns as in robots.txt, such as /docs/
+  exclude: []                      # such as "/*/print$"
+  strip_params: []                 # query parameters to drop, beyond the built-in ones
+  max_depth: 20                    # links away from a seed
+  max_pages: 0                     # over all runs; 0 is no limit
+  max_pages_per_host: 0
+  delay: 1s                        # least gap between requests to a host; a site may ask for more
+  concurrency: 256                 # requests at once, never two to one host
+  timeout: 30s                     # for a whole response
+  max_page_size: 10MiB             # after decompression
+  max_wait: 10m                    # end the run when all work is further off than this
+  revisit_after: 7d
+  sitemaps: true
+  allow_private: false             # true for loopback and intranet addresses
+
+policy:
+  disable: []                      # signal names; never robots.txt or mlnoindex
+  follow_excluded_links: false
+  deny_hosts: []
+  ai_crawlers: []                  # beyond the built-in list
+
+extract:
+  content: main                    # main | all
+  format: markdown                 # markdown | text

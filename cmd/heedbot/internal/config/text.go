@@ -1,0 +1,109 @@
+package config
+
+import (
+	"bufio"
+	"bytes"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+const (
+	// maxYAML bounds YAML that is parsed whole, which takes many times its size in memory.
+	maxYAML = 4 << 20
+	maxLine = 64 << 10
+)
+
+// decode turns text as editors save it into UTF-8 without a BOM.
+func decode(r io.Reader) *bufio.Reader {
+	raw := bufio.NewReader(r)
+	head, _ := raw.Peek(2) // a read error comes back on the next read
+	var fallback transform.Transformer = transform.Nop
+	// Without a BOM, UTF-16 shows in the zero half of its first character.
+	switch {
+	case len(head) < 2:
+	case head[0] != 0 && head[1] == 0:
+		fallback = unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM).NewDecoder()
+	case head[0] == 0 && head[1] != 0:
+		fallback = unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM).NewDecoder()
+	}
+	return bufio.NewReaderSize(transform.NewReader(raw, transform.Chain(unicode.BOMOverride(fallback), &lineEnds{})), maxLine)
+}
+
+// lineEnds rewrites CRLF and a lone CR as LF.
+type lineEnds struct{ afterCR bool }
+
+func (t *lineEnds) Reset() { t.afterCR = false }
+
+func (t *lineEnds) Transform(dst, src []byte, _ bool) (written, read int, err error) {
+	for ; read < len(src); read++ {
+		if written == len(dst) {
+			return written, read, transform.ErrShortDst
+		}
+		c, skip := src[read], t.afterCR && src[read] == '\n'
+		if t.afterCR = c == '\r'; t.afterCR {
+			c = '\n'
+		}
+		if !skip {
+			dst[written] = c
+			written++
+		}
+	}
+	return written, read, nil
+}
+
+func readSettings(file string) (string, error) {
+	f, err := os.Open(file)
+	if err != nil {
+		return "", place{file: file}.errorf(`%v; check the path, or write a config with "heedbot init"`, reason(err))
+	}
+	defer f.Close()
+	return readAll(file, decode(f))
+}
+
+func readAll(file string, r io.Reader) (string, error) {
+	text, err := io.ReadAll(io.LimitReader(r, maxYAML+1))
+	at := place{file: file}
+	switch {
+	case err != nil:
+		return "", at.errorf("%v; name a readable text file", reason(err))
+	case bytes.IndexByte(text, 0) >= 0:
+		return "", notText(at)
+	case len(text) > maxYAML:
+		return "", at.errorf("larger than %d MiB; put the URLs in a seed file, one a line", maxYAML>>20)
+	}
+	return string(text), nil
+}
+
+func notText(at place) error {
+	return at.errorf("not a text file; unpack it, or save it as plain text or CSV")
+}
+
+// eachLine calls use for every line of r. Of a line longer than maxLine it
+// passes the start, which is longer than any URL that a seed may have.
+func eachLine(file string, r *bufio.Reader, use func(at place, line string) error) error {
+	for at := (place{file, 1}); ; at.line++ {
+		part, more, err := r.ReadLine()
+		line := string(part)
+		if strings.IndexByte(line, 0) >= 0 {
+			return notText(place{file: file})
+		}
+		for more && err == nil {
+			_, more, err = r.ReadLine()
+		}
+		if err != nil && err != io.EOF {
+			return fmt.Errorf("%s: %w; name a readable text file", file, reason(err))
+		}
+		if err != nil && line == "" {
+			return nil
+		}
+		// Files joined with cat carry a BOM at each seam.
+		if err := use(at, strings.TrimPrefix(line, "\ufeff")); err != nil {
+			return err
+		}
+	}
+}

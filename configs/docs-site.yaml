@@ -1,0 +1,11 @@
+# One manual, whole. The crawl stays in the seed's folder.
+#   heedbot crawl configs/docs-site.yaml --contact YOUR-ADDRESS
+contact: ""        # an email address or URL where site owners reach you
+
+seeds:
+  - https://www.postgresql.org/docs/current/
+
+crawl:
+  exclude:
+    - /docs/current/release-*    # release notes
+  max_pages: 200   # remove for the whole manual; the same command then resumes
