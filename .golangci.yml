@@ -34,7 +34,7 @@ linters:
       rules:
         policy:
           list-mode: lax
-          files: ["**/policy/**", "!**/cmd/heedbot/**", "!$test"]
+          files: ["${config-path}/policy/**", "!$test"]
           allow:
             - github.com/heedbot/heedbot/policy
           deny:
@@ -42,7 +42,7 @@ linters:
               desc: policy is the bottom layer, so that a verdict depends on nothing but its inputs
         policy-is-pure:
           list-mode: lax
-          files: ["**/policy/**", "!**/cmd/heedbot/**", "!$test"]
+          files: ["${config-path}/policy/**", "!$test"]
           deny:
             - pkg: net$
               desc: policy never touches the network; net/url and net/http's Header are enough
@@ -58,7 +58,7 @@ linters:
               desc: policy decides and crawler fetches
         storage:
           list-mode: lax
-          files: ["**/storage/**", "!**/storage/dataset/**", "!$test"]
+          files: ["${config-path}/storage/**", "!${config-path}/storage/dataset/**", "!$test"]
           allow:
             - github.com/heedbot/heedbot/policy$
             - github.com/heedbot/heedbot/storage/internal
@@ -68,7 +68,7 @@ linters:
               desc: storage imports only policy, whose sealed Permitted is its one source of text
         dataset:
           list-mode: lax
-          files: ["**/storage/dataset/**", "!$test"]
+          files: ["${config-path}/storage/dataset/**", "!$test"]
           allow:
             - github.com/heedbot/heedbot/storage
           deny:
@@ -76,7 +76,7 @@ linters:
               desc: dataset imports only storage, so it can export nothing but what was stored
         crawler:
           list-mode: lax
-          files: ["**/crawler/**", "!**/crawler/cluster/**", "!$test"]
+          files: ["${config-path}/crawler/**", "!${config-path}/crawler/cluster/**", "!$test"]
           allow:
             - github.com/heedbot/heedbot/crawler/internal
             - github.com/heedbot/heedbot/policy$
@@ -86,13 +86,13 @@ linters:
               desc: crawler imports only policy and storage, so it runs without a cluster or a command line
         fetch:
           list-mode: lax
-          files: ["**/crawler/internal/fetch/**", "!$test"]
+          files: ["${config-path}/crawler/internal/fetch/**", "!$test"]
           deny:
             - pkg: github.com/heedbot/heedbot
               desc: fetch handles raw responses, and must have no way to store them
         cluster:
           list-mode: lax
-          files: ["**/crawler/cluster/**", "!$test"]
+          files: ["${config-path}/crawler/cluster/**", "!$test"]
           allow:
             - github.com/heedbot/heedbot/crawler$
             - github.com/heedbot/heedbot/crawler/cluster
