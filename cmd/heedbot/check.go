@@ -1,0 +1,139 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+
+	"github.com/spf13/cobra"
+
+	"github.com/heedbot/heedbot/cmd/heedbot/internal/config"
+	"github.com/heedbot/heedbot/cmd/heedbot/internal/console"
+	"github.com/heedbot/heedbot/crawler"
+)
+
+// projectURL is the contact of a one-off check that names none.
+const projectURL = "https://github.com/heedbot/heedbot"
+
+type checkOptions struct {
+	offline, json bool
+	robots, url   string
+	headers       []string
+}
+
+func newCheck() *cobra.Command {
+	var o checkOptions
+	cmd := &cobra.Command{
+		Use:   "check URL|FILE...",
+		Short: "Show the verdict on a page and the text that would be stored",
+		Long: `Show the verdict on each page and the text that would be stored, storing nothing.
+
+A URL is fetched politely. For a FILE (- is standard input), or with --offline,
+nothing is fetched: --robots, --header and --url stand in for the site.
+The exit status is 0 whatever the verdict.`,
+		Example: `  heedbot check https://example.org/
+  heedbot check page.html --json
+  heedbot check --offline --robots robots.txt https://example.org/private/`,
+		RunE: o.run,
+	}
+	f := cmd.Flags()
+	f.BoolVar(&o.offline, "offline", false, "fetch nothing; a URL gets the verdict that comes before a fetch")
+	f.BoolVar(&o.json, "json", false, "print a line of JSON per input")
+	f.StringVar(&o.robots, "robots", "", "use this `file` as the site's robots.txt")
+	f.StringVar(&o.url, "url", "", "judge each FILE as if it came from this `URL`")
+	f.StringArrayVar(&o.headers, "header", nil, "a response header, as `'Name: value'`; may be repeated")
+	keyFlag(cmd, "agent", "agent", "the `token` that robots.txt groups are matched against (default heedbot)")
+	keyFlag(cmd, "content", "extract.content", "the `part` of a page to keep: main or all (default main)")
+	keyFlag(cmd, "format", "extract.format", "the text's `format`: markdown or text (default markdown)")
+	keyFlag(cmd, "contact", "contact", "email `address` or URL where site owners reach you (default: heedbot's home page)")
+	allowPrivateFlag(cmd)
+	return cmd
+}
+
+// input is one argument of check: a file, a URL, or neither.
+type input struct {
+	arg  string
+	file bool
+	url  string
+	err  error
+}
+
+func (o *checkOptions) run(cmd *cobra.Command, args []string) error {
+	if len(args) == 0 {
+		return usagef("nothing to check; give a URL or a file")
+	}
+	cfg, err := config.Settings(overrides(cmd))
+	if err != nil {
+		return usageError{err}
+	}
+	cfg.Contact, cfg.Version = cmp.Or(cfg.Contact, projectURL), buildVersion()
+	cfg.Log = console.NewLogger(cmd.ErrOrStderr())
+	site, err := newStandIn(cfg, o, cmd.InOrStdin())
+	if err != nil {
+		return usageError{err}
+	}
+
+	inputs := make([]input, len(args))
+	var live []string
+	for i, arg := range args {
+		in := &inputs[i]
+		if in.arg, in.file = arg, namesFile(arg); !in.file {
+			in.url, in.err = config.URL(arg)
+		}
+		if o.fetches(*in) {
+			live = append(live, in.url)
+		}
+	}
+	if len(live) > 0 && (o.robots != "" || o.url != "" || len(o.headers) > 0) {
+		return usagef("--robots, --header and --url stand in for a site, but %s would be fetched; add --offline", live[0])
+	}
+	fetched, err := checkLive(cmd.Context(), cfg, live)
+	if err != nil {
+		return err
+	}
+
+	var unusable []error
+	for _, in := range inputs {
+		v, err := verdict{}, in.err
+		if o.fetches(in) {
+			v, fetched = fetched[0], fetched[1:]
+		} else if err == nil {
+			v, err = site.judge(in)
+		}
+		if err != nil {
+			v, unusable = noVerdict(in.arg, err), append(unusable, err)
+		}
+		if err := o.print(cmd, v); err != nil {
+			return err
+		}
+	}
+	if len(unusable) > 0 {
+		return usageError{errors.Join(unusable...)}
+	}
+	return nil
+}
+
+func (o *checkOptions) fetches(in input) bool { return in.url != "" && !o.offline }
+
+func (o *checkOptions) print(cmd *cobra.Command, v verdict) error {
+	if o.json {
+		return jsonLines(cmd.OutOrStdout()).Encode(v)
+	}
+	return v.print(cmd.OutOrStdout())
+}
+
+// checkLive returns a verdict per URL, in order. It fetches them in one go,
+// so that they share each host's turns.
+func checkLive(ctx context.Context, cfg crawler.Config, urls []string) (verdicts []verdict, err error) {
+	if len(urls) == 0 {
+		return nil, nil
+	}
+	err = untilSignal(ctx, cfg.Log, func(ctx context.Context) error {
+		return crawler.Check(ctx, cfg, urls, func(c crawler.Checked) {
+			v := newVerdict(c.URL, c.Site, c.Verdict)
+			v.Skipped = cmp.Or(c.Problem, v.Skipped)
+			verdicts = append(verdicts, v)
+		})
+	})
+	return verdicts, err
+}

@@ -1,0 +1,45 @@
+package main
+
+import (
+	"cmp"
+	"os"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/heedbot/heedbot/cmd/heedbot/internal/config"
+)
+
+const (
+	defaultData = "heedbot-data"
+	// keyAnnotation marks a flag with the config key that it overrides.
+	keyAnnotation = "heedbot_key"
+)
+
+// dataFolder chooses among the flag, the config, the environment and the default.
+func dataFolder(flag, configured string) string {
+	return cmp.Or(flag, configured, os.Getenv("HEEDBOT_DATA"), defaultData)
+}
+
+// keyFlag adds a flag that overrides a config key, and is validated as that key is.
+func keyFlag(cmd *cobra.Command, name, key, usage string) {
+	cmd.Flags().String(name, "", usage)
+	cmd.Flags().Lookup(name).Annotations = map[string][]string{keyAnnotation: {key}}
+}
+
+func allowPrivateFlag(cmd *cobra.Command) {
+	const name = "allow-private"
+	cmd.Flags().Bool(name, false, "allow loopback, private and link-local addresses")
+	cmd.Flags().Lookup(name).Annotations = map[string][]string{keyAnnotation: {"crawl.allow_private"}}
+}
+
+// overrides lists the key flags that were given.
+func overrides(cmd *cobra.Command) []config.Override {
+	var given []config.Override
+	cmd.Flags().Visit(func(f *pflag.Flag) {
+		for _, key := range f.Annotations[keyAnnotation] {
+			given = append(given, config.Override{Flag: "--" + f.Name, Key: key, Value: f.Value.String()})
+		}
+	})
+	return given
+}

@@ -1,0 +1,119 @@
+package main
+
+import (
+	"bytes"
+	"errors"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strconv"
+	"syscall"
+	"testing"
+	"time"
+
+	"github.com/rogpeppe/go-internal/testscript"
+)
+
+func TestMain(m *testing.M) {
+	testscript.Main(m, map[string]func(){"heedbot": main})
+}
+
+// TestScripts runs testdata/script. Each script's site folder is served at $SITE.
+func TestScripts(t *testing.T) {
+	testscript.Run(t, testscript.Params{
+		Dir:   "testdata/script",
+		Setup: serveSite,
+		Cmds:  map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "interrupt": interrupt},
+	})
+}
+
+// serveSite logs requests to the file "requests". It never answers /hang.
+func serveSite(env *testscript.Env) error {
+	log, err := os.OpenFile(filepath.Join(env.WorkDir, "requests"), os.O_CREATE|os.O_APPEND|os.O_WRONLY, 0o600)
+	if err != nil {
+		return err
+	}
+	files := http.FileServer(http.Dir(filepath.Join(env.WorkDir, "site")))
+	hanging := make(chan struct{}, 16)
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		_, _ = log.WriteString(r.URL.Path + " " + r.UserAgent() + "\n")
+		if r.URL.Path == "/hang" {
+			hanging <- struct{}{}
+			<-r.Context().Done()
+			return
+		}
+		files.ServeHTTP(w, r)
+	}))
+	env.Defer(func() { server.Close(); log.Close() })
+	env.Setenv("SITE", server.URL)
+	env.Values["hanging"], env.Values["t"] = hanging, env.T()
+	return nil
+}
+
+// exits STATUS ARGS... runs heedbot, and demands that exit status.
+func exits(ts *testscript.TestScript, _ bool, args []string) {
+	status := 0
+	if err := ts.Exec("heedbot", args[1:]...); err != nil {
+		exit, ok := errors.AsType[*exec.ExitError](err)
+		if !ok {
+			ts.Fatalf("%v", err)
+		}
+		status = exit.ExitCode()
+	}
+	if strconv.Itoa(status) != args[0] {
+		ts.Fatalf("exit status %d, want %s", status, args[0])
+	}
+}
+
+// interrupt INT|TERM STATUS signals the background command once it has requested
+// /hang, and demands that exit status.
+func interrupt(ts *testscript.TestScript, _ bool, args []string) {
+	select {
+	case <-ts.Value("hanging").(chan struct{}):
+	case <-time.After(time.Minute):
+		ts.Fatalf("/hang was never requested")
+	}
+	signals := map[string]os.Signal{"INT": os.Interrupt, "TERM": syscall.SIGTERM}
+	cmd := ts.BackgroundCmds()[0]
+	ts.Check(cmd.Process.Signal(signals[args[0]]))
+	ts.Defer(func() { // the script has waited for it by then
+		if status := strconv.Itoa(cmd.ProcessState.ExitCode()); status != args[1] {
+			ts.Value("t").(testscript.T).Fatal("exit status " + status + ", want " + args[1])
+		}
+	})
+}
+
+func TestVersionIsAToken(t *testing.T) {
+	for v, want := range map[string]string{
+		"": "dev", "(devel)": "dev", "v1.2.3": "1.2.3", "v0.0.0-1-abc+dirty": "0.0.0-1-abc+dirty", "1.0 (a/b)\n": "1.0--a-b-",
+	} {
+		if got := versionToken(v); got != want {
+			t.Errorf("versionToken(%q) = %q, want %q", v, got, want)
+		}
+	}
+}
+
+func TestEveryCommandHasAnExample(t *testing.T) {
+	for _, cmd := range newRoot().Commands() {
+		if cmd.Example == "" {
+			t.Errorf("%s has no example", cmd.Name())
+		}
+	}
+}
+
+// closedPipe is a reader that has gone away.
+type closedPipe struct{}
+
+func (closedPipe) Write([]byte) (int, error) { return 0, syscall.EPIPE }
+
+func TestClosedPipeIsQuiet(t *testing.T) {
+	data := t.TempDir()
+	for _, verb := range []string{"demo", "export"} {
+		var stderr bytes.Buffer
+		if status := run([]string{verb, "--data", data}, closedPipe{}, &stderr); status != 0 || stderr.Len() > 0 {
+			t.Errorf("%s: exit status %d, %s", verb, status, &stderr)
+		}
+	}
+}

@@ -1,0 +1,60 @@
+package main
+
+import (
+	"io"
+
+	"github.com/heedbot/heedbot/cmd/heedbot/internal/console"
+	"github.com/heedbot/heedbot/policy"
+)
+
+// verdict is what check prints about one input.
+type verdict struct {
+	URL      string          `json:"url"`
+	Fetch    bool            `json:"fetch"`
+	Store    bool            `json:"store"`
+	Follow   bool            `json:"follow"`
+	Title    string          `json:"title"`
+	Text     string          `json:"text"`
+	Reasons  []policy.Reason `json:"reasons"`
+	Skipped  string          `json:"skipped,omitempty"`
+	Warnings []string        `json:"warnings,omitempty"`
+}
+
+func newVerdict(url string, site *policy.Site, v policy.Verdict) verdict {
+	doc, _ := v.Permitted.Document() // empty unless it may be stored
+	out := verdict{
+		URL: url, Fetch: v.Fetch, Store: v.Store, Follow: v.Follow,
+		Title: doc.Title, Text: doc.Text, Skipped: v.Skipped,
+		Reasons: append([]policy.Reason{}, v.Reasons...),
+	}
+	if site != nil {
+		out.Warnings = append(out.Warnings, site.Warnings()...)
+	}
+	out.Warnings = append(out.Warnings, v.Warnings...)
+	return out
+}
+
+// noVerdict stands for an input that could not be judged.
+func noVerdict(input string, why error) verdict {
+	return newVerdict(input, nil, policy.Verdict{Skipped: why.Error()})
+}
+
+func (v verdict) print(w io.Writer) error {
+	answer := map[bool]string{true: "yes", false: "no"}
+	out := console.NewPrinter(w)
+	out.Printf("%s\n  fetch: %s   store: %s   follow links: %s\n", v.URL, answer[v.Fetch], answer[v.Store], answer[v.Follow])
+	for _, r := range v.Reasons {
+		out.Printf("  reason: %s (%s) %s\n", r.Signal, r.Where, r.Rule)
+	}
+	if v.Skipped != "" {
+		out.Printf("  skipped: %s\n", v.Skipped)
+	}
+	for _, warning := range v.Warnings {
+		out.Printf("  warning: %s\n", warning)
+	}
+	if v.Title != "" {
+		out.Printf("  title: %s\n", v.Title)
+	}
+	out.Block("  | ", v.Text)
+	return out.Err()
+}
