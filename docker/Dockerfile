@@ -1,0 +1,25 @@
+# From the repository's root: docker build -f docker/Dockerfile -t heedbot .
+ARG GO_IMAGE=docker.io/library/golang:1.26
+
+FROM ${GO_IMAGE} AS build
+WORKDIR /src
+COPY go.mod go.sum ./
+RUN go mod download
+COPY . .
+ARG VERSION
+RUN CGO_ENABLED=0 go build -trimpath -ldflags "-s -w ${VERSION:+-X main.version=$VERSION}" -o /out/heedbot ./cmd/heedbot
+# The last stage has no shell to make folders with. The demo needs /tmp.
+RUN mkdir -p /out/data /out/root/tmp && chmod 1777 /out/root/tmp
+
+FROM scratch
+COPY --from=build /out/root/ /
+COPY --from=build /etc/ssl/certs/ca-certificates.crt /etc/ssl/certs/ca-certificates.crt
+COPY --from=build --chown=65532:65532 /out/data /data
+COPY --from=build /out/heedbot /heedbot
+USER 65532:65532
+ENV HEEDBOT_DATA=/data
+VOLUME /data
+WORKDIR /data
+STOPSIGNAL SIGTERM
+ENTRYPOINT ["/heedbot"]
+CMD ["--help"]
