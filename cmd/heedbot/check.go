@@ -67,7 +67,6 @@ func (o *checkOptions) run(cmd *cobra.Command, args []string) error {
 		return usageError{err}
 	}
 	cfg.Contact, cfg.Version = cmp.Or(cfg.Contact, projectURL), buildVersion()
-	cfg.Log = console.NewLogger(cmd.ErrOrStderr())
 	site, err := newStandIn(cfg, o, cmd.InOrStdin())
 	if err != nil {
 		return usageError{err}
@@ -87,7 +86,7 @@ func (o *checkOptions) run(cmd *cobra.Command, args []string) error {
 	if len(live) > 0 && (o.robots != "" || o.url != "" || len(o.headers) > 0) {
 		return usagef("--robots, --header and --url stand in for a site, but %s would be fetched; add --offline", live[0])
 	}
-	fetched, err := checkLive(cmd.Context(), cfg, live)
+	fetched, err := checkLive(cmd, cfg, live)
 	if err != nil {
 		return err
 	}
@@ -124,11 +123,11 @@ func (o *checkOptions) print(cmd *cobra.Command, v verdict) error {
 
 // checkLive returns a verdict per URL, in order. It fetches them in one go,
 // so that they share each host's turns.
-func checkLive(ctx context.Context, cfg crawler.Config, urls []string) (verdicts []verdict, err error) {
+func checkLive(cmd *cobra.Command, cfg crawler.Config, urls []string) (verdicts []verdict, err error) {
 	if len(urls) == 0 {
 		return nil, nil
 	}
-	err = untilSignal(ctx, cfg.Log, func(ctx context.Context) error {
+	err = untilSignal(cmd.Context(), console.NewLogger(cmd.ErrOrStderr()), func(ctx context.Context) error {
 		return crawler.Check(ctx, cfg, urls, func(c crawler.Checked) {
 			v := newVerdict(c.URL, c.Site, c.Verdict)
 			v.Skipped = cmp.Or(c.Problem, v.Skipped)

@@ -72,6 +72,9 @@ func (o *crawlOptions) run(cmd *cobra.Command, args []string) error {
 	if cfg.Metrics != "" {
 		log.Warn("this version serves no metrics; the setting has no effect")
 	}
+	if len(cfg.Crawl.Policy.DenyHosts) > 0 {
+		log.Warn("this version does not enforce policy.deny_hosts; keep those hosts out of the seeds' scopes")
+	}
 	cfg.Crawl.Version, cfg.Crawl.Log = buildVersion(), log
 	dir := dataFolder(o.data, cfg.Data)
 

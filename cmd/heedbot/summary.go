@@ -24,7 +24,7 @@ func printSummary(out *console.Printer, r crawler.Result, dir string, took time.
 	case !r.ResumeAt.IsZero():
 		ending, next = "Paused", "The rest must wait. Run the same command after "+r.ResumeAt.Local().Format(time.DateTime+" MST")+"."
 	}
-	out.Printf("\n%s after %s in %v. %s holds:\n", ending, console.Count(r.Requests, "request"), took.Round(100*time.Millisecond), dir)
+	out.Printf("\n%s after %s in %v. %s holds:\n", ending, console.Count(r.Requests, "request"), took.Round(10*time.Millisecond), dir)
 	cuts := bySignal(s.Cuts)
 	if cuts != "" {
 		cuts = "in part: " + cuts
