@@ -1,6 +1,7 @@
 package crawler
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/heedbot/heedbot/crawler/internal/scope"
@@ -48,17 +49,15 @@ func (c *Crawler) redirect(h *host, t *task, r reply) {
 // lead returns the change that queues next in t's place, or nil if no seed
 // reaches it. If t is a seed and has moved, its scope moves along.
 func (c *Crawler) lead(t *task, next storage.Task, moved bool) func(*storage.Tx) {
-	url := next.URL
-	if next.Clean != "" {
-		url = next.Clean
-	}
+	url := cmp.Or(next.Clean, next.URL)
 	from, anchored := t.seed, false
 	if from != nil && t.Depth == 0 && moved {
 		if anchored = c.seeds.addAnchor(from, url); anchored && c.seeds.few() {
 			c.log.Info("scope", "seed", from.URL, "also", scope.Describe(from.kind(), url))
 		}
 	}
-	home := c.seeds.home(t.page(storage.Page{}).Seed, url, next.Depth)
+	next.Seed = t.seedID()
+	home := c.homeOf(&next)
 	if home == nil || scope.Loops(url) && next.Depth > 0 {
 		return nil
 	}
@@ -88,7 +87,7 @@ func (c *Crawler) cleanForm(t *task) string {
 
 // alias passes from a URL that robots.txt allows to its clean form, which is then asked about in turn.
 func (c *Crawler) alias(h *host, t *task, clean string) {
-	follow := c.lead(t, storage.Task{URL: clean, Depth: t.Depth, Hops: t.Hops, Class: t.Class}, true)
+	follow := c.lead(t, storage.Task{URL: clean, Depth: t.Depth, Hops: t.Hops, Class: storage.ClassNew}, true)
 	p := t.page(storage.Page{Outcome: storage.Redirected, Target: clean, Detail: "its tracking or session parameters were dropped"})
 	c.finish(h, t, func(tx *storage.Tx) {
 		// Links get no record each: a session parameter makes every one of them new.

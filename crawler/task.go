@@ -1,6 +1,7 @@
 package crawler
 
 import (
+	"cmp"
 	"time"
 
 	"github.com/heedbot/heedbot/crawler/internal/scope"
@@ -31,6 +32,10 @@ func (t *task) stored() bool { return t.Prior != nil && t.Prior.Outcome == stora
 
 // free reports that requesting the URL costs nothing against the page limits.
 func (t *task) free() bool { return t.charged || t.Prior != nil && t.Prior.Counted }
+
+func (c *Crawler) homeOf(t *storage.Task) *seed {
+	return c.seeds.home(t.Seed, cmp.Or(t.Clean, t.URL), t.Depth)
+}
 
 // nextTask returns a task that may be fetched now, or else when one may. On
 // the way it settles those that need no request.
@@ -74,7 +79,7 @@ func (c *Crawler) refill(h *host) bool {
 // refuses whatever prepare would put back, or the two would chase each other.
 func (c *Crawler) room(h *host, head *storage.Task) int {
 	room := laneShare
-	if seed := c.seeds.home(head.Seed, head.URL, head.Depth); seed != nil && head.Class != storage.ClassRevisit {
+	if seed := c.homeOf(head); seed != nil && head.Class != storage.ClassRevisit {
 		room = min(room, c.budget.room(seed, c.hostRoom(h)))
 	}
 	if o := h.origins[scope.Origin(head.URL)]; o != nil && o.retryAt.After(time.Now()) {
@@ -93,7 +98,7 @@ func (c *Crawler) prepare(h *host, t *task) bool {
 		return false
 	}
 	// A stored document is asked about for as long as it is kept, in scope or not.
-	if t.seed = c.seeds.home(t.Seed, t.URL, t.Depth); t.seed == nil && !t.stored() {
+	if t.seed = c.homeOf(&t.Task); t.seed == nil && !t.stored() {
 		c.decide(h, t, storage.Page{Outcome: storage.OutOfScope, Detail: "no seed reaches it any more"})
 		return false
 	}
@@ -123,11 +128,15 @@ func (c *Crawler) refuse(h *host, t *task, verdict policy.Verdict) {
 
 // page completes a decision with what the task knows.
 func (t *task) page(p storage.Page) storage.Page {
-	p.URL, p.Date, p.Seed, p.Depth, p.Counted = t.URL, time.Now().UTC(), t.Seed, t.Depth, t.free()
-	if t.seed != nil {
-		p.Seed = t.seed.id
-	}
+	p.URL, p.Date, p.Seed, p.Depth, p.Counted = t.URL, time.Now().UTC(), t.seedID(), t.Depth, t.free()
 	return p
+}
+
+func (t *task) seedID() uint32 {
+	if t.seed != nil {
+		return t.seed.id
+	}
+	return t.Seed
 }
 
 func (c *Crawler) decide(h *host, t *task, p storage.Page) {

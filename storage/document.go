@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"encoding/json"
 	"errors"
-	"sync"
 	"time"
 
 	"github.com/google/uuid"
@@ -40,30 +39,31 @@ type fields struct {
 	ExcludedElements int    `json:"excluded_elements,omitempty"`
 }
 
-// The options are constant and valid, so neither constructor can fail.
-var (
-	encoder = sync.OnceValue(func() *zstd.Encoder {
-		e, _ := zstd.NewWriter(nil, zstd.WithEncoderLevel(zstd.SpeedFastest), zstd.WithEncoderConcurrency(1), zstd.WithWindowSize(1<<20))
-		return e
-	})
-	decoder = sync.OnceValue(func() *zstd.Decoder {
-		d, _ := zstd.NewReader(nil)
-		return d
-	})
-)
+// A codec turns documents into records and back.
+type codec struct {
+	encoder *zstd.Encoder
+	decoder *zstd.Decoder
+}
 
-func encodeDocument(d *policy.Document) ([]byte, error) {
+func newCodec() codec {
+	// The options are constant and valid, so neither constructor can fail.
+	e, _ := zstd.NewWriter(nil, zstd.WithEncoderLevel(zstd.SpeedFastest), zstd.WithEncoderConcurrency(1), zstd.WithWindowSize(1<<20))
+	d, _ := zstd.NewReader(nil)
+	return codec{e, d}
+}
+
+func (c codec) encodeDocument(d *policy.Document) ([]byte, error) {
 	line, err := json.Marshal(fields{
 		Title: d.Title, Description: d.Description, Canonical: d.Canonical, ExcludedElements: d.ExcludedElements,
 	})
 	value := append(append(make([]byte, 0, len(line)+len(d.Text)/2+64), line...), '\n')
-	return encoder().EncodeAll([]byte(d.Text), value), err
+	return c.encoder.EncodeAll([]byte(d.Text), value), err
 }
 
-func readDocument(texts *bolt.Bucket, record *pageRecord) (Document, error) {
+func (c codec) readDocument(texts *bolt.Bucket, record *pageRecord) (Document, error) {
 	var f fields
 	line, frame, found := bytes.Cut(texts.Get(number(record.Document)), []byte{'\n'})
-	text, err := decoder().DecodeAll(frame, make([]byte, 0, record.Size))
+	text, err := c.decoder.DecodeAll(frame, make([]byte, 0, record.Size))
 	if !found || err != nil || len(text) != record.Size || decode(line, &f) != nil {
 		return Document{}, damage("the document of " + record.URL + " cannot be read")
 	}
@@ -80,7 +80,7 @@ func (tx *Tx) Store(p Page, permitted policy.Permitted) {
 		tx.check(errUnsealed)
 		return
 	}
-	value, err := encodeDocument(&doc)
+	value, err := tx.encodeDocument(&doc)
 	tx.check(err)
 	p.Outcome = Stored
 	record := &pageRecord{Page: p, Size: len(doc.Text), Fetched: doc.Time.UTC(), Robots: doc.RobotsSHA256}
@@ -107,7 +107,7 @@ func (s *Store) DocumentsAfter(url string) (docs []Document, err error) {
 			if err != nil || record.Document == 0 {
 				return true, err
 			}
-			doc, err := readDocument(tx.Bucket(textBucket), record)
+			doc, err := s.readDocument(tx.Bucket(textBucket), record)
 			docs, size = append(docs, doc), size+len(doc.Text)
 			return len(docs) < chunk && size < chunkBytes, err
 		})

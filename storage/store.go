@@ -31,6 +31,7 @@ var (
 
 // A Store is an open data folder. It is safe for concurrent use.
 type Store struct {
+	codec
 	dir     string
 	lock    *flock.Flock
 	writing sync.Mutex   // held through a write transaction or a compaction
@@ -55,7 +56,7 @@ func Open(dir string) (*Store, error) {
 }
 
 func open(dir string, writable bool) (*Store, error) {
-	s := &Store{dir: dir, lock: flock.New(filepath.Join(dir, lockName))}
+	s := &Store{codec: newCodec(), dir: dir, lock: flock.New(filepath.Join(dir, lockName))}
 	err := s.acquire(writable)
 	if err == nil && writable {
 		err = s.createIfAbsent()
@@ -171,7 +172,7 @@ func (s *Store) Update(change func(*Tx)) error {
 	defer s.writing.Unlock()
 	return s.guard(func() error {
 		return s.unwritable(s.db.Update(func(btx *bolt.Tx) error {
-			tx := begin(btx)
+			tx := begin(btx, s.codec)
 			change(tx)
 			return tx.finish()
 		}))

@@ -12,6 +12,7 @@ import (
 // A Tx is a write transaction, valid during [Store.Update]. Its first error
 // fails the whole transaction, so its methods return none.
 type Tx struct {
+	codec
 	btx                       *bolt.Tx
 	seen, queue, pages, texts *bolt.Bucket
 	// Records that many pages change are written once, at the end.
@@ -21,9 +22,9 @@ type Tx struct {
 	err     error
 }
 
-func begin(btx *bolt.Tx) *Tx {
+func begin(btx *bolt.Tx, c codec) *Tx {
 	tx := &Tx{
-		btx: btx, seen: btx.Bucket(seenBucket), queue: btx.Bucket(queueBucket),
+		codec: c, btx: btx, seen: btx.Bucket(seenBucket), queue: btx.Bucket(queueBucket),
 		pages: btx.Bucket(pageBucket), texts: btx.Bucket(textBucket),
 		hosts: map[string]*Host{}, seeds: map[string]*Seed{},
 	}
