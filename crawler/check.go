@@ -3,6 +3,7 @@ package crawler
 import (
 	"cmp"
 	"context"
+	"errors"
 	"os"
 	"sync"
 
@@ -53,7 +54,7 @@ func Check(ctx context.Context, cfg Config, urls []string, each func(Checked)) e
 		found[checked.URL] = checked
 	}
 	// A run that got no answer is no failure here: each URL has its own problem to report.
-	if _, err := c.Run(ctx); err != nil && c.answers.Load() > 0 {
+	if _, err := c.Run(ctx); err != nil && !errors.Is(err, errNoAnswer) {
 		return err
 	}
 	if err := ctx.Err(); err != nil {
@@ -82,7 +83,7 @@ func trace(store *storage.Store, found map[string]Checked, url string) (Checked,
 		case record.Page == nil:
 			return Checked{URL: url, Problem: cmp.Or(record.Host.Problem, "the site's next turn is too far off to wait for")}, nil
 		case record.Page.Outcome != storage.Redirected:
-			return Checked{URL: url, Problem: record.Page.Detail}, nil
+			return Checked{URL: url, Verdict: policy.Verdict{Fetch: record.Page.Counted}, Problem: record.Page.Detail}, nil
 		}
 		url = record.Page.Target
 	}

@@ -23,6 +23,8 @@ import (
 	"github.com/heedbot/heedbot/storage"
 )
 
+var errNoAnswer = errors.New("no request got an answer")
+
 // A Crawler runs one crawl of one store, once.
 type Crawler struct {
 	cfg    Config
@@ -194,7 +196,7 @@ func (c *Crawler) end(resumeAt time.Time, failure error, stopped bool) (Result, 
 		result.Advice = append(result.Advice, "Every link fell outside the scope. To follow them, set a wider one, such as scope: host or scope: domain, and run again.")
 	}
 	if problem := c.lastProblem.Load(); failure == nil && !stopped && !summary.Run.Answered && problem != nil {
-		failure = fmt.Errorf("no request got an answer: %s", *problem)
+		failure = fmt.Errorf("%w: %s", errNoAnswer, *problem)
 	}
 	return result, failure
 }

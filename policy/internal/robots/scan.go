@@ -2,6 +2,7 @@ package robots
 
 import (
 	"bytes"
+	"regexp"
 	"strings"
 	"unicode"
 
@@ -26,22 +27,40 @@ func Parse(body []byte) *File {
 		if markup {
 			raw, _, _ = strings.Cut(raw, "<")
 		}
-		line, problem := scanLine(number, raw)
-		switch {
-		case line.Key == 0:
-		case markup && !b.file.hasAgents() && line.Key != UserAgent && !isAddress(line.Value):
-			// Prose such as "License: all rights reserved" is page text.
-		default:
-			problem = b.add(line)
-		}
-		if problem != "" && !markup {
-			b.file.warn(number, "skipped: "+problem)
+		for _, part := range splitRunOn(raw) {
+			line, problem := scanLine(number, part)
+			switch {
+			case line.Key == 0:
+			case markup && !b.file.hasAgents() && line.Key != UserAgent && !isAddress(line.Value):
+				// Prose such as "License: all rights reserved" is page text.
+			default:
+				problem = b.add(line)
+			}
+			if problem != "" && !markup {
+				b.file.warn(number, "skipped: "+problem)
+			}
 		}
 	}
 	if cut {
 		b.file.warnings = append(b.file.warnings, warning(number, "skipped from here on: only the first 500 KiB are read"))
 	}
 	return &b.file
+}
+
+var runOn = regexp.MustCompile(`(?i)\s(?:user-agent|disallow|allow|crawl-delay|sitemap):`)
+
+// splitRunOn parts a line that lost its line ends, as in "User-agent: * Disallow: /".
+func splitRunOn(raw string) (parts []string) {
+	if uncommented, _, _ := strings.Cut(raw, "#"); strings.Count(uncommented, ":") > 1 {
+		start := 0
+		if key, _ := splitKey(trim(uncommented)); key == UserAgent {
+			for _, at := range runOn.FindAllStringIndex(uncommented, -1) {
+				parts, start = append(parts, raw[start:at[0]]), at[0]
+			}
+		}
+		raw = raw[start:]
+	}
+	return append(parts, raw)
 }
 
 // decode returns the whole lines within Limit, and whether the body went on.
