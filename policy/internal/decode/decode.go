@@ -1,0 +1,172 @@
+// Package decode turns a response body into UTF-8, and tells its media type.
+package decode
+
+import (
+	"bytes"
+	"errors"
+	"regexp"
+	"unicode/utf8"
+
+	"golang.org/x/net/html/atom"
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/charmap"
+	"golang.org/x/text/encoding/htmlindex"
+	"golang.org/x/text/encoding/unicode"
+
+	"github.com/heedbot/heedbot/policy/internal/markup"
+)
+
+// The reasons why a body has no text.
+var (
+	ErrBinary      = errors.New("binary")
+	ErrUndecodable = errors.New("undecodable")
+)
+
+const (
+	bom        = "\ufeff"
+	metaWindow = 64 << 10 // how far to look for a meta charset; long heads push it past HTML's 1,024 bytes
+)
+
+var (
+	utf16LE = unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM)
+	utf16BE = unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM)
+
+	charsetParam = regexp.MustCompile(`(?i)charset\s*=\s*["']?\s*([\w.:-]+)`)
+	xmlEncoding  = regexp.MustCompile(`^<\?xml[^>]*encoding\s*=\s*["']([\w.:-]+)`)
+)
+
+// UTF8 returns the body as valid UTF-8 without a BOM. The result may share the body's memory.
+func UTF8(body []byte, contentType string) ([]byte, error) {
+	enc, err := choose(body, contentType)
+	if err != nil {
+		return nil, err
+	}
+	if enc != unicode.UTF8 || !utf8.Valid(body) {
+		if body, err = enc.NewDecoder().Bytes(body); err != nil {
+			return nil, ErrUndecodable
+		}
+	}
+	if bytes.IndexByte(body, 0) >= 0 {
+		return nil, ErrBinary
+	}
+	return bytes.TrimLeft(body, bom), nil
+}
+
+// choose trusts the bytes over any label, since labels are often wrong.
+func choose(body []byte, contentType string) (encoding.Encoding, error) {
+	if enc := utf16Order(body); enc != nil {
+		return enc, nil
+	}
+	valid := utf8.Valid(body)
+	// ISO-2022-JP is the one legacy charset whose text is also valid UTF-8.
+	escapes := bytes.Contains(body, []byte("\x1b$"))
+	if valid && !escapes || bytes.HasPrefix(body, []byte(bom)) {
+		return unicode.UTF8, nil
+	}
+	unknown := false
+	for _, label := range labels(body, contentType) {
+		enc, err := htmlindex.Get(label)
+		if err != nil {
+			unknown = true
+			continue
+		}
+		switch name, _ := htmlindex.Name(enc); name {
+		case "replacement":
+			return nil, ErrUndecodable
+		case "utf-8":
+			if mostlyUTF8(body) {
+				return unicode.UTF8, nil
+			}
+		case "utf-16le", "utf-16be":
+			// Markup in UTF-16 would have shown its NUL bytes.
+			if !bytes.Contains(body, []byte("</")) && !BeginsLikeHTML(body) {
+				return enc, nil
+			}
+		default:
+			return enc, nil
+		}
+	}
+	switch {
+	case mostlyUTF8(body):
+		return unicode.UTF8, nil
+	case unknown:
+		return nil, ErrUndecodable
+	}
+	return charmap.Windows1252, nil
+}
+
+// labels returns the declared charsets: the header's, then the document's first.
+func labels(body []byte, contentType string) []string {
+	var found []string
+	if m := charsetParam.FindStringSubmatch(contentType); m != nil {
+		found = append(found, m[1])
+	}
+	for l := markup.NewLexer(body[:min(len(body), metaWindow)], false); l.Next(); {
+		switch {
+		case l.Kind == markup.Comment:
+			if m := xmlEncoding.FindSubmatch(l.Raw()); m != nil {
+				found = append(found, string(m[1]))
+			}
+		case l.Kind == markup.StartTag && l.Atom == atom.Meta:
+			declaration := l.Get("content")
+			if label := l.Get("charset"); label != "" {
+				declaration = "charset=" + label
+			} else if l.Get("http-equiv") == "" {
+				continue
+			}
+			if m := charsetParam.FindStringSubmatch(declaration); m != nil {
+				return append(found, m[1])
+			}
+		}
+	}
+	return found
+}
+
+// utf16Order recognises UTF-16 by its BOM, or by the NUL half of its ASCII characters.
+func utf16Order(body []byte) encoding.Encoding {
+	switch {
+	case bytes.HasPrefix(body, []byte("\xff\xfe")):
+		return utf16LE
+	case bytes.HasPrefix(body, []byte("\xfe\xff")):
+		return utf16BE
+	}
+	head := body[:min(len(body), 1024)]
+	if bytes.IndexByte(head, 0) < 0 {
+		return nil
+	}
+	var little, big int
+	for i := 0; i+1 < len(head); i += 2 {
+		switch {
+		case head[i+1] == 0 && isASCIIText(head[i]):
+			little++
+		case head[i] == 0 && isASCIIText(head[i+1]):
+			big++
+		}
+	}
+	// One stray NUL in 8-bit text must not pass: ask for a quarter of the characters, or an opening tag.
+	enough := max(len(head)/8, 2)
+	switch {
+	case little > 4*big && (little >= enough || little > 2 && head[0] == '<' && head[1] == 0):
+		return utf16LE
+	case big > 4*little && (big >= enough || big > 2 && head[0] == 0 && head[1] == '<'):
+		return utf16BE
+	}
+	return nil
+}
+
+func isASCIIText(c byte) bool { return ' ' <= c && c <= '~' || c == '\t' || c == '\n' || c == '\r' }
+
+// mostlyUTF8 tells UTF-8 with a few bad bytes from a legacy charset.
+func mostlyUTF8(body []byte) bool {
+	good, bad := 0, 0
+	for len(body) > 0 {
+		r, n := utf8.DecodeRune(body)
+		if n > 1 {
+			good++
+		} else if r == utf8.RuneError {
+			bad++
+		}
+		body = body[n:]
+	}
+	return good >= 2*bad
+}

@@ -1,0 +1,63 @@
+package decode
+
+import (
+	"bytes"
+	"net/http"
+	"regexp"
+	"strings"
+
+	"github.com/heedbot/heedbot/policy/internal/markup"
+)
+
+// The media types that are stored.
+const (
+	HTML  = "text/html"
+	XHTML = "application/xhtml+xml"
+	Plain = "text/plain"
+)
+
+var mediaType = regexp.MustCompile(`^[a-z0-9.+_-]{1,40}/[a-z0-9.+_-]{1,80}$`)
+
+// MediaType returns the type that a Content-Type names, or "" if it names none.
+func MediaType(contentType string) string {
+	name := strings.ToLower(strings.TrimLeft(contentType, " \t\"'"))
+	if end := strings.IndexAny(name, ";, \t\"'"); end >= 0 {
+		name = name[:end]
+	}
+	// MIME Sniffing §7: these two say only that the server does not know.
+	if !mediaType.MatchString(name) || name == "unknown/unknown" || name == "application/unknown" {
+		return ""
+	}
+	return name
+}
+
+// Sniff returns the media type of a body that came without one.
+// Any text counts as Plain; see [BeginsLikeHTML].
+func Sniff(body []byte) string {
+	name := MediaType(http.DetectContentType(body))
+	if strings.HasPrefix(name, "text/") || utf16Order(body) != nil {
+		return Plain
+	}
+	return name
+}
+
+// BeginsLikeHTML reports whether decoded text opens with a doctype, a comment or an HTML tag.
+func BeginsLikeHTML(text []byte) bool {
+	for l := markup.NewLexer(text, false); l.Next(); {
+		switch l.Kind {
+		case markup.Text:
+			if len(bytes.Trim(l.Raw(), " \t\r\n\f\ufeff")) > 0 {
+				return false
+			}
+		case markup.Comment:
+			if bytes.HasPrefix(l.Raw(), []byte("<!--")) {
+				return true
+			}
+		default:
+			return l.Kind == markup.Doctype || l.Atom != 0 || customElement.Match(l.Name)
+		}
+	}
+	return false
+}
+
+var customElement = regexp.MustCompile(`^[a-zA-Z]\w*-[\w-]*$`)

@@ -1,0 +1,160 @@
+package redact
+
+import (
+	"hash/maphash"
+	"slices"
+
+	"golang.org/x/net/html/atom"
+
+	"github.com/heedbot/heedbot/policy/internal/markup"
+)
+
+// A small page can cost the parser gigabytes or minutes. These bound each known way.
+const (
+	maxNodes      = 500_000   // start tags and comments
+	maxEndTags    = 500_000   // each can search the open elements
+	maxAttrs      = 1_000_000 // on the whole page
+	maxCopies     = 500_000   // of unclosed formatting elements, which are reopened in every block
+	maxFormatting = 512       // unclosed formatting elements at one time
+	maxMerges     = 1_000_000 // attributes revisited as repeated html and body tags are merged
+)
+
+// A budget estimates, from tokens alone, what parsing will cost.
+type budget struct {
+	nodes, endTags, attrs, copies, merges int
+
+	rootAttrs int
+	active    []formatting // models HTML §13.2.4.3
+	tables    []table
+	written   bool // content has come since copies were last charged
+}
+
+type formatting struct {
+	atom   atom.Atom
+	attrs  uint64 // a hash
+	weight int
+}
+
+type table struct {
+	outside int // how many formatting elements were active at its start
+	inCell  bool
+}
+
+var seed = maphash.MakeSeed()
+
+// spend charges for one token, and reports whether the page is still affordable.
+func (b *budget) spend(t *markup.Token) bool {
+	switch t.Kind {
+	case markup.StartTag:
+		b.nodes++
+		b.attrs += len(t.Attrs)
+		b.startTag(t)
+	case markup.EndTag:
+		b.endTags++
+		b.endTag(t.Atom)
+	case markup.Comment:
+		b.nodes++
+	default:
+		b.written = true
+	}
+	return b.nodes <= maxNodes && b.endTags <= maxEndTags && b.attrs <= maxAttrs && len(t.Attrs) <= markup.MaxAttrs &&
+		b.copies <= maxCopies && len(b.active) <= maxFormatting && b.merges <= maxMerges
+}
+
+func (b *budget) startTag(t *markup.Token) {
+	switch a := t.Atom; {
+	case a == atom.Html || a == atom.Body:
+		b.rootAttrs += len(t.Attrs)
+		b.merges += b.rootAttrs
+	case a == atom.Table:
+		b.reopen()
+		b.tables = append(b.tables, table{outside: len(b.active)})
+	case tableRank(a) > 0 && len(b.tables) > 0:
+		b.reopen()
+		b.leaveCell()
+		b.tables[len(b.tables)-1].inCell = tableRank(a) == 1
+	case markup.IsBlock(a) || a == atom.Button:
+		b.reopen()
+	case isFormatting(a) && !t.Empty:
+		b.activate(t)
+		b.written = true
+	default:
+		b.written = true
+	}
+}
+
+func (b *budget) endTag(a atom.Atom) {
+	if isFormatting(a) {
+		b.deactivate(a)
+		return
+	}
+	b.reopen()
+	if len(b.tables) > 0 && (a == atom.Table || tableRank(a) > 0) {
+		b.leaveCell()
+		if a == atom.Table {
+			b.tables = b.tables[:len(b.tables)-1]
+		}
+	}
+}
+
+// scope returns where the formatting elements of the current cell begin.
+func (b *budget) scope() int {
+	if n := len(b.tables); n > 0 && b.tables[n-1].inCell {
+		return min(b.tables[n-1].outside, len(b.active))
+	}
+	return 0
+}
+
+func (b *budget) leaveCell() {
+	if t := &b.tables[len(b.tables)-1]; t.inCell {
+		b.active, t.inCell = b.active[:b.scope()], false
+	}
+}
+
+// reopen assumes the worst: that this tag closes every active formatting element.
+func (b *budget) reopen() {
+	if b.written {
+		for _, f := range b.active[b.scope():] {
+			b.copies += f.weight
+		}
+	}
+	b.written = false
+}
+
+func (b *budget) activate(t *markup.Token) {
+	f := formatting{atom: t.Atom, weight: 1 + len(t.Attrs)/2}
+	if t.Atom == atom.A {
+		b.deactivate(atom.A) // links do not nest
+	} else {
+		for _, a := range t.Attrs {
+			f.attrs += maphash.Bytes(seed, a.Key) * (maphash.Bytes(seed, a.Val) | 1)
+		}
+	}
+	same := 0
+	for _, other := range b.active[b.scope():] {
+		if other == f {
+			same++
+		}
+	}
+	if same < 3 { // the parser keeps three of a kind
+		b.active = append(b.active, f)
+	}
+}
+
+func (b *budget) deactivate(a atom.Atom) {
+	for i, first := len(b.active)-1, b.scope(); i >= first; i-- {
+		if b.active[i].atom == a {
+			b.active = slices.Delete(b.active, i, i+1)
+			return
+		}
+	}
+}
+
+func isFormatting(a atom.Atom) bool {
+	switch a {
+	case atom.A, atom.B, atom.Big, atom.Code, atom.Em, atom.Font, atom.I, atom.Nobr,
+		atom.S, atom.Small, atom.Strike, atom.Strong, atom.Tt, atom.U:
+		return true
+	}
+	return false
+}

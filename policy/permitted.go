@@ -1,0 +1,29 @@
+package policy
+
+import "time"
+
+// A Document is the permitted part of a page. Its strings are valid UTF-8.
+type Document struct {
+	URL              string
+	Text             string
+	Title            string
+	Description      string
+	Canonical        string    // the page's rel=canonical, or empty
+	RobotsSHA256     string    // of the robots.txt in force
+	ExcludedElements int       // how many parts the publisher's marks removed
+	Time             time.Time // of the fetch
+}
+
+// Permitted is a sealed Document, and proof that its publisher allows it.
+// Only [Site.Judge] makes one. It has no unmarshaller, and cannot be changed.
+type Permitted struct {
+	document *Document
+}
+
+// Document returns a copy of the document, or false for the zero Permitted.
+func (p Permitted) Document() (Document, bool) {
+	if p.document == nil {
+		return Document{}, false
+	}
+	return *p.document, true
+}

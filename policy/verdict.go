@@ -1,0 +1,62 @@
+package policy
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+)
+
+// A Verdict says what may be done with a URL or a page, and why not.
+type Verdict struct {
+	Fetch  bool // the URL may be requested
+	Store  bool // the page may be kept
+	Follow bool // the page's links may be followed
+
+	// Reasons lists what restricts the page, and is empty for an unrestricted one.
+	// A page that only lost some elements has reasons and is still stored.
+	Reasons []Reason
+	// Skipped says why a page that no signal refuses is still not stored, such as "no text".
+	Skipped string
+	// Links are the distinct absolute URLs that may be followed, in page order.
+	Links []string
+	// Warnings tell of doubtful input that did not change the outcome.
+	Warnings []string
+	// Permitted holds the document when Judge sets Store, and is zero otherwise.
+	Permitted Permitted
+}
+
+// A Reason is one publisher's rule that restricts a page. It never quotes page text.
+type Reason struct {
+	Signal Signal `json:"signal"`
+	Where  string `json:"where"` // a robots.txt line, a header or an element
+	Rule   string `json:"rule"`
+}
+
+const (
+	maxReasons   = 32  // a verdict
+	maxRuleRunes = 200 // a reason
+)
+
+// addReason records a reason once, in a form that is safe to print and store.
+func (v *Verdict) addReason(r Reason) {
+	r.Rule = printable(r.Rule)
+	if len(v.Reasons) < maxReasons && !slices.Contains(v.Reasons, r) {
+		v.Reasons = append(v.Reasons, r)
+	}
+}
+
+// printable bounds a publisher's words and makes them one line of valid UTF-8.
+func printable(s string) string {
+	var b strings.Builder
+	n := 0
+	for _, r := range s {
+		if n++; n > maxRuleRunes {
+			return b.String() + "…"
+		}
+		if !unicode.IsPrint(r) {
+			r = ' '
+		}
+		b.WriteRune(r)
+	}
+	return b.String()
+}
