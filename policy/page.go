@@ -54,6 +54,9 @@ func (s *Site) Judge(page Page) Verdict {
 	var about extract.Metadata
 	if e.html != nil {
 		about = extract.Describe(e.html.Root)
+		if s.policy.followExcluded {
+			about.Links = append(about.Links, e.html.Links...)
+		}
 	}
 	links, canonical := resolve(page.URL, about)
 	if v.Follow {

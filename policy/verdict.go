@@ -17,7 +17,7 @@ type Verdict struct {
 	Reasons []Reason
 	// Skipped says why a page that no signal refuses is still not stored, such as "no text".
 	Skipped string
-	// Links are the distinct absolute URLs that may be followed, in page order.
+	// Links are the distinct absolute URLs that may be followed.
 	Links []string
 	// Warnings tell of doubtful input that did not change the outcome.
 	Warnings []string

@@ -1,7 +1,6 @@
 package extract
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
@@ -32,10 +31,6 @@ func (m *Metadata) walk(n *html.Node) {
 	switch n.DataAtom {
 	case atom.Template:
 		return
-	case atom.A, atom.Area:
-		m.link(attr(n, "href"))
-	case atom.Frame, atom.Iframe:
-		m.link(attr(n, "src"))
 	case atom.Noscript, atom.Noframes:
 		m.fallbackLinks(ownText(n))
 	case atom.Title:
@@ -44,19 +39,18 @@ func (m *Metadata) walk(n *html.Node) {
 		}
 	case atom.Base:
 		if m.Base == "" {
-			m.Base = attr(n, "href")
+			m.Base = markup.NodeAttr(n, "href")
 		}
 	case atom.Link:
-		if m.Canonical == "" && slices.Contains(strings.Fields(strings.ToLower(attr(n, "rel"))), "canonical") {
-			m.Canonical = attr(n, "href")
+		if m.Canonical == "" && slices.Contains(strings.Fields(strings.ToLower(markup.NodeAttr(n, "rel"))), "canonical") {
+			m.Canonical = markup.NodeAttr(n, "href")
 		}
 	case atom.Meta:
-		if strings.EqualFold(attr(n, "http-equiv"), "refresh") {
-			m.link(refreshTarget(attr(n, "content")))
-		} else if m.Description == "" && strings.EqualFold(attr(n, "name"), "description") {
-			m.Description = line(attr(n, "content"))
+		if m.Description == "" && strings.EqualFold(markup.NodeAttr(n, "name"), "description") {
+			m.Description = line(markup.NodeAttr(n, "content"))
 		}
 	}
+	m.link(markup.NodeLink(n))
 	for c := n.FirstChild; c != nil; c = c.NextSibling {
 		if c.Type == html.ElementNode {
 			m.walk(c)
@@ -73,29 +67,10 @@ func (m *Metadata) link(ref string) {
 // fallbackLinks finds the links meant for readers like us, which the parser left as text.
 func (m *Metadata) fallbackLinks(source string) {
 	for l := markup.NewLexer([]byte(source), false); l.Next(); {
-		if l.Kind == markup.StartTag && (l.Atom == atom.A || l.Atom == atom.Area) {
-			m.link(strings.TrimSpace(l.Get("href")))
+		if l.Atom != atom.Meta { // a refresh here leads only to a plea for scripts
+			m.link(markup.Link(l.Atom, l.Get))
 		}
 	}
-}
-
-// HTML §4.2.5.3, the shared declarative refresh steps.
-var refresh = regexp.MustCompile(`(?is)^[\d.]+[\s;,]+(?:url\s*=\s*)?(?:'([^']*)|"([^"]*)|(.*))`)
-
-func refreshTarget(content string) string {
-	if m := refresh.FindStringSubmatch(content); m != nil {
-		return m[1] + m[2] + m[3]
-	}
-	return ""
-}
-
-func attr(n *html.Node, key string) string {
-	for _, a := range n.Attr {
-		if a.Key == key {
-			return strings.TrimSpace(a.Val)
-		}
-	}
-	return ""
 }
 
 func ownText(n *html.Node) string {

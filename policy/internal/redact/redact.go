@@ -27,6 +27,7 @@ type Page struct {
 	Tags    []Tag
 	Hits    []Hit    // the outermost marked elements, and any marked root
 	Removed []string // the text that was cut; it must not be stored
+	Links   []string // link targets within cuts, as written
 	Widened bool     // a surplus end tag made some cut longer
 }
 
@@ -66,6 +67,11 @@ func (p *Page) removeMarked() {
 		var text strings.Builder
 		writeText(&text, n)
 		p.Removed = append(p.Removed, text.String())
+		for d := range n.Descendants() {
+			if link := markup.NodeLink(d); link != "" {
+				p.Links = append(p.Links, link)
+			}
+		}
 		marked.Empty()
 		n.Attr = nil
 		n.AppendChild(&html.Node{Type: html.TextNode, Data: " "})

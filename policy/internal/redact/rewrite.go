@@ -29,6 +29,9 @@ func (p *Page) rewrite(src []byte, xhtml bool, marks []Mark, cuts []cut) ([]byte
 			out = appendKept(out, l, marks)
 			continue
 		}
+		if link := markup.Link(l.Atom, l.Get); link != "" {
+			p.Links = append(p.Links, link)
+		}
 		out, removed = appendBlank(out, l, marks), appendRemoved(removed, l)
 		if l.End >= cuts[0].end {
 			p.Removed = append(p.Removed, string(removed))
