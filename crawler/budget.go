@@ -79,6 +79,9 @@ func (b *budget) raise(seeds []seed) bool {
 	return true
 }
 
+// unlimited stands in for a seed that is no longer in the config.
+var unlimited = seed{Seed: &Seed{Reach: &Reach{}}}
+
 func (c *Crawler) hostRoom(h *host) int {
 	if c.cfg.MaxPagesPerHost == 0 {
 		return math.MaxInt

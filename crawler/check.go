@@ -19,6 +19,8 @@ type Checked struct {
 	Site    *policy.Site
 	Page    policy.Page
 	Verdict policy.Verdict
+	// Sitemap holds the entries, if the URL is a sitemap or feed.
+	Sitemap []SitemapEntry
 	// Problem says why there is no verdict.
 	Problem string
 }

@@ -36,18 +36,19 @@ type Crawler struct {
 	transport http.RoundTripper
 	inspect   func(Checked)
 
-	ctx     context.Context
-	fail    context.CancelCauseFunc
-	run     storage.Run
-	fetcher *fetch.Fetcher
-	hosts   *schedule.Scheduler[host]
-	window  window
-	writer  *writer
-	seeds   seedTable
-	budget  budget
-	outage  outage
-	recent  recentLinks
-	parsing chan struct{} // a tree takes ten times its page, so few are built at once
+	ctx      context.Context
+	fail     context.CancelCauseFunc
+	run      storage.Run
+	fetcher  *fetch.Fetcher
+	hosts    *schedule.Scheduler[host]
+	window   window
+	writer   *writer
+	seeds    seedTable
+	budget   budget
+	outage   outage
+	recent   recentLinks
+	captions captions
+	parsing  chan struct{} // a tree takes ten times its page, so few are built at once
 	// settings names all that decides whether an earlier decision still stands.
 	settings string
 

@@ -1,6 +1,7 @@
 package crawler
 
 import (
+	"cmp"
 	"net/http"
 	"slices"
 	"time"
@@ -16,8 +17,11 @@ const maxHops = 5
 // An errand is a request for a site file. It is run by the host that serves
 // the file, in that host's turn, and its result goes back to the sender.
 type errand struct {
-	url         string
-	file        policy.FileRef
+	url string
+	// It is for one of these two.
+	file    policy.FileRef
+	sitemap *listing
+
 	sender      string
 	done        func(*host, delivery)
 	hops, tries int
@@ -26,9 +30,12 @@ type errand struct {
 // A delivery is what an errand came to.
 type delivery struct {
 	file    *policy.File // nil: try later
-	status  int
-	walled  bool
-	problem string
+	sitemap *listing     // nil if none of it was read
+	// forbidden says that robots.txt has a rule against the file.
+	forbidden bool
+	status    int
+	walled    bool
+	problem   string
 }
 
 func (c *Crawler) send(h *host, e *errand) {
@@ -57,12 +64,8 @@ func (c *Crawler) deliver(h *host, e *errand, got delivery) {
 func (c *Crawler) nextErrand(h *host) (*errand, time.Time) {
 	var wake time.Time
 	for _, e := range slices.Clone(h.errands) {
-		if h.barred {
-			c.deliver(h, e, delivery{problem: h.problem})
-			continue
-		}
-		at := c.turn(h, nil)
-		if !at.After(time.Now()) {
+		at, ready := c.errandTurn(h, e)
+		if ready {
 			return e, at
 		}
 		wake = earlier(wake, at)
@@ -70,11 +73,45 @@ func (c *Crawler) nextErrand(h *host) (*errand, time.Time) {
 	return nil, wake
 }
 
+// errandTurn reports whether an errand may run now, or else when, if that is
+// known. One that cannot run at all is sent back.
+func (c *Crawler) errandTurn(h *host, e *errand) (at time.Time, ready bool) {
+	o := c.originOf(h, e.url)
+	switch {
+	case h.barred:
+		c.deliver(h, e, delivery{problem: h.problem})
+		return at, false
+	case e.file.Kind == policy.FileRobots: // it obeys neither itself nor Visit-time
+		now := time.Now()
+		at = c.hostTurn(h, false, now)
+		return at, !at.After(now)
+	case o.retryAt.After(time.Now()) && (e.sender != h.name || e.sitemap != nil):
+		c.deliver(h, e, delivery{problem: o.problem})
+		return at, false
+	case !c.obtainRobots(h, o):
+		if len(o.fetching) == 0 {
+			at = o.retryAt
+		}
+		return at, false
+	case !o.site.Allows(e.url):
+		c.deliver(h, e, delivery{forbidden: true, problem: "robots.txt forbids it"})
+		return at, false
+	}
+	if at = c.turn(h, o, ""); e.sitemap != nil && e.sender != h.name && time.Until(at) > c.cfg.MaxWait {
+		c.deliver(h, e, delivery{problem: "its host's next turn is too far off"})
+		return time.Time{}, false
+	}
+	return at, at.IsZero()
+}
+
 func (c *Crawler) runErrand(h *host, e *errand) {
-	r := c.request(h, fetch.Request{
-		URL: e.url, MaxBytes: e.file.Limit() + 1, Truncate: true,
-		Want: func(status int, _ http.Header) bool { return status/100 == 2 },
-	}, false)
+	req := fetch.Request{URL: e.url, Want: func(status int, _ http.Header) bool { return status/100 == 2 }}
+	if e.sitemap != nil {
+		c.stream(&req, e.sitemap)
+	} else {
+		req.MaxBytes, req.Truncate = e.file.Limit()+1, true
+	}
+	r := c.request(h, req, false)
 	defer r.Release()
 	c.commit(h, nil, nil)
 
@@ -83,8 +120,12 @@ func (c *Crawler) runErrand(h *host, e *errand) {
 		e.tries++
 	}
 	switch {
-	case r.fate == excused, r.fate == transient && e.tries < maxTries:
+	case r.fate == excused, r.fate == transient && e.tries < maxTries && !e.sitemap.outlasted(req.StreamTimeout):
 		return
+	case e.sitemap != nil && !e.sitemap.began.IsZero():
+		got.sitemap = e.sitemap
+	case e.sitemap != nil && !r.redirects():
+		got.problem = cmp.Or(got.problem, statusText(got.status))
 	case r.fate == transient, r.fate == hopeless:
 	case r.fate == walled:
 		// Whatever its status, a wall is not the file.

@@ -20,6 +20,7 @@ type host struct {
 	missedAt int64
 
 	origins map[string]*origin
+	rounds  map[string]*round // by origin
 	errands []*errand
 	// awaited counts the errands that it has sent out, to itself too.
 	awaited int
@@ -35,6 +36,7 @@ type host struct {
 
 	uncommitted int
 	reviewed    bool // its first commit can say so
+	mapped      bool // a lap would let it in again for its sitemaps
 	stay        int  // requests since it came into memory
 	resting     bool
 }
@@ -80,7 +82,10 @@ func (c *Crawler) load(h *host) error {
 	if h.reviewed = record.Decided() == 0; c.needsReview(&record) {
 		c.review(h, "")
 	}
-	return nil
+	if h.rounds, h.mapped = map[string]*round{}, record.Mapped; !h.mapped {
+		return nil
+	}
+	return c.loadRounds(h, record.Queued == 0)
 }
 
 // overstays reports that a host should make room for those outside the window.
@@ -103,7 +108,7 @@ func (c *Crawler) wait(h *host, wake time.Time) schedule.Next {
 	if h.uncommitted > 0 || h.entangled() {
 		return schedule.Next{At: wake}
 	}
-	if idle && !h.passedOver && wake.IsZero() {
+	if idle && !h.passedOver && wake.IsZero() && !h.mapped {
 		return c.retire(h)
 	}
 	if !c.window.crowded.Load() || !c.overstays(h) && !wake.IsZero() && time.Until(wake) < stayWait {
@@ -121,7 +126,7 @@ func (c *Crawler) wait(h *host, wake time.Time) schedule.Next {
 
 // hurry has a host's changes committed at once if their links could otherwise miss its next turn.
 func (c *Crawler) hurry(h *host) {
-	if time.Until(c.turn(h, nil)) < 2*linger {
+	if time.Until(c.hostTurn(h, true, time.Now())) < 2*linger {
 		c.writer.flush()
 	}
 }

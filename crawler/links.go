@@ -5,6 +5,7 @@ import (
 	"sync/atomic"
 
 	"github.com/heedbot/heedbot/crawler/internal/scope"
+	"github.com/heedbot/heedbot/policy"
 	"github.com/heedbot/heedbot/storage"
 )
 
@@ -23,7 +24,7 @@ func (c *Crawler) links(from *task, urls []string) (tasks []storage.Task, droppe
 			inside++
 			continue
 		}
-		t, ok := c.link(from.seed, url, depth)
+		t, ok := c.link(from.seed.id, url, depth, from.origin.site)
 		if !ok {
 			outside++
 			continue
@@ -38,13 +39,14 @@ func (c *Crawler) links(from *task, urls []string) (tasks []storage.Task, droppe
 }
 
 // link returns the task for a URL found at that depth, if some seed reaches it.
-func (c *Crawler) link(from *seed, url string, depth int) (storage.Task, bool) {
+// The site that it was found on may be nil.
+func (c *Crawler) link(from uint32, url string, depth int, site *policy.Site) (storage.Task, bool) {
 	t := storage.Task{URL: url, Depth: depth, Class: storage.ClassNew}
-	clean := c.clean(url)
+	clean := c.clean(url, site)
 	if clean != url {
 		t.Clean = clean
 	}
-	home := c.seeds.home(from.id, clean, depth)
+	home := c.seeds.home(from, clean, depth)
 	if home == nil || scope.Loops(clean) {
 		return t, false
 	}

@@ -36,8 +36,6 @@ type origin struct {
 	problem string
 }
 
-func (o *origin) gap() time.Duration { return o.paced.Gap() }
-
 func (o *origin) file(ref policy.FileRef) int {
 	return slices.IndexFunc(o.files, func(f storage.SiteFile) bool { return f.File.Ref() == ref })
 }
@@ -130,6 +128,11 @@ func (c *Crawler) obtain(h *host, o *origin, needs []policy.FileRef) bool {
 		}
 	}
 	return len(needs) == 0
+}
+
+// obtainRobots is obtain for robots.txt alone, which is all that another site file waits for.
+func (c *Crawler) obtainRobots(h *host, o *origin) bool {
+	return c.obtain(h, o, slices.DeleteFunc(o.site.Needs(o.name+"/"), func(ref policy.FileRef) bool { return ref.Kind != policy.FileRobots }))
 }
 
 func (c *Crawler) sendForFile(h *host, o *origin, ref policy.FileRef) {

@@ -23,7 +23,7 @@ const (
 // resumePace drops what held only for an earlier run.
 func (c *Crawler) resumePace(p storage.Pace) storage.Pace {
 	if !p.Last.After(c.run.Started) {
-		p = storage.Pace{Last: p.Last, LastPage: p.LastPage, Quiet: p.Quiet}
+		p = storage.Pace{Last: p.Last, LastPage: p.LastPage, Quiet: p.Quiet, Folders: p.Folders}
 	}
 	// A request just before a crash may have left no trace.
 	if p.Last.Before(c.run.Recovered) {
@@ -32,16 +32,36 @@ func (c *Crawler) resumePace(p storage.Pace) storage.Pace {
 	return p
 }
 
-// turn returns the earliest time for a host's next request: for the page t, or for a site file if t is nil.
-func (c *Crawler) turn(h *host, t *task) time.Time {
+// hostTurn returns the first time, from on, for a host's next request.
+func (c *Crawler) hostTurn(h *host, forPage bool, from time.Time) time.Time {
 	p := &h.pace
-	var gap time.Duration
+	at := later(later(from, p.Last.Add(c.cfg.Delay)), later(p.Quiet, p.Aside))
 	for _, o := range c.originsOf(h) {
-		gap = max(gap, o.gap())
+		at = later(at, earlier(o.paced.Next("", p.Last, at), p.Last.Add(fileGap)))
+		if forPage {
+			at = o.paced.Next("", p.LastPage, at)
+		}
 	}
-	at := later(later(p.Quiet, p.Aside), p.Last.Add(max(c.cfg.Delay, min(gap, fileGap))))
-	if t != nil {
-		at = later(at, p.LastPage.Add(gap))
+	return at
+}
+
+// turn returns the first time for a request to o: for the page at url, or a
+// site file if that is empty. It is zero if that time is now.
+func (c *Crawler) turn(h *host, o *origin, url string) time.Time {
+	now := time.Now()
+	at := now
+	// Waiting out one rule may lead into another's window. If they chain on, the host wakes and asks again.
+	for range 8 {
+		before := at
+		if at = o.paced.Opens(c.hostTurn(h, url != "", at)); url != "" {
+			at, _ = c.folderTurn(h, o, url, at)
+		}
+		if at.Equal(before) {
+			break
+		}
+	}
+	if !at.After(now) {
+		return time.Time{}
 	}
 	return at
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/heedbot/heedbot/crawler/internal/scope"
+	"github.com/heedbot/heedbot/policy"
 	"github.com/heedbot/heedbot/storage"
 )
 
@@ -21,7 +22,7 @@ func (c *Crawler) redirect(h *host, t *task, r reply) {
 	}
 	next := storage.Task{URL: target, Depth: t.Depth, Hops: t.Hops + 1, Class: storage.ClassRedirect}
 	// A site that insists on its session parameter gets it; without, it would only redirect again.
-	if clean := c.clean(target); clean != target && clean != t.URL {
+	if clean := c.clean(target, t.origin.site); clean != target && clean != t.URL {
 		next.Clean = clean
 	}
 	// A login or consent service on another domain is not where the seed's site has moved.
@@ -64,15 +65,25 @@ func (c *Crawler) lead(t *task, next storage.Task, moved bool) func(*storage.Tx)
 	next.Seed = home.id
 	return func(tx *storage.Tx) {
 		if anchored {
-			if record := tx.Seed(from.URL); !slices.Contains(record.Anchors, url) {
-				record.Anchors = append(record.Anchors, url)
-			}
+			keepAnchor(tx, from, url)
 		}
 		c.writer.discover(tx, []storage.Task{next})
 	}
 }
 
-func (c *Crawler) clean(url string) string { return scope.Clean(url, c.cfg.StripParams) }
+func keepAnchor(tx *storage.Tx, s *seed, url string) {
+	if record := tx.Seed(s.URL); !slices.Contains(record.Anchors, url) {
+		record.Anchors = append(record.Anchors, url)
+	}
+}
+
+// clean drops the parameters that we know to be noise, and those that the site, if given, says are.
+func (c *Crawler) clean(url string, site *policy.Site) string {
+	if url = scope.Clean(url, c.cfg.StripParams); site != nil {
+		return site.Clean(url)
+	}
+	return url
+}
 
 // cleanForm returns the URL to fetch in a task's place, which mostly is its own.
 func (c *Crawler) cleanForm(t *task) string {
@@ -82,7 +93,7 @@ func (c *Crawler) cleanForm(t *task) string {
 	case t.Hops > 0 || t.stored():
 		return t.URL
 	}
-	return c.clean(t.URL)
+	return c.clean(t.URL, t.origin.site)
 }
 
 // alias passes from a URL that robots.txt allows to its clean form, which is then asked about in turn.

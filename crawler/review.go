@@ -12,7 +12,7 @@ import (
 // fingerprint names the settings that can overturn an earlier decision.
 func (c *Crawler) fingerprint() string {
 	sum := sha256.New()
-	fmt.Fprintf(sum, "%q %q", c.cfg.StripParams, fmt.Sprint(c.cfg.Policy))
+	fmt.Fprintf(sum, "%v %q %q", c.cfg.Sitemaps, c.cfg.StripParams, fmt.Sprint(c.cfg.Policy))
 	var reach *Reach
 	for _, s := range c.cfg.Seeds {
 		if s.Reach != reach {

@@ -42,6 +42,7 @@ func (c *Crawler) homeOf(t *storage.Task) *seed {
 func (c *Crawler) nextTask(h *host) (*task, time.Time) {
 	for range settleLimit {
 		if len(h.tasks) == 0 && !c.refill(h) {
+			c.sitemapsAlone(h)
 			return nil, h.reopens
 		}
 		t := h.tasks[0]
@@ -49,8 +50,7 @@ func (c *Crawler) nextTask(h *host) (*task, time.Time) {
 			h.tasks = h.tasks[1:]
 			continue
 		}
-		at := c.turn(h, t)
-		if at.After(time.Now()) {
+		if at := c.turn(h, t.origin, t.URL); !at.IsZero() {
 			c.shedRules(h)
 			return nil, at
 		}
@@ -79,12 +79,16 @@ func (c *Crawler) refill(h *host) bool {
 // refuses whatever prepare would put back, or the two would chase each other.
 func (c *Crawler) room(h *host, head *storage.Task) int {
 	room := laneShare
-	if seed := c.homeOf(head); seed != nil && head.Class != storage.ClassRevisit {
+	if seed := c.homeOf(head); seed != nil && !head.Class.Revisit() {
 		room = min(room, c.budget.room(seed, c.hostRoom(h)))
 	}
-	if o := h.origins[scope.Origin(head.URL)]; o != nil && o.retryAt.After(time.Now()) {
+	if head.Class.Slow() {
+		room = min(room, c.slowRoom(h, head))
+	}
+	name := scope.Origin(head.URL)
+	if o := h.origins[name]; o != nil && o.retryAt.After(time.Now()) {
 		room, h.reopens = 0, earlier(h.reopens, o.retryAt)
-	} else if h.barred || o != nil && len(o.fetching) > 0 {
+	} else if h.barred || o != nil && len(o.fetching) > 0 || h.rounds[name] != nil && h.rounds[name].reading {
 		room = 0
 	}
 	h.passedOver = h.passedOver || room <= 0
@@ -103,20 +107,28 @@ func (c *Crawler) prepare(h *host, t *task) bool {
 		return false
 	}
 	t.origin = c.originOf(h, t.URL)
-	site := t.origin.site
-	if h.barred || !c.obtain(h, t.origin, site.Needs(t.URL)) || !t.free() && c.budget.room(t.seed, c.hostRoom(h)) <= 0 {
+	if h.barred || !c.obtain(h, t.origin, t.origin.site.Needs(t.URL)) || !t.free() && c.budget.room(t.seed, c.hostRoom(h)) <= 0 {
 		delete(h.held, t.URL)
 		return false
 	}
-	if verdict := site.Access(t.URL); !verdict.Fetch {
+	if verdict := c.site(t).Access(t.URL); !verdict.Fetch {
 		c.refuse(h, t, verdict)
+		c.roundOf(h, t) // a sitemap may know of pages that are not refused
 		return false
 	}
 	if clean := c.cleanForm(t); clean != t.URL {
 		c.alias(h, t, clean)
 		return false
 	}
-	return true
+	if !t.charged && t.tries == 0 && c.sitemapsFirst(h, t) {
+		delete(h.held, t.URL)
+		return false
+	}
+	if m := c.roundOf(h, t).files[t.URL]; m != nil && m.Done && !t.stored() && !m.Read.IsZero() {
+		c.decide(h, t, storage.Page{Outcome: storage.Skipped, Detail: m.Note})
+		return false
+	}
+	return !c.slowed(h, t)
 }
 
 func (c *Crawler) refuse(h *host, t *task, verdict policy.Verdict) {

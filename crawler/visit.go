@@ -21,8 +21,14 @@ func (c *Crawler) visit(h *host, t *task) {
 		}
 		h.requested++
 	}
-	r := c.request(h, fetch.Request{URL: t.URL, MaxBytes: c.cfg.MaxPageSize, Want: wantPage}, true)
+	req, listed := fetch.Request{URL: t.URL, MaxBytes: c.cfg.MaxPageSize, Want: wantPage}, &listing{}
+	if t.Depth == 0 {
+		listed = c.streamIfSitemap(&req, t)
+	}
+	r := c.request(h, req, true)
 	defer r.Release()
+	noteFolders(h, t)
+	c.roundOf(h, t).pagesTurn = false
 	if r.fate == transient {
 		t.tries++
 	}
@@ -34,6 +40,8 @@ func (c *Crawler) visit(h *host, t *task) {
 	}
 	c.watch(h, r)
 	switch {
+	case !listed.began.IsZero():
+		c.seedWasSitemap(h, t, listed)
 	case r.fate == walled:
 		c.failed(h, t, r, storage.Blocked, r.detail)
 	case r.fate != answered:
@@ -83,8 +91,10 @@ func (c *Crawler) failed(h *host, t *task, r reply, outcome storage.Outcome, det
 func (c *Crawler) judge(h *host, t *task, r reply) {
 	fetched := policy.Page{URL: t.URL, Header: r.Header, Body: r.Body, Time: time.Now().UTC()}
 	c.parsing <- struct{}{}
-	verdict := t.origin.site.Judge(fetched)
+	site := c.site(t)
+	verdict := site.Judge(fetched)
 	<-c.parsing
+	c.captions.drop(t.URL)
 
 	links, dropped := c.links(t, verdict.Links)
 	p := t.page(storage.Page{
@@ -96,7 +106,7 @@ func (c *Crawler) judge(h *host, t *task, r reply) {
 	permitted, keep := verdict.Permitted, verdict.Store
 	if c.inspect != nil {
 		fetched.Body = slices.Clone(fetched.Body)
-		c.inspect(Checked{URL: t.URL, Site: t.origin.site, Page: fetched, Verdict: verdict})
+		c.inspect(Checked{URL: t.URL, Site: site, Page: fetched, Verdict: verdict})
 		keep = false
 	}
 	c.finish(h, t, func(tx *storage.Tx) {

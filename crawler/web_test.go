@@ -8,6 +8,8 @@ import (
 	"log/slog"
 	"net"
 	"net/http"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -15,6 +17,8 @@ import (
 	"testing"
 	"testing/synctest"
 	"time"
+
+	"github.com/klauspost/compress/zstd"
 
 	"github.com/heedbot/heedbot/storage"
 )
@@ -265,5 +269,28 @@ func equal[T comparable](r *rig, what string, got, want T) {
 	r.Helper()
 	if got != want {
 		r.Errorf("%s: got %v, want %v", what, got, want)
+	}
+}
+
+// wantNowhere searches the data folder for text, zstd frames included.
+func (r *rig) wantNowhere(text string) {
+	r.Helper()
+	files, err := filepath.Glob(filepath.Join(r.dir, "*"))
+	r.ok(err)
+	frames, err := zstd.NewReader(nil, zstd.WithDecoderConcurrency(1))
+	r.ok(err)
+	defer frames.Close()
+	for _, file := range files {
+		raw, err := os.ReadFile(file)
+		r.ok(err)
+		all := bytes.NewBuffer(slices.Clone(raw))
+		for at := range raw {
+			if bytes.HasPrefix(raw[at:], []byte("\x28\xb5\x2f\xfd")) && frames.Reset(bytes.NewReader(raw[at:])) == nil {
+				_, _ = io.Copy(all, frames) // it fails where the frame ends
+			}
+		}
+		if bytes.Contains(all.Bytes(), []byte(text)) {
+			r.Errorf("%s holds %q", filepath.Base(file), text)
+		}
 	}
 }

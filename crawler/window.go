@@ -118,7 +118,7 @@ func (c *Crawler) workAt(h *storage.Host, now time.Time) time.Time {
 	switch {
 	case h.Rested.After(later(c.window.since, c.run.Started)):
 		return h.Wake
-	case h.Queued > 0 || c.needsReview(h):
+	case h.Queued > 0 || h.Mapped || c.needsReview(h):
 		return now
 	}
 	return time.Time{}

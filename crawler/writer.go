@@ -19,6 +19,7 @@ type change struct {
 	// committed is posted to host once the change is on disk.
 	host      string
 	committed func(*host)
+	saved     chan struct{} // closed then
 }
 
 // The writer commits the changes of all hosts, in groups.
@@ -57,6 +58,16 @@ func (w *writer) submit(ch change) {
 	w.changes <- ch
 }
 
+// await has a change made, and waits until it is on disk or the crawl stops.
+func (w *writer) await(apply func(*storage.Tx)) {
+	saved := make(chan struct{})
+	w.submit(change{apply: apply, saved: saved})
+	select {
+	case <-saved:
+	case <-w.ctx.Done():
+	}
+}
+
 // flush ends the lingering, for a host that cannot go on before its changes are committed.
 func (w *writer) flush() {
 	select {
@@ -74,13 +85,13 @@ func (w *writer) gather(first change) []change {
 	group := []change{first}
 	timer := time.NewTimer(linger)
 	defer timer.Stop()
-	for waiting := true; len(group) < groupSize && (waiting || len(w.changes) > 0); {
+	for waiting := first.saved == nil; len(group) < groupSize && (waiting || len(w.changes) > 0); {
 		select {
 		case ch, open := <-w.changes:
 			if !open {
 				return group
 			}
-			group = append(group, ch)
+			group, waiting = append(group, ch), waiting && ch.saved == nil
 		case <-w.hurry:
 			waiting = false
 		case <-timer.C:
@@ -106,6 +117,9 @@ func (w *writer) commit(group []change) error {
 	for _, ch := range group {
 		if ch.committed != nil {
 			w.hosts.Post(ch.host, ch.committed)
+		}
+		if ch.saved != nil {
+			close(ch.saved)
 		}
 	}
 	for name := range w.queuedOn {

@@ -2,10 +2,13 @@ package policy
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"net/http"
 	"slices"
 	"strings"
+
+	"golang.org/x/net/html"
 
 	"github.com/heedbot/heedbot/policy/internal/decode"
 	"github.com/heedbot/heedbot/policy/internal/markup"
@@ -14,35 +17,38 @@ import (
 
 // evidence is what a response holds, gathered once for all signals to read.
 type evidence struct {
-	header http.Header
-	metas  []meta
-	html   *redact.Page // nil for plain text, and for a body that could not be read
-	plain  []byte
+	header   http.Header
+	metas    []meta
+	html     *redact.Page // nil for plain text, and for a body that could not be read
+	elements elements
+	plain    []byte
 }
 
 // A meta is a meta tag's name, in lower case, and its content.
-type meta struct{ name, content string }
+type meta struct {
+	name, content string
+	// sloppy says that a browser would not read it as written, so it can refuse but not permit.
+	sloppy bool
+}
 
 // gather reads a page. Its error is a Verdict's Skipped, and the header is usable despite it.
-func gather(page Page, marks []mark) (*evidence, error) {
-	e := &evidence{header: page.Header}
+func (s *Site) gather(page Page, reveal bool) (*evidence, error) {
+	e, listed := &evidence{header: page.Header}, s.listed()
 	contentType := strings.Join(e.headerValues("Content-Type"), ", ")
-	media := decode.MediaType(contentType)
+	media := cmp.Or(decode.MediaType(contentType), listed.mediaType())
 	if media == "" {
 		media = decode.Sniff(page.Body)
 	}
 	if !Storable(media) {
 		return e, fmt.Errorf("media type %s", media)
 	}
-	text, err := decode.UTF8(page.Body, contentType)
+	text, err := decode.UTF8(page.Body, contentType, listed.Charset)
 	if err != nil {
 		return e, err
 	}
-	table := make([]redact.Mark, len(marks))
-	for i, m := range marks {
-		table[i] = m.Mark
+	for _, m := range s.policy.marks {
 		// A wrong charset can turn a mark into other characters.
-		if !bytes.Equal(text, page.Body) && markup.Count(text, m.Word) < markup.Count(page.Body, m.Word) {
+		if m.Word != "" && !bytes.Equal(text, page.Body) && markup.Count(text, m.Word) < markup.Count(page.Body, m.Word) {
 			return e, decode.ErrUndecodable
 		}
 	}
@@ -50,7 +56,12 @@ func gather(page Page, marks []mark) (*evidence, error) {
 		e.plain = text
 		return e, nil
 	}
-	if e.html, err = redact.Parse(text, media == decode.XHTML, table); err != nil {
+	how := redact.Options{XHTML: media == decode.XHTML, Reveal: reveal}
+	err = e.parse(s, text, how, s.policy.marks)
+	if err == nil && e.elements.byClass && !e.elements.restores {
+		err = e.parse(s, text, how, append(slices.Clip(s.policy.marks), s.policy.classMark()))
+	}
+	if e.html == nil {
 		return e, err
 	}
 	for _, tag := range e.html.Tags {
@@ -58,7 +69,34 @@ func gather(page Page, marks []mark) (*evidence, error) {
 			e.addMeta(tag)
 		}
 	}
-	return e, nil
+	return e, err
+}
+
+// parse builds the tree and lays the element rules over it. Unless it is to reveal, it then redacts the tree.
+func (e *evidence) parse(s *Site, text []byte, how redact.Options, marks []mark) (err error) {
+	for _, m := range marks {
+		how.Marks = append(how.Marks, m.Mark)
+	}
+	if e.html, err = redact.Parse(text, how); err != nil {
+		return err
+	}
+	w := &e.elements
+	*w = elements{policy: s.policy, marks: marks, budget: selectorSteps}
+	if s.robots != nil {
+		if w.rules = s.robots.elementRules; s.robots.tooCostly {
+			return errCostlyRules
+		}
+	}
+	if how.Reveal {
+		w.standings = map[*html.Node]*standing{}
+	}
+	if w.walk(e.html.Root, &standing{}); w.budget.Spent() {
+		return errCostlyRules
+	}
+	if !how.Reveal {
+		e.html.Remove(w.erase)
+	}
+	return nil
 }
 
 // addMeta reads a tag generously, since a sloppy refusal still refuses:
@@ -71,7 +109,8 @@ func (e *evidence) addMeta(tag redact.Tag) {
 	}
 	slices.Sort(names)
 	for _, name := range slices.Compact(names) {
-		e.metas = append(e.metas, meta{name, content})
+		exact := !tag.Quoted && len(tag.Values("content")) == 1 && slices.Equal(foldAll(tag.Values("name")), []string{name})
+		e.metas = append(e.metas, meta{name, content, !exact})
 	}
 }
 

@@ -10,7 +10,11 @@ import (
 // MLNoIndex 2023.1 names the values "true" and "". Ours: every value but "false" refuses.
 func mlnoindexRefuses(value string) bool { return fold(value) != "false" }
 
-var mlnoindexMark = mark{SignalMLNoIndex, redact.Attribute("mlnoindex", mlnoindexRefuses)}
+var mlnoindexMark = func() mark {
+	m := mark{SignalMLNoIndex, "<? mlnoindex>", redact.Attribute("mlnoindex", mlnoindexRefuses)}
+	m.OptOut = true
+	return m
+}()
 
 // mlnoindexRefusals finds the meta tag, and the token in robots meta tags and X-Robots-Tag.
 // Like every ML opt-out, the token counts whichever agent it is addressed to.
@@ -31,7 +35,7 @@ func mlnoindexRefusals(s *Site, e *evidence) []Reason {
 			} else {
 				refuse("meta", `<meta name="mlnoindex" content="…">`)
 			}
-		case (m.name == "robots" || m.name == "x-robots-tag" || m.name == s.policy.agent) && hasMLNoIndexToken(m.content):
+		case s.isRobotsMeta(m) && hasMLNoIndexToken(m.content):
 			refuse("meta", `<meta name="`+m.name+`" content="mlnoindex">`)
 		}
 	}

@@ -1,13 +1,13 @@
 package policy
 
 import (
+	"cmp"
 	"net/http"
 	"strings"
 	"time"
 
 	"github.com/heedbot/heedbot/policy/internal/decode"
 	"github.com/heedbot/heedbot/policy/internal/extract"
-	"github.com/heedbot/heedbot/policy/internal/redact"
 	"github.com/heedbot/heedbot/policy/internal/weburl"
 )
 
@@ -15,21 +15,14 @@ import (
 type Page struct {
 	URL    string // after redirects
 	Header http.Header
-	Body   []byte // complete and decompressed, in its own charset
-	Time   time.Time
+	Body   []byte    // complete and decompressed, in its own charset
+	Time   time.Time // of the fetch; without it, every unavailable_after counts as past
 }
 
-// A mark is a signal's way to exclude an element.
-type mark struct {
-	signal Signal
-	redact.Mark
-}
+var endOfTime = time.Date(9999, 1, 1, 0, 0, 0, 0, time.UTC)
 
-// The signals that are read from a response.
-var (
-	optOuts = []func(*Site, *evidence) []Reason{mlnoindexRefusals}
-	marks   = []mark{mlnoindexMark}
-)
+// optOuts lists the ML opt-outs that are read from a response.
+var optOuts = []func(*Site, *evidence) []Reason{mlnoindexRefusals}
 
 // Storable reports whether a response with this Content-Type is worth downloading:
 // HTML, XHTML, plain text, or no type at all, which [Site.Judge] then sniffs.
@@ -44,9 +37,12 @@ func Storable(contentType string) bool {
 // Judge decides on a fetched page, and seals its permitted text.
 // It neither changes page.Body nor keeps a reference to it.
 func (s *Site) Judge(page Page) Verdict {
-	v := s.Access(page.URL)
-	e, err := gather(page, marks)
+	v := s.access(page.URL)
+	e, err := s.gather(page, false)
 	s.applyOptOuts(&v, e)
+	directives, warnings := s.pageCascade(page.URL, e)
+	directives.apply(&v, cmp.Or(page.Time, endOfTime))
+	v.Warnings = warnings
 	if err != nil {
 		v.Follow = false
 		return v.skip(err.Error())
@@ -54,28 +50,26 @@ func (s *Site) Judge(page Page) Verdict {
 	var about extract.Metadata
 	if e.html != nil {
 		about = extract.Describe(e.html.Root)
-		if s.policy.followExcluded {
-			about.Links = append(about.Links, e.html.Links...)
-		}
 	}
-	links, canonical := resolve(page.URL, about)
+	parts, optedOut := e.cuts(&v)
+	links, canonical := resolve(page.URL, about, e.elements.links)
 	if v.Follow {
 		v.Links = links
 	}
 	if !v.Store {
 		return v
 	}
-	doc := e.document(about)
+	doc := e.document(about, s.listed(), parts, optedOut)
 	if strings.TrimSpace(doc.Text) == "" {
 		return v.skip("no text")
 	}
-	doc.URL, doc.Time = strings.ToValidUTF8(page.URL, "\ufffd"), page.Time
+	doc.URL, doc.Time, doc.Expires = strings.ToValidUTF8(page.URL, "\ufffd"), page.Time, directives.expires()
 	doc.Canonical, doc.RobotsSHA256 = canonical, s.robotsSHA256()
 	v.Permitted = Permitted{&doc}
 	return v
 }
 
-// applyOptOuts records every ML opt-out in the response, of the page or of an element.
+// applyOptOuts records every ML opt-out of the whole page.
 func (s *Site) applyOptOuts(v *Verdict, e *evidence) {
 	refuse := func(r Reason) {
 		v.Store, v.Follow = false, v.Follow && s.policy.followExcluded
@@ -91,23 +85,32 @@ func (s *Site) applyOptOuts(v *Verdict, e *evidence) {
 	if e.html == nil {
 		return
 	}
-	// Refusals go first, so that the bound on reasons never drops one for a mere cut.
 	for _, hit := range e.html.Hits {
-		if hit.Root {
-			refuse(hitReason(hit))
+		if m := e.elements.marks[hit.Mark]; hit.Root && m.OptOut {
+			refuse(m.reason(hit.Element))
 		}
 	}
+}
+
+// cuts records the reasons for the parts that were removed. It returns how
+// many there were, and whether any was an opt-out's.
+func (e *evidence) cuts(v *Verdict) (parts int, optedOut bool) {
+	if e.html == nil {
+		return 0, false
+	}
 	for _, hit := range e.html.Hits {
-		v.addReason(hitReason(hit))
+		if m := e.elements.marks[hit.Mark]; m.rule != "" {
+			v.addReason(m.reason(hit.Element))
+			parts, optedOut = parts+1, optedOut || m.OptOut
+		}
+	}
+	for _, r := range e.elements.reasons {
+		v.addReason(r)
 	}
 	if e.html.Widened {
 		v.Warnings = append(v.Warnings, "a surplus end tag leaves the end of a marked element in doubt; the longer reading was cut")
 	}
-}
-
-func hitReason(hit redact.Hit) Reason {
-	m := marks[hit.Mark]
-	return Reason{m.signal, "element", "<" + hit.Element + " " + m.Word + ">"}
+	return parts + len(e.elements.reasons), optedOut
 }
 
 // skip leaves a page out for a cause other than a signal, unless one already refuses it.
@@ -118,23 +121,32 @@ func (v Verdict) skip(why string) Verdict {
 	return v
 }
 
-// document extracts what the page itself supplies of a Document.
-func (e *evidence) document(about extract.Metadata) Document {
-	if e.html == nil {
-		return Document{Text: extract.Plain(e.plain)}
+// document extracts what the page supplies of a Document, and lets its listing fill in the rest.
+func (e *evidence) document(about extract.Metadata, listed Listing, parts int, optedOut bool) Document {
+	doc := Document{
+		Title: cmp.Or(about.Title, extract.Line(listed.Title)), Description: about.Description, ExcludedElements: parts,
+		Parent: extract.Line(listed.Parent), Language: extract.Line(listed.Language),
 	}
-	doc := Document{Text: extract.Text(e.html.Root), Title: about.Title, ExcludedElements: len(e.html.Hits)}
+	if !about.Described {
+		doc.Description = extract.Line(listed.Description)
+	}
+	if e.html == nil {
+		doc.Text = extract.Plain(e.plain)
+		return doc
+	}
+	doc.Text = extract.Text(e.html.Root)
 	// Descriptions and titles are often copies of the body, and would bring back what was cut.
-	if doc.ExcludedElements == 0 {
-		doc.Description = about.Description
-	} else if e.html.Repeats(doc.Title, doc.Text) {
+	if optedOut || parts > 0 && e.html.Repeats(doc.Description, doc.Text) {
+		doc.Description = ""
+	}
+	if parts > 0 && e.html.Repeats(doc.Title, doc.Text) {
 		doc.Title = ""
 	}
 	return doc
 }
 
 // resolve makes a page's links absolute and distinct, and its canonical URL absolute.
-func resolve(pageURL string, about extract.Metadata) (links []string, canonical string) {
+func resolve(pageURL string, about extract.Metadata, refs []string) (links []string, canonical string) {
 	base, err := weburl.NewBase(pageURL)
 	if err != nil {
 		return nil, ""
@@ -149,8 +161,8 @@ func resolve(pageURL string, about extract.Metadata) (links []string, canonical 
 	if about.Canonical != "" {
 		canonical, _ = base.Resolve(about.Canonical)
 	}
-	seen := make(map[string]bool, len(about.Links))
-	for _, ref := range about.Links {
+	seen := make(map[string]bool, len(refs))
+	for _, ref := range refs {
 		if link, ok := base.Resolve(ref); ok && !seen[link] {
 			seen[link] = true
 			links = append(links, link)

@@ -9,6 +9,9 @@ type Document struct {
 	Title            string
 	Description      string
 	Canonical        string    // the page's rel=canonical, or empty
+	Parent           string    // the page above it, if a sitemap says
+	Language         string    // as a sitemap gives it
+	Expires          time.Time // its unavailable_after date, or zero
 	RobotsSHA256     string    // of the robots.txt in force
 	ExcludedElements int       // how many parts the publisher's marks removed
 	Time             time.Time // of the fetch

@@ -76,6 +76,7 @@ type Policy struct {
 	aiCrawlers     []string
 	content        Content
 	format         Format
+	marks          []mark // those that are heeded
 }
 
 // RFC 9309 §2.2.1, and digits, which real crawlers' names have.
@@ -110,6 +111,7 @@ func New(o Options) (*Policy, error) {
 			return nil, fmt.Errorf("signal %s cannot be disabled; remove it from the list", s)
 		}
 	}
+	p.marks = slices.DeleteFunc(slices.Clone(allMarks), func(m mark) bool { return !p.heeds(m.signal) })
 	return p, nil
 }
 

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
-	"time"
 	"unicode"
 	"unicode/utf8"
 
@@ -19,10 +18,25 @@ type robotsRules struct {
 	file   *File
 	origin string
 	access *robots.Rules
-	delay  time.Duration
+	rates
+	cleanParams  []cleanParam
+	pageRules    []pageRule
+	elementRules []elementRule
+	tooCostly    bool // past the limits on element rules
+	sitemaps     []string
+	warnings     []string // about lines that bind the agent and cannot be used
 }
 
-func newRobotsRules(file *File, agent string) *robotsRules {
+const maxWarnings = 20
+
+func (r *robotsRules) warn(line robots.Line, problem string) {
+	if len(r.warnings) < maxWarnings {
+		r.warnings = append(r.warnings, strconv.Itoa(line.Number)+": "+problem)
+	}
+}
+
+func newRobotsRules(file *File, p *Policy) *robotsRules {
+	agent := p.agent
 	origin, _ := weburl.Split(file.ref.URL)
 	lines := file.robots.For(agent, robots.Allow, robots.Disallow)
 	for i, line := range lines {
@@ -31,7 +45,13 @@ func newRobotsRules(file *File, agent string) *robotsRules {
 			lines[i].Value = withoutOwnHost(line.Value, origin)
 		}
 	}
-	return &robotsRules{file: file, origin: origin, access: robots.NewRules(lines), delay: file.robots.Delay(agent)}
+	r := &robotsRules{file: file, origin: origin, access: robots.NewRules(lines)}
+	r.readRates(agent)
+	r.readCleanParams()
+	r.readSitemaps(agent)
+	r.readPageRules(p)
+	r.readElementRules(p)
+	return r
 }
 
 // withoutOwnHost returns the path of a pattern written as a full URL of this host.

@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+	"time"
 	"unicode/utf16"
 	"unicode/utf8"
 )
@@ -103,7 +104,7 @@ func checkRobots(t *testing.T, site *Site, check []string) {
 	var got string
 	switch check[0] {
 	case "gap":
-		got = "gap " + site.Gap().String()
+		got = "gap " + site.Next("", time.Unix(0, 0), time.Unix(0, 0)).Sub(time.Unix(0, 0)).String()
 	case "skipped":
 		got = "skipped"
 		for _, warning := range site.Warnings() {

@@ -12,8 +12,9 @@ import (
 // Its methods take URLs as ResolveURL returns them, and judge by the files it
 // was given. Ask Needs first: a missing file refuses nothing.
 type Site struct {
-	policy *Policy
-	robots *robotsRules // nil without a robots.txt
+	policy   *Policy
+	robots   *robotsRules // nil without a robots.txt
+	listings []Listing
 }
 
 // Site compiles an origin's files. Of two files of a kind, the later counts.
@@ -21,7 +22,7 @@ func (p *Policy) Site(files ...*File) *Site {
 	site := &Site{policy: p}
 	for _, file := range files {
 		if file != nil && file.ref.Kind == FileRobots {
-			site.robots = newRobotsRules(file, p.agent)
+			site.robots = newRobotsRules(file, p)
 		}
 	}
 	return site
@@ -36,12 +37,35 @@ func (s *Site) Needs(url string) []FileRef {
 	return []FileRef{{Kind: FileRobots, URL: origin + robotsPath}}
 }
 
-// Access returns the verdict on url before it is fetched.
+// beforeFetch lists the signals that keep a URL from being requested.
+var beforeFetch = []func(*Site, string) []Reason{(*Site).disallowed, (*Site).deletions}
+
+// Access returns the verdict on url before it is fetched. The page itself may
+// yet override a directive, so only Fetch is final.
 func (s *Site) Access(url string) Verdict {
-	if line, ok := s.robots.forbids(url); ok {
-		return Verdict{Reasons: []Reason{robotsReason(SignalRobots, line)}}
+	v := s.access(url)
+	s.presets(url).apply(&v, time.Time{})
+	return v
+}
+
+func (s *Site) access(url string) Verdict {
+	v := Verdict{Fetch: true, Store: true, Follow: true}
+	for _, find := range beforeFetch {
+		for _, r := range find(s, url) {
+			if s.policy.heeds(r.Signal) {
+				v.Fetch, v.Store, v.Follow = false, false, false
+				v.addReason(r)
+			}
+		}
 	}
-	return Verdict{Fetch: true, Store: true, Follow: true}
+	return v
+}
+
+func (s *Site) disallowed(url string) []Reason {
+	if line, ok := s.robots.forbids(url); ok {
+		return []Reason{robotsReason(SignalRobots, line)}
+	}
+	return nil
 }
 
 // Allows reports whether robots.txt lets url be requested, whatever other
@@ -51,21 +75,12 @@ func (s *Site) Allows(url string) bool {
 	return !forbidden
 }
 
-// Gap returns the time the site asks for between requests: its largest
-// Crawl-delay, up to 100 years, or 0.
-func (s *Site) Gap() time.Duration {
-	if s.robots == nil {
-		return 0
-	}
-	return s.robots.delay
-}
-
 // Warnings lists the first lines that were skipped, each with its number and cause.
 func (s *Site) Warnings() []string {
 	if s.robots == nil {
 		return nil
 	}
-	warnings := s.robots.file.robots.Warnings()
+	warnings := append(s.robots.file.robots.Warnings(), s.robots.warnings...)
 	for i, warning := range warnings {
 		warnings[i] = string(FileRobots) + ":" + warning
 	}
@@ -78,7 +93,7 @@ func (s *Site) Size() int {
 	if s.robots == nil {
 		return overhead
 	}
-	return overhead + s.robots.file.robots.Size() + s.robots.access.Size()
+	return overhead + s.robots.file.robots.Size() + s.robots.access.Size() + 512*(len(s.robots.pageRules)+len(s.robots.elementRules))
 }
 
 // robotsSHA256 identifies the robots.txt in force; it is empty if there is none.

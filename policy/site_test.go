@@ -11,8 +11,8 @@ import (
 func TestSiteWithoutFilesHasNoRules(t *testing.T) {
 	site := heedbotSite()
 	checkRobots(t, site, []string{"allow", "/x"})
-	if site.Gap() != 0 || site.Warnings() != nil || site.robotsSHA256() != "" || site.Size() <= 0 {
-		t.Errorf("got %v, %q, %q, %d", site.Gap(), site.Warnings(), site.robotsSHA256(), site.Size())
+	if site.Warnings() != nil || site.robotsSHA256() != "" || site.Size() <= 0 {
+		t.Errorf("got %q, %q, %d", site.Warnings(), site.robotsSHA256(), site.Size())
 	}
 	if got := site.Needs(robotsOrigin + "/a/b?c=/d"); !slices.Equal(got, []FileRef{robotsRef}) {
 		t.Errorf("needs %v", got)

@@ -36,6 +36,8 @@ type fields struct {
 	Title            string `json:"title,omitempty"`
 	Description      string `json:"description,omitempty"`
 	Canonical        string `json:"canonical,omitempty"`
+	Parent           string `json:"parent,omitempty"`
+	Language         string `json:"language,omitempty"`
 	ExcludedElements int    `json:"excluded_elements,omitempty"`
 }
 
@@ -55,6 +57,7 @@ func newCodec() codec {
 func (c codec) encodeDocument(d *policy.Document) ([]byte, error) {
 	line, err := json.Marshal(fields{
 		Title: d.Title, Description: d.Description, Canonical: d.Canonical, ExcludedElements: d.ExcludedElements,
+		Parent: d.Parent, Language: d.Language,
 	})
 	value := append(append(make([]byte, 0, len(line)+len(d.Text)/2+64), line...), '\n')
 	return c.encoder.EncodeAll([]byte(d.Text), value), err
@@ -70,6 +73,7 @@ func (c codec) readDocument(texts *bolt.Bucket, record *pageRecord) (Document, e
 	return Document{Checked: record.Date, Document: policy.Document{
 		URL: record.URL, Text: string(text), Time: record.Fetched, RobotsSHA256: record.Robots,
 		Title: f.Title, Description: f.Description, Canonical: f.Canonical, ExcludedElements: f.ExcludedElements,
+		Parent: f.Parent, Language: f.Language, Expires: record.Expires,
 	}}, nil
 }
 
@@ -82,7 +86,7 @@ func (tx *Tx) Store(p Page, permitted policy.Permitted) {
 	}
 	value, err := tx.encodeDocument(&doc)
 	tx.check(err)
-	p.Outcome = Stored
+	p.Outcome, p.Expires = Stored, doc.Expires
 	record := &pageRecord{Page: p, Size: len(doc.Text), Fetched: doc.Time.UTC(), Robots: doc.RobotsSHA256}
 	old := tx.page(p.URL)
 	if old != nil && old.Document != 0 {
@@ -95,16 +99,17 @@ func (tx *Tx) Store(p Page, permitted policy.Permitted) {
 }
 
 // DocumentsAfter returns the next few documents in order of host and URL, and none at the end.
+// It leaves out those that have expired.
 func (s *Store) DocumentsAfter(url string) (docs []Document, err error) {
 	var after []byte
 	if url != "" {
 		after = urlKey(url)
 	}
 	err = s.view(func(tx *bolt.Tx) error {
-		size := 0
+		size, now := 0, time.Now()
 		return each(tx.Bucket(pageBucket), nil, after, func(k, v []byte) (bool, error) {
 			record, err := decodePage(k, v)
-			if err != nil || record.Document == 0 {
+			if err != nil || record.Document == 0 || record.Expired(now) {
 				return true, err
 			}
 			doc, err := s.readDocument(tx.Bucket(textBucket), record)

@@ -18,16 +18,20 @@ const formatVersion = 1
 // Every key that belongs to a host starts with its name and a zero byte, so a
 // commit touches few pages however large the store grows.
 var (
-	metaBucket  = []byte("meta")
-	hostBucket  = []byte("hosts")     // name → Host
-	seedBucket  = []byte("seeds")     // URL key → Seed
-	seenBucket  = []byte("seen")      // URL key → least depth
-	queueBucket = []byte("queue")     // host, lane, sequence → Task
-	pageBucket  = []byte("pages")     // URL key → Page
-	textBucket  = []byte("documents") // sequence → a document's fields and zstd frame
-	fileBucket  = []byte("files")     // origin key, kind, URL → SiteFile
+	metaBucket    = []byte("meta")
+	hostBucket    = []byte("hosts")     // name → Host
+	seedBucket    = []byte("seeds")     // URL key → Seed
+	seenBucket    = []byte("seen")      // URL key → least depth
+	queueBucket   = []byte("queue")     // host, lane, sequence → Task
+	pageBucket    = []byte("pages")     // URL key → Page
+	textBucket    = []byte("documents") // sequence → a document's fields and zstd frame
+	fileBucket    = []byte("files")     // origin key, kind, URL → SiteFile
+	sitemapBucket = []byte("sitemaps")  // origin key, URL → Sitemap
+	listingBucket = []byte("listings")  // URL key, sitemap → Listing
 
-	buckets = [][]byte{metaBucket, hostBucket, seedBucket, seenBucket, queueBucket, pageBucket, textBucket, fileBucket}
+	buckets = [][]byte{
+		metaBucket, hostBucket, seedBucket, seenBucket, queueBucket, pageBucket, textBucket, fileBucket, sitemapBucket, listingBucket,
+	}
 
 	formatKey  = []byte("format")
 	summaryKey = []byte("summary")
@@ -88,6 +92,14 @@ func HostOf(url string) string {
 		return rest[:end]
 	}
 	return rest
+}
+
+func originOf(url string) string {
+	at := strings.Index(url, "://") + len("://")
+	if slash := strings.IndexByte(url[at:], '/'); slash >= 0 {
+		return url[:at+slash]
+	}
+	return url
 }
 
 func hostPrefix(host string) []byte { return append([]byte(host), 0) }

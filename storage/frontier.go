@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"encoding/binary"
 	"hash/crc32"
-	"strings"
 
 	bolt "go.etcd.io/bbolt"
 )
@@ -15,11 +14,31 @@ type Class uint8
 // The classes, whose numbers are part of the store's format.
 const (
 	ClassRedirect Class = 10
-	ClassRevisit  Class = 20
-	ClassNew      Class = 30
+	// These two start ranges, for folders that have a rate of their own.
+	classSlowRevisit Class = 20
+	classSlowNew     Class = classSlowRevisit + slowClasses
+	ClassRevisit     Class = classSlowNew + slowClasses
+	ClassNew         Class = 110
 	// classVariant holds URLs that differ from several others only in their query.
-	classVariant Class = 40
+	classVariant Class = 120
+
+	slowClasses = 40
 )
+
+// Slowed returns the class in which a task of this class waits for its folder's turn.
+func (c Class) Slowed(folder string) Class {
+	offset := Class(crc32.ChecksumIEEE([]byte(folder)) % slowClasses)
+	if c.Revisit() {
+		return classSlowRevisit + offset
+	}
+	return classSlowNew + offset
+}
+
+// Slow reports a class that Slowed returns.
+func (c Class) Slow() bool { return classSlowRevisit <= c && c < ClassRevisit }
+
+// Revisit reports a class of URLs that have been requested before.
+func (c Class) Revisit() bool { return c == ClassRevisit || classSlowRevisit <= c && c < classSlowNew }
 
 // fewVariants is how many queries of one path are queued as ordinary URLs.
 const fewVariants = 4
@@ -38,6 +57,8 @@ type Task struct {
 	Again, Whole bool
 	// Prior is the URL's decision when the task was read, if it had one.
 	Prior *Page
+	// Listings are what sitemaps said of it then.
+	Listings []Listing
 
 	key []byte
 }
@@ -46,12 +67,10 @@ type Task struct {
 // that a seed at its limit or an origin that is down is passed over in one seek.
 type lane [1 + 4 + 2]byte
 
-func (t *Task) lane(host string) (l lane) {
+func (t *Task) lane() (l lane) {
 	l[0] = byte(t.Class)
 	binary.BigEndian.PutUint32(l[1:], t.Seed)
-	at := strings.Index(t.URL, "://") + len("://") + len(host)
-	origin := t.URL[:at+strings.IndexByte(t.URL[at:], '/')]
-	binary.BigEndian.PutUint16(l[5:], uint16(crc32.ChecksumIEEE([]byte(origin))))
+	binary.BigEndian.PutUint16(l[5:], uint16(crc32.ChecksumIEEE([]byte(originOf(t.URL)))))
 	return l
 }
 
@@ -131,7 +150,7 @@ func (tx *Tx) manyVariants(key []byte) bool {
 // Enqueue queues a URL that has been seen before.
 func (tx *Tx) Enqueue(t Task) {
 	h := tx.Host(HostOf(t.URL))
-	l := t.lane(h.Name)
+	l := t.lane()
 	key := append(append(append(make([]byte, 0, len(h.Name)+1+len(l)+8), h.Name...), 0), l[:]...)
 	tx.check(tx.queue.Put(binary.BigEndian.AppendUint64(key, tx.sequence(tx.queue)), t.encode(h.Name)))
 	h.Queued++
@@ -192,9 +211,13 @@ func fillIn(tx *bolt.Tx, t *Task) error {
 		t.Depth = min(t.Depth, int(depth))
 	}
 	record, err := readPage(tx.Bucket(pageBucket), key)
+	if err != nil {
+		return err
+	}
 	if record != nil {
 		t.Prior = &record.Page
 	}
+	t.Listings, err = readListings(tx, t.URL)
 	return err
 }
 

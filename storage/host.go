@@ -17,6 +17,8 @@ type Host struct {
 	Oldest time.Time `json:"oldest,omitzero"`
 	// Retry says that a page failed in a way that another run may not.
 	Retry bool `json:"retry,omitempty"`
+	// Mapped says that it has sitemaps.
+	Mapped bool `json:"mapped,omitempty"`
 	// Reviewed names the settings under which its pages were last gone through, and ReviewedAt when.
 	Reviewed   string    `json:"reviewed,omitempty"`
 	ReviewedAt time.Time `json:"reviewed_at,omitzero"`
@@ -31,6 +33,8 @@ type Pace struct {
 	Last     time.Time `json:"last,omitzero"`      // the end of the last response
 	LastPage time.Time `json:"last_page,omitzero"` // the same, site files aside
 	Quiet    time.Time `json:"quiet,omitzero"`     // Retry-After, backoff, or a slow answer
+	// Folders holds LastPage for each folder that has a rate of its own.
+	Folders map[string]time.Time `json:"folders,omitempty"`
 	// The rest holds for one run.
 	Answered  bool          `json:"answered,omitempty"`
 	Failures  int           `json:"failures,omitempty"`  // requests in a row

@@ -2,6 +2,7 @@ package storage
 
 import (
 	"bytes"
+	"errors"
 	"slices"
 	"time"
 
@@ -43,6 +44,8 @@ type Page struct {
 	// Unconfirmed says why a later try, at Tried, left a stored document as it was.
 	Unconfirmed string    `json:"unconfirmed,omitempty"`
 	Tried       time.Time `json:"tried,omitzero"`
+	// Expires is a stored document's unavailable_after date.
+	Expires time.Time `json:"expires,omitzero"`
 	// Retry marks a failure that the next run tries again.
 	Retry bool `json:"retry,omitempty"`
 
@@ -61,6 +64,9 @@ func (p *Page) LastTried() time.Time {
 	}
 	return p.Date
 }
+
+// Expired reports a document that its publisher no longer allows to be used.
+func (p *Page) Expired(now time.Time) bool { return !p.Expires.IsZero() && !now.Before(p.Expires) }
 
 func (p *Page) signals() (signals []policy.Signal) {
 	for _, reason := range p.Reasons {
@@ -202,6 +208,8 @@ type Record struct {
 	// Queued says that the URL waits in the frontier, for a first visit or another.
 	Queued bool
 	Host   Host
+	// Sitemap is set if the URL is one of its own origin's sitemaps.
+	Sitemap *Sitemap
 }
 
 // Lookup returns what is known about a canonical URL.
@@ -219,7 +227,9 @@ func (s *Store) Lookup(url string) (r Record, err error) {
 			k, _ := tx.Bucket(seenBucket).Cursor().Seek(key)
 			r.Queued = bytes.Equal(bytes.TrimSuffix(k, []byte{0}), key)
 		}
-		return decode(tx.Bucket(hostBucket).Get([]byte(r.Host.Name)), &r.Host)
+		return errors.Join(
+			decode(tx.Bucket(sitemapBucket).Get(pairKey(originOf(url), url)), &r.Sitemap),
+			decode(tx.Bucket(hostBucket).Get([]byte(r.Host.Name)), &r.Host))
 	})
 	return r, err
 }

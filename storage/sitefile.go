@@ -1,7 +1,6 @@
 package storage
 
 import (
-	"bytes"
 	"time"
 
 	bolt "go.etcd.io/bbolt"
@@ -17,20 +16,18 @@ type SiteFile struct {
 	File    *policy.File `json:"file"`
 }
 
-func siteFileKey(origin string, ref policy.FileRef) []byte {
-	return append(urlKey(origin), "\x00"+string(ref.Kind)+" "+ref.URL...)
-}
-
 // SaveFile keeps a site file in place of its last version.
 func (tx *Tx) SaveFile(f SiteFile) {
-	put(tx, tx.btx.Bucket(fileBucket), siteFileKey(f.Origin, f.File.Ref()), &f)
+	ref := f.File.Ref()
+	put(tx, tx.btx.Bucket(fileBucket), pairKey(f.Origin, string(ref.Kind)+" "+ref.URL), &f)
 }
 
 // Files returns the site files of all of a host's origins, however old.
 func (s *Store) Files(host string) (files []SiteFile, err error) {
 	err = s.view(func(tx *bolt.Tx) error {
 		return each(tx.Bucket(fileBucket), hostPrefix(host), nil, func(k, v []byte) (bool, error) {
-			files = append(files, SiteFile{Origin: keyURL(k[:bytes.LastIndexByte(k, 0)])})
+			origin, _ := splitPair(k)
+			files = append(files, SiteFile{Origin: origin})
 			return true, decode(v, &files[len(files)-1])
 		})
 	})

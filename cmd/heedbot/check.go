@@ -4,6 +4,11 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
+	"io"
+	"slices"
+
+	"github.com/heedbot/heedbot/cmd/heedbot/internal/inspector"
 
 	"github.com/spf13/cobra"
 
@@ -16,9 +21,9 @@ import (
 const projectURL = "https://github.com/heedbot/heedbot"
 
 type checkOptions struct {
-	offline, json bool
-	robots, url   string
-	headers       []string
+	offline, json              bool
+	robots, url, sitemap, html string
+	headers                    []string
 }
 
 func newCheck() *cobra.Command {
@@ -29,10 +34,11 @@ func newCheck() *cobra.Command {
 		Long: `Show the verdict on each page and the text that would be stored, storing nothing.
 
 A URL is fetched politely. For a FILE (- is standard input), or with --offline,
-nothing is fetched: --robots, --header and --url stand in for the site.
+nothing is fetched: --robots, --sitemap, --header and --url stand in for the site.
 The exit status is 0 whatever the verdict.`,
 		Example: `  heedbot check https://example.org/
   heedbot check page.html --json
+  heedbot check https://example.org/ --html view.html
   heedbot check --offline --robots robots.txt https://example.org/private/`,
 		RunE: o.run,
 	}
@@ -40,6 +46,8 @@ The exit status is 0 whatever the verdict.`,
 	f.BoolVar(&o.offline, "offline", false, "fetch nothing; a URL gets the verdict that comes before a fetch")
 	f.BoolVar(&o.json, "json", false, "print a line of JSON per input")
 	f.StringVar(&o.robots, "robots", "", "use this `file` as the site's robots.txt")
+	f.StringVar(&o.sitemap, "sitemap", "", "use this `file` as the site's sitemap")
+	f.StringVar(&o.html, "html", "", "draw the rules on the text, excluded parts too, into this `file`")
 	f.StringVar(&o.url, "url", "", "judge each FILE as if it came from this `URL`")
 	f.StringArrayVar(&o.headers, "header", nil, "a response header, as `'Name: value'`; may be repeated")
 	keyFlag(cmd, "agent", "agent", "the `token` that robots.txt groups are matched against (default heedbot)")
@@ -62,6 +70,9 @@ func (o *checkOptions) run(cmd *cobra.Command, args []string) error {
 	if len(args) == 0 {
 		return usagef("nothing to check; give a URL or a file")
 	}
+	if o.html != "" && slices.ContainsFunc(append([]string{o.robots, o.sitemap}, args...), func(input string) bool { return sameFile(input, o.html) }) {
+		return usagef("--html %s would overwrite an input; choose another name", o.html)
+	}
 	cfg, err := config.Settings(overrides(cmd))
 	if err != nil {
 		return usageError{err}
@@ -83,8 +94,8 @@ func (o *checkOptions) run(cmd *cobra.Command, args []string) error {
 			live = append(live, in.url)
 		}
 	}
-	if len(live) > 0 && (o.robots != "" || o.url != "" || len(o.headers) > 0) {
-		return usagef("--robots, --header and --url stand in for a site, but %s would be fetched; add --offline", live[0])
+	if len(live) > 0 && (o.robots != "" || o.sitemap != "" || o.url != "" || len(o.headers) > 0) {
+		return usagef("--robots, --sitemap, --header and --url stand in for a site, but %s would be fetched; add --offline", live[0])
 	}
 	fetched, err := checkLive(cmd, cfg, live)
 	if err != nil {
@@ -92,24 +103,42 @@ func (o *checkOptions) run(cmd *cobra.Command, args []string) error {
 	}
 
 	var unusable []error
+	var subjects []inspector.Subject
 	for _, in := range inputs {
-		v, err := verdict{}, in.err
+		c, err := crawler.Checked{}, in.err
 		if o.fetches(in) {
-			v, fetched = fetched[0], fetched[1:]
+			c, fetched = fetched[0], fetched[1:]
 		} else if err == nil {
-			v, err = site.judge(in)
+			c, err = site.judge(in)
 		}
 		if err != nil {
-			v, unusable = noVerdict(in.arg, err), append(unusable, err)
+			c, unusable = crawler.Checked{URL: in.arg, Problem: err.Error()}, append(unusable, err)
 		}
+		v := newVerdict(c)
 		if err := o.print(cmd, v); err != nil {
 			return err
+		}
+		if o.html != "" {
+			subjects = append(subjects, newSubject(c, v))
+		}
+	}
+	if o.html != "" {
+		if err := writeFile(o.html, func(w io.Writer) error { return inspector.Write(w, subjects) }); err != nil {
+			return fmt.Errorf("--html: %w", err)
 		}
 	}
 	if len(unusable) > 0 {
 		return usageError{errors.Join(unusable...)}
 	}
 	return nil
+}
+
+func newSubject(c crawler.Checked, v verdict) inspector.Subject {
+	s := inspector.Subject{URL: v.URL, Title: v.Title, Verdict: c.Verdict, Warnings: v.Warnings, Sitemap: c.Sitemap}
+	if s.Verdict.Skipped = v.Skipped; c.Page.Body != nil {
+		s.Page = c.Site.Inspect(c.Page)
+	}
+	return s
 }
 
 func (o *checkOptions) fetches(in input) bool { return in.url != "" && !o.offline }
@@ -121,18 +150,14 @@ func (o *checkOptions) print(cmd *cobra.Command, v verdict) error {
 	return v.print(cmd.OutOrStdout())
 }
 
-// checkLive returns a verdict per URL, in order. It fetches them in one go,
+// checkLive returns a result per URL, in order. It fetches them in one go,
 // so that they share each host's turns.
-func checkLive(cmd *cobra.Command, cfg crawler.Config, urls []string) (verdicts []verdict, err error) {
+func checkLive(cmd *cobra.Command, cfg crawler.Config, urls []string) (checked []crawler.Checked, err error) {
 	if len(urls) == 0 {
 		return nil, nil
 	}
 	err = untilSignal(cmd.Context(), console.NewLogger(cmd.ErrOrStderr()), func(ctx context.Context) error {
-		return crawler.Check(ctx, cfg, urls, func(c crawler.Checked) {
-			v := newVerdict(c.URL, c.Site, c.Verdict)
-			v.Skipped = cmp.Or(c.Problem, v.Skipped)
-			verdicts = append(verdicts, v)
-		})
+		return crawler.Check(ctx, cfg, urls, func(c crawler.Checked) { checked = append(checked, c) })
 	})
-	return verdicts, err
+	return checked, err
 }

@@ -21,6 +21,8 @@ type row struct {
 	Date             string `json:"date"`
 	Source           string `json:"source"`
 	Title            string `json:"title"`
+	Description      string `json:"description"`
+	Parent           string `json:"parent"`
 	ExcludedElements int    `json:"excluded_elements"`
 }
 
@@ -89,6 +91,8 @@ func newRow(doc storage.Document) row {
 		Date:             doc.Time.UTC().Format(time.RFC3339),
 		Source:           doc.Source(),
 		Title:            doc.Title,
+		Description:      doc.Description,
+		Parent:           doc.Parent,
 		ExcludedElements: doc.ExcludedElements,
 	}
 }

@@ -1,7 +1,9 @@
 package main
 
 import (
+	"bytes"
 	"cmp"
+	"errors"
 	"fmt"
 	"io"
 	"net/http"
@@ -23,12 +25,12 @@ const fileOrigin = "https://file.invalid/"
 
 // standIn plays the site for inputs that check does not fetch.
 type standIn struct {
-	policy  *policy.Policy
-	robots  []byte
-	header  http.Header
-	url     string
-	maxSize int64
-	stdin   io.Reader
+	policy          *policy.Policy
+	robots, sitemap []byte
+	header          http.Header
+	url             string
+	maxSize         int64
+	stdin           io.Reader
 }
 
 func newStandIn(cfg crawler.Config, o *checkOptions, stdin io.Reader) (*standIn, error) {
@@ -54,10 +56,15 @@ func newStandIn(cfg crawler.Config, o *checkOptions, stdin io.Reader) (*standIn,
 			return nil, fmt.Errorf("--robots: %w", err)
 		}
 	}
+	if o.sitemap != "" {
+		if s.sitemap, err = s.read(o.sitemap); err != nil {
+			return nil, fmt.Errorf("--sitemap: %w", err)
+		}
+	}
 	return s, nil
 }
 
-// read returns a file's start, one byte past the size limit at most.
+// read returns a file's start, one byte past the largest sitemap at most.
 func (s *standIn) read(file string) ([]byte, error) {
 	r := s.stdin
 	if file != "-" {
@@ -68,46 +75,79 @@ func (s *standIn) read(file string) ([]byte, error) {
 		defer f.Close()
 		r = f
 	}
-	return io.ReadAll(io.LimitReader(r, s.maxSize+1))
+	return io.ReadAll(io.LimitReader(r, max(s.maxSize, 50<<20)+1))
 }
 
-func (s *standIn) judge(in input) (verdict, error) {
-	page := policy.Page{Header: s.header.Clone(), Time: time.Now()}
-	page.URL = cmp.Or(in.url, s.url, fileOrigin+url.PathEscape(filepath.Base(in.arg)))
-	robotsURL, err := policy.ResolveURL(page.URL, "/robots.txt")
+// site returns the rules for a URL, and the sitemap's warnings.
+func (s *standIn) site(url string) (*policy.Site, []string, error) {
+	robotsURL, err := policy.ResolveURL(url, "/robots.txt")
 	if err != nil {
-		return verdict{}, err
+		return nil, nil, err
 	}
 	robots, err := policy.ParseFile(policy.FileRef{Kind: policy.FileRobots, URL: robotsURL}, http.StatusOK, s.robots)
-	if err != nil {
-		return verdict{}, err
+	if err != nil || s.sitemap == nil {
+		return s.policy.Site(robots), nil, err
 	}
-	site := s.policy.Site(robots)
-	v := site.Access(page.URL)
-	if !in.file {
-		// With no body, only the headers can add to the verdict.
-		if len(s.header) > 0 && v.Fetch {
-			page.Header.Set("Content-Type", "text/html")
-			if judged := site.Judge(page); len(judged.Reasons) > len(v.Reasons) {
-				v, v.Skipped = judged, ""
-			}
+	mapURL, _ := policy.ResolveURL(url, "/sitemap.xml")
+	c, ok := checkSitemap(s.sitemap, mapURL)
+	if !ok {
+		return nil, nil, fmt.Errorf("--sitemap: the file is %w", crawler.ErrNotSitemap)
+	}
+	var listings []policy.Listing
+	for _, e := range c.Sitemap {
+		if e.URL == url {
+			listings = append(listings, e.Listing)
 		}
-		return newVerdict(page.URL, site, v), nil
 	}
+	return s.policy.Site(robots).Listed(listings...), c.Verdict.Warnings, nil
+}
 
-	if page.Body, err = s.read(in.arg); err != nil {
-		return verdict{}, err
+func checkSitemap(file []byte, url string) (c crawler.Checked, ok bool) {
+	warnings, err := crawler.ReadSitemap(bytes.NewReader(file), url, func(e crawler.SitemapEntry) bool {
+		c.Sitemap = append(c.Sitemap, e)
+		return true
+	})
+	if err != nil {
+		warnings = append(warnings, err.Error())
+	}
+	c.Verdict = policy.Verdict{Fetch: true, Follow: true, Warnings: warnings, Skipped: fmt.Sprintf("a sitemap or feed; entries: %d", len(c.Sitemap))}
+	return c, !errors.Is(err, crawler.ErrNotSitemap)
+}
+
+func (s *standIn) judge(in input) (crawler.Checked, error) {
+	page := policy.Page{Header: s.header.Clone(), Time: time.Now()}
+	page.URL = cmp.Or(in.url, s.url, fileOrigin+url.PathEscape(filepath.Base(in.arg)))
+	site, warnings, err := s.site(page.URL)
+	if err != nil {
+		return crawler.Checked{}, err
+	}
+	c := crawler.Checked{URL: cmp.Or(in.url, s.url, in.arg), Site: site, Verdict: site.Access(page.URL)}
+	if in.file {
+		if page.Body, err = s.read(in.arg); err != nil {
+			return c, err
+		}
+		if listed, ok := checkSitemap(page.Body, page.URL); ok {
+			listed.URL = c.URL
+			return listed, nil
+		}
 	}
 	if page.Header.Get("Content-Type") == "" {
 		page.Header.Set("Content-Type", mediaType(in.arg))
 	}
-	if int64(len(page.Body)) > s.maxSize {
+	switch v := &c.Verdict; {
+	case int64(len(page.Body)) > s.maxSize:
 		// The part not read may hold a refusal.
 		v.Store, v.Follow, v.Skipped = false, false, fmt.Sprintf("larger than %d MiB", s.maxSize>>20)
-	} else {
-		v = site.Judge(page)
+	case in.file:
+		c.Page, *v = page, site.Judge(page)
+	case len(s.header) > 0 && v.Fetch:
+		// Some text has to stand in for the body, so that the headers alone decide.
+		page.Body, page.Header["Content-Type"] = []byte("text"), []string{"text/plain"}
+		*v = site.Judge(page)
+		v.Permitted = policy.Permitted{}
 	}
-	return newVerdict(cmp.Or(s.url, in.arg), site, v), nil
+	c.Verdict.Warnings = append(c.Verdict.Warnings, warnings...)
+	return c, nil
 }
 
 // mediaType does not ask the system's tables, so that a verdict is the same on every machine.

@@ -1,7 +1,10 @@
 package main
 
 import (
+	"cmp"
 	"io"
+
+	"github.com/heedbot/heedbot/crawler"
 
 	"github.com/heedbot/heedbot/cmd/heedbot/internal/console"
 	"github.com/heedbot/heedbot/policy"
@@ -20,11 +23,12 @@ type verdict struct {
 	Warnings []string        `json:"warnings,omitempty"`
 }
 
-func newVerdict(url string, site *policy.Site, v policy.Verdict) verdict {
+func newVerdict(c crawler.Checked) verdict {
+	url, site, v := c.URL, c.Site, c.Verdict
 	doc, _ := v.Permitted.Document() // empty unless it may be stored
 	out := verdict{
 		URL: url, Fetch: v.Fetch, Store: v.Store, Follow: v.Follow,
-		Title: doc.Title, Text: doc.Text, Skipped: v.Skipped,
+		Title: doc.Title, Text: doc.Text, Skipped: cmp.Or(c.Problem, v.Skipped),
 		Reasons: append([]policy.Reason{}, v.Reasons...),
 	}
 	if site != nil {
@@ -32,11 +36,6 @@ func newVerdict(url string, site *policy.Site, v policy.Verdict) verdict {
 	}
 	out.Warnings = append(out.Warnings, v.Warnings...)
 	return out
-}
-
-// noVerdict stands for an input that could not be judged.
-func noVerdict(input string, why error) verdict {
-	return newVerdict(input, nil, policy.Verdict{Skipped: why.Error()})
 }
 
 func (v verdict) print(w io.Writer) error {

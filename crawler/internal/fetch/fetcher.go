@@ -4,6 +4,7 @@ package fetch
 
 import (
 	"context"
+	"io"
 	"math"
 	"net/http"
 	"sync"
@@ -36,6 +37,13 @@ type Request struct {
 	// Want may drop a response at its headers, which leaves Body nil and is
 	// no error. A nil Want keeps everything.
 	Want func(status int, h http.Header) bool
+
+	// Stream, if set, reads a wanted body as it arrives, outside Colly, MaxBytes
+	// and the byte budget, and within StreamTimeout. Body stays nil. Divert, if
+	// set too, sees the body's first 4 KiB and says whether Stream gets it.
+	Stream        func(body io.Reader)
+	Divert        func(h http.Header, head []byte) bool
+	StreamTimeout time.Duration
 }
 
 // Response is what a server answered.

@@ -66,7 +66,7 @@ func (t *transport) open(x *exchange, res *http.Response) (io.ReadCloser, error)
 		res.Body.Close()
 		return http.NoBody, nil
 	}
-	if res.ContentLength > x.MaxBytes && !x.Truncate {
+	if res.ContentLength > x.MaxBytes && !x.Truncate && x.Stream == nil {
 		return nil, tooLarge(x.MaxBytes)
 	}
 	x.share.declared = res.ContentLength
@@ -75,6 +75,9 @@ func (t *transport) open(x *exchange, res *http.Response) (io.ReadCloser, error)
 	if b.decoded, b.recycle, err = t.decoders.stack(&b.wire, res, x.MaxBytes); err != nil {
 		b.recycle()
 		return nil, b.blame(err)
+	}
+	if x.Stream != nil {
+		return b.stream()
 	}
 	return b, nil
 }

@@ -129,3 +129,10 @@ func Describe(kind Kind, anchor string) string {
 	}
 	return "any site that " + anchor + " leads to"
 }
+
+// Parent returns the folder that holds url, taking its last segment for a file.
+func Parent(url string) string {
+	path, _, _ := strings.Cut(Target(url), "?")
+	path = strings.TrimSuffix(path, "/")
+	return Origin(url) + path[:max(0, strings.LastIndexByte(path, '/'))] + "/"
+}

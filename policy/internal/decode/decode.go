@@ -36,8 +36,9 @@ var (
 )
 
 // UTF8 returns the body as valid UTF-8 without a BOM. The result may share the body's memory.
-func UTF8(body []byte, contentType string) ([]byte, error) {
-	enc, err := choose(body, contentType)
+// The fallback charset, if any, counts after those that the response names.
+func UTF8(body []byte, contentType, fallback string) ([]byte, error) {
+	enc, err := choose(body, contentType, fallback)
 	if err != nil {
 		return nil, err
 	}
@@ -53,7 +54,7 @@ func UTF8(body []byte, contentType string) ([]byte, error) {
 }
 
 // choose trusts the bytes over any label, since labels are often wrong.
-func choose(body []byte, contentType string) (encoding.Encoding, error) {
+func choose(body []byte, contentType, fallback string) (encoding.Encoding, error) {
 	if enc := utf16Order(body); enc != nil {
 		return enc, nil
 	}
@@ -64,7 +65,11 @@ func choose(body []byte, contentType string) (encoding.Encoding, error) {
 		return unicode.UTF8, nil
 	}
 	unknown := false
-	for _, label := range labels(body, contentType) {
+	named := labels(body, contentType)
+	if fallback != "" {
+		named = append(named, fallback)
+	}
+	for _, label := range named {
 		enc, err := htmlindex.Get(label)
 		if err != nil {
 			unknown = true

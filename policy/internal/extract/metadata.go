@@ -13,11 +13,12 @@ import (
 // maxLine bounds a title or description, in bytes.
 const maxLine = 2000
 
-// Metadata is what a page says of itself, and where it points. Its URLs are as written.
+// Metadata is what a page says of itself. Its URLs are as written.
 type Metadata struct {
 	Title, Description string
 	Base, Canonical    string
-	Links              []string // a and area targets, frame and iframe sources, meta refresh targets
+	// Described says that there is a description tag, though it may be empty.
+	Described bool
 }
 
 // Describe returns a page's metadata. Of each single value, the first counts.
@@ -31,11 +32,9 @@ func (m *Metadata) walk(n *html.Node) {
 	switch n.DataAtom {
 	case atom.Template:
 		return
-	case atom.Noscript, atom.Noframes:
-		m.fallbackLinks(ownText(n))
 	case atom.Title:
 		if m.Title == "" && n.Namespace == "" {
-			m.Title = line(strings.ReplaceAll(ownText(n), "<!---->", " "))
+			m.Title = Line(strings.ReplaceAll(ownText(n), "<!---->", " "))
 		}
 	case atom.Base:
 		if m.Base == "" {
@@ -47,28 +46,12 @@ func (m *Metadata) walk(n *html.Node) {
 		}
 	case atom.Meta:
 		if m.Description == "" && strings.EqualFold(markup.NodeAttr(n, "name"), "description") {
-			m.Description = line(markup.NodeAttr(n, "content"))
+			m.Description, m.Described = Line(markup.NodeAttr(n, "content")), true
 		}
 	}
-	m.link(markup.NodeLink(n))
 	for c := n.FirstChild; c != nil; c = c.NextSibling {
 		if c.Type == html.ElementNode {
 			m.walk(c)
-		}
-	}
-}
-
-func (m *Metadata) link(ref string) {
-	if ref != "" {
-		m.Links = append(m.Links, ref)
-	}
-}
-
-// fallbackLinks finds the links meant for readers like us, which the parser left as text.
-func (m *Metadata) fallbackLinks(source string) {
-	for l := markup.NewLexer([]byte(source), false); l.Next(); {
-		if l.Atom != atom.Meta { // a refresh here leads only to a plea for scripts
-			m.link(markup.Link(l.Atom, l.Get))
 		}
 	}
 }
@@ -80,7 +63,8 @@ func ownText(n *html.Node) string {
 	return ""
 }
 
-func line(s string) string {
+// Line returns s as one bounded line of valid UTF-8.
+func Line(s string) string {
 	var w writer
 	w.words(s)
 	return strings.ToValidUTF8(string(w.out[:min(len(w.out), maxLine)]), "")

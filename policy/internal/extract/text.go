@@ -51,7 +51,7 @@ func (w *writer) walk(n *html.Node, pre bool) {
 	case n.Type == html.TextNode:
 		w.words(n.Data)
 		return
-	case n.Type == html.ElementNode && invisible(n):
+	case n.Type == html.ElementNode && Invisible(n):
 		return
 	case n.DataAtom == atom.Br && pre:
 		w.verbatim("\n")
@@ -140,8 +140,8 @@ func preformatted(a atom.Atom) bool {
 	return a == atom.Pre || a == atom.Listing || a == atom.Xmp || a == atom.Plaintext || a == atom.Textarea
 }
 
-// invisible reports whether a browser would hide the element, style sheets aside.
-func invisible(n *html.Node) bool {
+// Invisible reports whether a browser would hide the element, style sheets aside.
+func Invisible(n *html.Node) bool {
 	switch n.DataAtom {
 	case atom.Html, atom.Body:
 		return false // hidden only until a script has run

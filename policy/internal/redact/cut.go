@@ -8,15 +8,21 @@ import (
 )
 
 // A cut is a range of whole tokens to blank.
-type cut = span
+type cut struct {
+	span
+	mark int
+}
 
 // maxClimb bounds each walk up an element's ancestors. The parser nests no deeper.
 const maxClimb = 512
 
-// cuts returns the ranges that marks cover, in order and apart, and records the hits in page.
-func (o *outline) cuts(page *Page) []cut {
+// cuts returns the ranges that the chosen marks cover, in order and apart, and records the hits in page.
+func (o *outline) cuts(page *Page, chosen func(mark int) bool) []cut {
 	var cuts []cut
 	for _, e := range o.marked {
+		if !chosen(e.mark) {
+			continue
+		}
 		end := o.end(e)
 		if wider := o.lateEnd(e); wider > end {
 			end, page.Widened = wider, page.Widened || e.closedItself()
@@ -29,7 +35,7 @@ func (o *outline) cuts(page *Page) []cut {
 		if nested {
 			cuts[len(cuts)-1].end = max(end, cuts[len(cuts)-1].end)
 		} else {
-			cuts = append(cuts, cut{e.start, end})
+			cuts = append(cuts, cut{span{e.start, end}, e.mark})
 		}
 	}
 	return cuts

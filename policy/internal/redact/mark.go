@@ -13,7 +13,24 @@ type Mark struct {
 	Word string
 	// On reports whether a start tag bears the mark.
 	On func(*markup.Token) bool
+	// OptOut marks exclude their links too.
+	OptOut bool
+
+	// Toggle, in place of Word and On, makes the mark a range. It is asked about
+	// comments and unknown tags. A range that is never closed runs to the end.
+	Toggle func(*markup.Lexer) Edge
+	Nests  bool
 }
+
+// An Edge is what a token does to a range.
+type Edge uint8
+
+// The edges.
+const (
+	Neither Edge = iota
+	Opens
+	Closes
+)
 
 // Attribute returns the Mark made by an attribute whose value passes the test.
 // Of repeated attributes, any one is enough.
@@ -28,7 +45,7 @@ func Attribute(name string, excludes func(value string) bool) Mark {
 	}}
 }
 
-// A Hit is a marked element.
+// A Hit is a marked element, or a range.
 type Hit struct {
 	Mark    int    // its index in the table of marks
 	Element string // such as "div"; "element" for a name that HTML lacks, which could be page text
@@ -38,9 +55,10 @@ type Hit struct {
 // A Tag is a meta, link or script element, wherever it stood, cuts included.
 // It points into the source.
 type Tag struct {
-	Name  string
-	Attrs []markup.Attr
-	Code  []byte // a script's content
+	Name   string
+	Attrs  []markup.Attr
+	Code   []byte // a script's content
+	Quoted bool   // a browser takes it for text
 }
 
 // Values returns the values of every attribute with this lower-case key, without padding.

@@ -9,6 +9,7 @@ import (
 	"bytes"
 	"errors"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/PuerkitoBio/goquery"
@@ -21,60 +22,107 @@ import (
 // ErrTooComplex refuses a page that would cost too much time or memory to parse.
 var ErrTooComplex = errors.New("too complex")
 
-// A Page is a redacted page.
+// A Page is a page on its way to being redacted. Until Remove, its marked
+// elements still have their attributes, so that selectors and links can be read.
 type Page struct {
-	Root    *html.Node // without marked content, and with empty scripts, styles and comments
+	Root    *html.Node // with empty scripts, styles and comments
 	Tags    []Tag
-	Hits    []Hit    // the outermost marked elements, and any marked root
+	Hits    []Hit    // the outermost marked elements and ranges, and any marked root
 	Removed []string // the text that was cut; it must not be stored
-	Links   []string // link targets within cuts, as written
 	Widened bool     // a surplus end tag made some cut longer
+
+	marked bool
+	pieces []piece
 }
 
-// cutAttr carries a mark through the parser.
-const cutAttr = "heedbot-cut"
+// These attributes carry a mark's number through the parser: on the marked
+// element, and on every other tag that the author wrote inside it.
+const (
+	cutAttr    = "heedbot-cut"
+	insideAttr = "heedbot-inside"
+)
 
-var stillMarked = cascadia.MustCompile("[" + cutAttr + "]")
+var (
+	stillMarked = cascadia.MustCompile("[" + cutAttr + "]")
+	stillInside = cascadia.MustCompile("[" + insideAttr + "]")
+)
 
-// Parse redacts UTF-8 source. Its only error is ErrTooComplex.
-func Parse(src []byte, xhtml bool, marks []Mark) (*Page, error) {
-	page := &Page{}
-	var cuts []cut
-	if slices.ContainsFunc(marks, func(m Mark) bool { return markup.Count(src, m.Word) > 0 }) {
-		o, err := readOutline(src, xhtml, marks)
+// Options says how to read a source.
+type Options struct {
+	XHTML bool
+	Marks []Mark
+	// Reveal leaves a placeholder for each piece of cut text: see [Page.Reveal].
+	Reveal bool
+}
+
+// Parse blanks the marked parts of UTF-8 source, and parses it. Its only error is ErrTooComplex.
+func Parse(src []byte, o Options) (*Page, error) {
+	r := rewriter{Options: o, page: &Page{}, open: make([]int, len(o.Marks))}
+	if slices.ContainsFunc(o.Marks, func(m Mark) bool { return m.On != nil && markup.Count(src, m.Word) > 0 }) {
+		outline, err := readOutline(src, o.XHTML, o.Marks)
 		if err != nil {
 			return nil, err
 		}
-		cuts = o.cuts(page)
+		// An opt-out's cut is kept apart, since links in the others are still followed.
+		r.cuts[0] = outline.cuts(r.page, func(mark int) bool { return o.Marks[mark].OptOut })
+		r.cuts[1] = outline.cuts(r.page, func(mark int) bool { return !o.Marks[mark].OptOut })
 	}
-	clean, err := page.rewrite(src, xhtml, marks, cuts)
+	clean, err := r.rewrite(src)
 	if err != nil {
 		return nil, err
 	}
-	if page.Root, err = html.Parse(bytes.NewReader(clean)); err != nil {
+	if r.page.Root, err = html.Parse(bytes.NewReader(clean)); err != nil {
 		return nil, ErrTooComplex // nested deeper than the parser goes
 	}
-	if len(cuts) > 0 {
-		page.removeMarked()
+	return r.page, nil
+}
+
+// MarkOn returns the number of the mark, below marks, whose cut a tag stood in,
+// or -1. It also reports whether the element itself bears the mark.
+func MarkOn(n *html.Node, marks int) (mark int, whole bool) {
+	for _, a := range n.Attr {
+		if a.Key == cutAttr || a.Key == insideAttr {
+			if mark, err := strconv.Atoi(a.Val); err == nil && 0 <= mark && mark < marks {
+				return mark, a.Key == cutAttr
+			}
+		}
 	}
-	return page, nil
+	return -1, false
+}
+
+// Remove takes out what is still marked, and with it the text and attributes of the given nodes.
+func (p *Page) Remove(also []*html.Node) {
+	if p.marked {
+		p.removeMarked()
+	}
+	var text strings.Builder
+	for _, n := range also {
+		if n.Attr = nil; n.Type == html.TextNode {
+			text.WriteString(n.Data)
+			n.Data = " "
+		} else if breaksLine(n.DataAtom) {
+			text.WriteByte('\n')
+		}
+	}
+	if len(also) > 0 {
+		p.Removed = append(p.Removed, text.String())
+	}
 }
 
 // removeMarked leaves a blank element in place of each marked one, so that its neighbours stay apart.
 func (p *Page) removeMarked() {
-	for _, marked := range goquery.NewDocumentFromNode(p.Root).FindMatcher(outermost{stillMarked}).EachIter() {
+	document := goquery.NewDocumentFromNode(p.Root)
+	for _, marked := range document.FindMatcher(outermost{stillMarked}).EachIter() {
 		n := marked.Get(0)
 		var text strings.Builder
 		writeText(&text, n)
 		p.Removed = append(p.Removed, text.String())
-		for d := range n.Descendants() {
-			if link := markup.NodeLink(d); link != "" {
-				p.Links = append(p.Links, link)
-			}
-		}
 		marked.Empty()
 		n.Attr = nil
 		n.AppendChild(&html.Node{Type: html.TextNode, Data: " "})
+	}
+	for _, n := range stillInside.MatchAll(p.Root) {
+		n.Attr = nil
 	}
 }
 

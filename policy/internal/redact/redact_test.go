@@ -28,10 +28,11 @@ func FuzzRedact(f *testing.F) {
 		}
 		name := names[int(pick)%len(names)]
 		src := before + "<" + name + " id=3 mlnoindex>" + secret + "</" + name + ">" + after
-		page, err := Parse([]byte(src), xhtml, testMarks)
+		page, err := Parse([]byte(src), Options{XHTML: xhtml, Marks: testMarks})
 		if err != nil {
 			t.Skip()
 		}
+		page.Remove(nil)
 		marked := startsTagAt(src, len(before), xhtml) || !xhtml && parserFindsMark(src)
 		for n := range page.Root.Descendants() {
 			if marked && n.Type == html.TextNode && strings.Contains(n.Data, secret) {
@@ -68,11 +69,11 @@ func parserFindsMark(src string) bool {
 }
 
 func TestTagsAreGatheredFromCutsToo(t *testing.T) {
-	page, err := Parse([]byte(`<div mlnoindex><LINK rel=" a&amp;b "></div><script type=x><meta></script>`), false, testMarks)
+	page, err := Parse([]byte(`<div mlnoindex><LINK rel=" a&amp;b "></div><script type=x><meta></script>`), Options{Marks: testMarks})
 	if err != nil {
 		t.Fatal(err)
 	}
 	if tags := page.Tags; len(tags) != 2 || tags[0].Name != "link" || tags[0].Values("rel")[0] != "a&b" || string(tags[1].Code) != "<meta>" {
-		t.Errorf("got %q", tags)
+		t.Errorf("got %v", tags)
 	}
 }

@@ -2,6 +2,7 @@ package redact
 
 import (
 	"bytes"
+	"fmt"
 	"slices"
 
 	"golang.org/x/net/html"
@@ -10,41 +11,86 @@ import (
 	"github.com/heedbot/heedbot/policy/internal/markup"
 )
 
-// rewrite returns the source that the parser gets, and gathers Tags and Removed on the way.
-// Scripts, styles and comments are emptied: the parser is faster for it, and cannot
-// find in them any text or tags that the search for marks passed over.
-func (p *Page) rewrite(src []byte, xhtml bool, marks []Mark, cuts []cut) ([]byte, error) {
+// A rewriter makes the source that the parser gets, and gathers Tags and Removed on the way.
+type rewriter struct {
+	Options
+	page *Page
+	cuts [2][]cut // of opt-outs, and of the other marks
+	open []int    // how deep each range mark is open
+}
+
+// rewrite also empties scripts, styles and comments: the parser is faster for it, and
+// cannot find in them any text or tags that the search for marks passed over.
+func (r *rewriter) rewrite(src []byte) ([]byte, error) {
 	var (
 		cost    budget
 		removed []byte
 		out     = make([]byte, 0, len(src)+64)
-		l       = markup.NewLexer(src, xhtml)
+		ranged  = -1
+		inCut   bool
 	)
-	for l.Next() {
+	for l := markup.NewLexer(src, r.XHTML); l.Next(); {
 		if !cost.spend(&l.Token) {
 			return nil, ErrTooComplex
 		}
-		p.gather(l)
-		if len(cuts) == 0 || l.Start < cuts[0].start {
-			out = appendKept(out, l, marks)
+		r.page.gather(l)
+		if l.Kind == markup.Comment || l.Atom == 0 && (l.Kind == markup.StartTag || l.Kind == markup.EndTag) {
+			ranged = r.toggle(l)
+		}
+		mark := r.cutAt(l.Start, ranged)
+		if mark < 0 {
+			if out = appendKept(out, l, r.Marks); inCut {
+				r.page.Removed, removed, inCut = append(r.page.Removed, string(removed)), removed[:0], false
+			}
 			continue
 		}
-		if link := markup.Link(l.Atom, l.Get); link != "" {
-			p.Links = append(p.Links, link)
-		}
-		out, removed = appendBlank(out, l, marks), appendRemoved(removed, l)
-		if l.End >= cuts[0].end {
-			p.Removed = append(p.Removed, string(removed))
-			cuts, removed = cuts[1:], removed[:0]
-		}
+		r.page.marked, inCut = true, true
+		out, removed = r.appendBlank(out, l, mark), appendRemoved(removed, l)
+	}
+	if inCut {
+		r.page.Removed = append(r.page.Removed, string(removed))
 	}
 	return out, nil
+}
+
+// toggle opens and closes ranges, and returns the first that is open, or -1.
+func (r *rewriter) toggle(l *markup.Lexer) int {
+	for i, m := range r.Marks {
+		if m.Toggle == nil {
+			continue
+		}
+		switch m.Toggle(l) {
+		case Opens:
+			if r.open[i] == 0 {
+				r.page.Hits = append(r.page.Hits, Hit{Mark: i})
+			}
+			if r.open[i] == 0 || m.Nests {
+				r.open[i]++
+			}
+		case Closes:
+			r.open[i] = max(0, r.open[i]-1)
+		}
+	}
+	return slices.IndexFunc(r.open, func(depth int) bool { return depth > 0 })
+}
+
+// cutAt returns the mark whose cut holds the token at an offset, or else ranged.
+func (r *rewriter) cutAt(offset, ranged int) int {
+	for i := range r.cuts {
+		for len(r.cuts[i]) > 0 && r.cuts[i][0].end <= offset {
+			r.cuts[i] = r.cuts[i][1:]
+		}
+		if len(r.cuts[i]) > 0 && r.cuts[i][0].start <= offset {
+			return r.cuts[i][0].mark
+		}
+	}
+	return ranged
 }
 
 func (p *Page) gather(l *markup.Lexer) {
 	switch {
 	case l.Kind == markup.StartTag && (l.Atom == atom.Meta || l.Atom == atom.Link || l.Atom == atom.Script):
-		p.Tags = append(p.Tags, Tag{Name: l.Atom.String(), Attrs: slices.Clone(l.Attrs)})
+		p.Tags = append(p.Tags, Tag{Name: l.Atom.String(), Attrs: slices.Clone(l.Attrs), Quoted: l.Quoted})
 	case l.Kind == markup.Code && l.Atom == atom.Script:
 		p.Tags[len(p.Tags)-1].Code = l.Raw()
 	}
@@ -58,7 +104,7 @@ func appendKept(out []byte, l *markup.Lexer, marks []Mark) []byte {
 		return append(out, "<!---->"...)
 	case l.Kind == markup.CDATA:
 		// Some readers take this for markup, so a mark in it is too doubtful to keep.
-		if slices.ContainsFunc(marks, func(m Mark) bool { return markup.Count(l.Raw(), m.Word) > 0 }) {
+		if slices.ContainsFunc(marks, func(m Mark) bool { return m.Word != "" && markup.Count(l.Raw(), m.Word) > 0 }) {
 			return append(out, ' ')
 		}
 		text := bytes.TrimSuffix(l.Raw()[len("<![CDATA["):], []byte("]]>"))
@@ -70,17 +116,26 @@ func appendKept(out []byte, l *markup.Lexer, marks []Mark) []byte {
 	return append(out, l.Raw()...)
 }
 
-// appendBlank writes a token of a cut: tags lose their attributes, and the rest becomes a space.
-func appendBlank(out []byte, l *markup.Lexer, marks []Mark) []byte {
+// appendBlank writes a token of a cut: a start tag gains the mark's number, and text becomes a space.
+func (r *rewriter) appendBlank(out []byte, l *markup.Lexer, mark int) []byte {
 	switch {
+	case r.Reveal && l.Kind == markup.Text && len(bytes.TrimSpace(l.Raw())) > 0:
+		return r.page.appendPlaceholder(out, html.UnescapeString(string(l.Raw())), mark)
 	case l.Quoted || l.Kind != markup.StartTag && l.Kind != markup.EndTag:
 		return append(out, ' ')
 	case l.Kind == markup.EndTag:
 		return appendEndTag(out, l.Name)
 	}
 	out = append(append(out, '<'), l.Name...)
-	if markOn(&l.Token, marks) >= 0 {
-		out = append(out, " "+cutAttr...)
+	if own := markOn(&l.Token, r.Marks); own >= 0 {
+		out = fmt.Appendf(out, ` %s="%d"`, cutAttr, r.weightier(own, mark))
+	} else {
+		out = fmt.Appendf(out, ` %s="%d"`, insideAttr, mark)
+	}
+	for _, a := range l.Attrs {
+		if !bytes.ContainsAny(a.Key, `"'<=`) {
+			out = fmt.Appendf(out, ` %s="%s"`, a.Key, bytes.ReplaceAll(a.Val, []byte(`"`), []byte("&quot;")))
+		}
 	}
 	switch {
 	case l.Empty:
@@ -89,6 +144,14 @@ func appendBlank(out []byte, l *markup.Lexer, marks []Mark) []byte {
 		return append(out, " />"...)
 	}
 	return append(out, '>')
+}
+
+// weightier keeps a directive's mark inside an opt-out's cut from passing its links off as its own.
+func (r *rewriter) weightier(own, around int) int {
+	if r.Marks[around].OptOut {
+		return around
+	}
+	return own
 }
 
 func appendEndTag(out, name []byte) []byte {
@@ -113,5 +176,5 @@ func breaksLine(a atom.Atom) bool { return a == atom.Br || markup.IsBlock(a) }
 
 // markOn returns the index of the first mark on a start tag, or -1.
 func markOn(t *markup.Token, marks []Mark) int {
-	return slices.IndexFunc(marks, func(m Mark) bool { return m.On(t) })
+	return slices.IndexFunc(marks, func(m Mark) bool { return m.On != nil && m.On(t) })
 }

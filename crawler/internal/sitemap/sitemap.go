@@ -1,0 +1,173 @@
+// Package sitemap reads sitemaps as streams: XML, indexes, plain text, RSS and
+// Atom, gzipped or not.
+package sitemap
+
+import (
+	"bufio"
+	"bytes"
+	"errors"
+	"io"
+	"regexp"
+	"strings"
+	"time"
+
+	"github.com/klauspost/compress/gzip"
+	"golang.org/x/net/html/charset"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+// The Sitemaps protocol's limits for one file.
+const (
+	MaxEntries = 50_000
+	MaxBytes   = 50 << 20
+)
+
+const (
+	// HeadBytes is how much of a file's start tells what it is.
+	HeadBytes = 4 << 10
+	maxToken  = 1 << 20
+	maxField  = 4 << 10
+)
+
+// The errors never quote the file.
+var (
+	ErrTooMany    = errors.New("cut off after 50,000 entries, the protocol's limit")
+	ErrTooLarge   = errors.New("cut off after 50 MiB, the protocol's limit")
+	ErrNotSitemap = errors.New("not a sitemap or feed")
+	errLongToken  = errors.New("cut off at a tag or text of over 1 MiB")
+)
+
+// An Entry is one listed URL, with its fields as written.
+type Entry struct {
+	Loc string
+	// Index marks the entry of a sitemap index, which is another sitemap.
+	Index                                                                        bool
+	LastMod, Action, Title, Description, DocumentType, Language, Charset, Parent string
+}
+
+// Read calls each for every entry until it returns false. The entries before an error stand.
+func Read(r io.Reader, each func(Entry) bool) error {
+	text, err := decode(r)
+	if err != nil {
+		return err
+	}
+	count := 0
+	counted := func(e Entry) bool {
+		count++
+		return count <= MaxEntries && each(e)
+	}
+	if head, _ := text.Peek(HeadBytes); bytes.HasPrefix(bytes.TrimSpace(head), []byte("<")) {
+		err = readXML(text, counted)
+	} else {
+		err = readLines(text, counted)
+	}
+	if count > MaxEntries {
+		return ErrTooMany
+	}
+	return err
+}
+
+var declaredCharset = regexp.MustCompile(`^\s*<\?xml[^>]*encoding\s*=\s*["']([\w-]+)`)
+
+// decode returns a file as UTF-8, and at most MaxBytes of it.
+func decode(r io.Reader) (*bufio.Reader, error) {
+	raw := bufio.NewReaderSize(&capped{r, MaxBytes}, HeadBytes)
+	if magic, _ := raw.Peek(2); string(magic) == "\x1f\x8b" {
+		unzipped, err := gzip.NewReader(raw)
+		if err != nil {
+			return nil, ErrNotSitemap
+		}
+		raw = bufio.NewReaderSize(&capped{unzipped, MaxBytes}, HeadBytes)
+	}
+	var fallback transform.Transformer = transform.Nop
+	head, _ := raw.Peek(256)
+	if m := declaredCharset.FindSubmatch(head); m != nil {
+		// A declaration that could be read this far is not UTF-16, whatever it says.
+		if encoding, name := charset.Lookup(string(m[1])); encoding != nil && !strings.HasPrefix(name, "utf-") {
+			fallback = encoding.NewDecoder()
+		}
+	}
+	return bufio.NewReaderSize(transform.NewReader(raw, unicode.BOMOverride(fallback)), HeadBytes), nil
+}
+
+type capped struct {
+	r    io.Reader
+	left int
+}
+
+func (c *capped) Read(p []byte) (int, error) {
+	n, err := c.r.Read(p[:min(len(p), c.left+1)])
+	if n > c.left {
+		n, err = c.left, ErrTooLarge
+	}
+	c.left -= n
+	return n, err
+}
+
+// readLines reads a text sitemap. A last line that was cut short is dropped: it would be another URL.
+func readLines(r *bufio.Reader, each func(Entry) bool) error {
+	found, partial := false, false
+	for {
+		raw, err := r.ReadSlice('\n')
+		whole := !partial && (err == nil || errors.Is(err, io.EOF))
+		for line := range strings.SplitSeq(string(raw), "\r") {
+			if line = strings.Trim(line, " \t\n\"'"); whole && isURL(line) {
+				if found = true; !each(Entry{Loc: line}) {
+					return nil
+				}
+			}
+		}
+		switch partial = errors.Is(err, bufio.ErrBufferFull); {
+		case errors.Is(err, io.EOF) && !found:
+			return ErrNotSitemap
+		case errors.Is(err, io.EOF):
+			return nil
+		case err != nil && !partial:
+			return err
+		}
+	}
+}
+
+func isURL(s string) bool {
+	scheme, _, ok := strings.Cut(s, "://")
+	return ok && (strings.EqualFold(scheme, "http") || strings.EqualFold(scheme, "https"))
+}
+
+// Sniff reports whether a file that starts with head is a sitemap or feed.
+func Sniff(head []byte) bool {
+	text, err := decode(bytes.NewReader(head))
+	if err != nil {
+		return false
+	}
+	start, _ := text.Peek(HeadBytes)
+	if start = bytes.TrimSpace(start); bytes.HasPrefix(start, []byte("<")) {
+		return !errors.Is(readXML(bytes.NewReader(start), func(Entry) bool { return false }), ErrNotSitemap)
+	}
+	// Prose may hold a URL, but not only URLs.
+	words := strings.Fields(string(start))
+	for i, word := range words {
+		if cut := i > 0 && i == len(words)-1 && len(head) >= HeadBytes; !cut && !isURL(strings.Trim(word, `"'`)) {
+			return false
+		}
+	}
+	return len(words) > 0
+}
+
+var dateLayouts = []string{
+	time.RFC3339, "2006-01-02T15:04Z07:00", "2006-01-02T15:04:05Z0700", "2006-01-02T15:04:05", time.DateTime, time.DateOnly, "2006-01", "2006",
+	"Mon, _2 Jan 2006 15:04:05 -0700", "Mon, _2 Jan 2006 15:04:05 MST",
+}
+
+// Modified returns the entry's date, which is zero if it has none. It reports false for one that cannot be read.
+func (e Entry) Modified() (time.Time, bool) {
+	if e.LastMod == "" {
+		return time.Time{}, true
+	}
+	for _, layout := range dateLayouts {
+		if t, err := time.Parse(layout, e.LastMod); err == nil {
+			return t, true
+		}
+	}
+	return time.Time{}, false
+}

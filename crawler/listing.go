@@ -1,0 +1,177 @@
+package crawler
+
+import (
+	"bufio"
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"strings"
+	"time"
+
+	"github.com/heedbot/heedbot/crawler/internal/fetch"
+	"github.com/heedbot/heedbot/crawler/internal/scope"
+	"github.com/heedbot/heedbot/crawler/internal/sitemap"
+	"github.com/heedbot/heedbot/policy"
+	"github.com/heedbot/heedbot/storage"
+)
+
+const (
+	// entryBatch is how many entries of a sitemap are in memory at once.
+	entryBatch = 1024
+	// A sitemap gets this many times Timeout.
+	sitemapTimeouts = 4
+)
+
+// A listing is one reading of one sitemap.
+type listing struct {
+	of               storage.Sitemap
+	began            time.Time // zero until the file is being read
+	entries, inScope int
+	children         []string
+	problem          string
+}
+
+func (l *listing) note() string {
+	note := fmt.Sprintf("a sitemap or feed; entries: %d, in scope: %d", l.entries, l.inScope+len(l.children))
+	if l.problem != "" {
+		note += "; " + l.problem
+	}
+	return note
+}
+
+// outlasted reports a reading that used up its time, which another try would too.
+func (l *listing) outlasted(timeout time.Duration) bool {
+	return l != nil && !l.began.IsZero() && time.Since(l.began) > timeout*9/10
+}
+
+// stream makes req read a sitemap into the frontier as it arrives.
+func (c *Crawler) stream(req *fetch.Request, l *listing) {
+	l.began = time.Time{}
+	req.StreamTimeout = sitemapTimeouts * c.cfg.Timeout
+	req.Stream = func(body io.Reader) { c.list(l, req.URL, body) }
+}
+
+// streamIfSitemap lets a seed turn out to be a sitemap or feed, whatever type it is served as.
+func (c *Crawler) streamIfSitemap(req *fetch.Request, t *task) *listing {
+	l := &listing{of: storage.Sitemap{Origin: t.origin.name, URL: t.URL, Given: true, Seed: t.seedID(), Depth: 1}}
+	c.stream(req, l)
+	req.Want = func(status int, header http.Header) bool {
+		media := strings.ToLower(header.Get("Content-Type"))
+		return wantPage(status, header) || isWhole(status) && (strings.Contains(media, "xml") || strings.Contains(media, "gzip") || strings.Contains(media, "octet-stream"))
+	}
+	req.Divert = func(header http.Header, head []byte) bool {
+		if !sitemap.Sniff(head) {
+			return !wantPage(http.StatusOK, header) // so that it is dropped
+		}
+		// /feed is a file, though the prefix scope would take it for a folder.
+		if t.seed != nil && t.seed.kind() == scope.Prefix {
+			if up := scope.Parent(t.URL); c.seeds.addAnchor(t.seed, up) {
+				c.writer.submit(change{apply: func(tx *storage.Tx) { keepAnchor(tx, t.seed, up) }})
+			}
+		}
+		return true
+	}
+	req.Stream = func(body io.Reader) {
+		file := bufio.NewReaderSize(body, sitemap.HeadBytes)
+		if head, _ := file.Peek(sitemap.HeadBytes); sitemap.Sniff(head) {
+			c.list(l, t.URL, file)
+		}
+	}
+	return l
+}
+
+// list reads the sitemap that url serves. It returns once the entries are committed.
+func (c *Crawler) list(l *listing, url string, body io.Reader) {
+	*l = listing{of: l.of, began: time.Now().UTC()}
+	var batch, shown []SitemapEntry
+	warnings, err := readEntries(body, url, func(e SitemapEntry) bool {
+		if l.entries++; c.inspect != nil {
+			shown = append(shown, e)
+		}
+		if e.Index {
+			l.children = append(l.children, e.URL)
+		} else if batch = append(batch, e); len(batch) == entryBatch {
+			c.saveEntries(l, scope.Origin(url), batch)
+			batch = nil
+		}
+		return c.ctx.Err() == nil
+	})
+	c.saveEntries(l, scope.Origin(url), batch)
+	switch {
+	case errors.Is(err, sitemap.ErrTooMany), errors.Is(err, sitemap.ErrTooLarge), errors.Is(err, sitemap.ErrNotSitemap):
+		l.problem = err.Error()
+	case err != nil:
+		l.problem = "it could not be read to the end"
+	}
+	if c.inspect != nil {
+		if l.problem != "" {
+			warnings = append(warnings, l.problem)
+		}
+		c.inspect(Checked{URL: l.of.URL, Sitemap: shown, Verdict: policy.Verdict{Fetch: true, Follow: true, Skipped: l.note(), Warnings: warnings}})
+	}
+}
+
+func (c *Crawler) saveEntries(l *listing, servedBy string, entries []SitemapEntry) {
+	if len(entries) == 0 {
+		return
+	}
+	var links []storage.Task
+	var own []SitemapEntry
+	for _, e := range entries {
+		t, reached := c.link(l.of.Seed, e.URL, l.of.Depth, nil)
+		if e.URL = cmp.Or(t.Clean, t.URL); reached {
+			links = append(links, t)
+		}
+		// Any sitemap may point to a URL, but only the URL's own site may speak for it.
+		if origin := scope.Origin(e.URL); origin == servedBy || origin == l.of.Origin {
+			if reached || c.seeds.home(l.of.Seed, e.URL, 0) != nil {
+				c.captions.add(e.URL, caption{e.Title, e.Description})
+			}
+			own = append(own, e)
+		}
+	}
+	l.inScope += len(links)
+	c.inside.Add(int64(len(links)))
+	c.outside.Add(int64(len(entries) - len(links)))
+	of, began := l.of, l.began
+	c.writer.await(func(tx *storage.Tx) {
+		for _, e := range own {
+			c.relist(tx, e, storage.Listing{
+				Origin: of.Origin, Sitemap: of.URL, At: began,
+				Action: e.Action, DocumentType: e.DocumentType, Language: e.Language, Charset: e.Charset, Parent: e.Parent,
+			})
+		}
+		c.writer.discover(tx, links)
+	})
+}
+
+// relist keeps a listing, and has its URL visited again if it is decided and the sitemap has news of it.
+func (c *Crawler) relist(tx *storage.Tx, e SitemapEntry, l storage.Listing) {
+	newAction := tx.List(e.URL, l)
+	if !newAction && e.Modified.IsZero() {
+		return
+	}
+	tx.Reconsider(e.URL, func(p *storage.Page) *storage.Task {
+		if !newAction && (!e.Modified.After(p.LastTried()) || !p.LastTried().Before(c.run.Started)) {
+			return nil
+		}
+		c.writer.queuedOn[storage.HostOf(p.URL)] = struct{}{}
+		return &storage.Task{Seed: p.Seed, Depth: p.Depth, Class: classAgain(p), Whole: newAction}
+	})
+}
+
+// site returns the rules for a task, with what sitemaps say of it.
+func (c *Crawler) site(t *task) *policy.Site {
+	var listings []policy.Listing
+	for _, l := range t.Listings {
+		listings = append(listings, policy.Listing{
+			Sitemap: l.Sitemap, Action: l.Action, DocumentType: l.DocumentType, Language: l.Language, Charset: l.Charset, Parent: l.Parent,
+		})
+	}
+	if text, ok := c.captions.get(t.URL); ok {
+		listings = append(listings, policy.Listing{Title: text.title, Description: text.description})
+	}
+	return t.origin.site.Listed(listings...)
+}

@@ -1,0 +1,194 @@
+package policy
+
+import (
+	"time"
+
+	"github.com/heedbot/heedbot/policy/internal/directive"
+)
+
+// An aspect is one thing that directives rule on.
+type aspect uint8
+
+const (
+	index aspect = iota
+	follow
+	archive
+	snippet
+	expiry
+	aspects
+)
+
+var aspectSignal = [aspects]Signal{SignalDirectives, SignalDirectives, SignalNoArchive, SignalNoSnippet, SignalDirectives}
+
+// directives gives each value's effect. A new directive is a new row.
+var directives = map[string]struct {
+	on        []aspect
+	restricts bool
+}{
+	"index":             {[]aspect{index}, false},
+	"noindex":           {[]aspect{index}, true},
+	"nocontent":         {[]aspect{index}, true},
+	"follow":            {[]aspect{follow}, false},
+	"nofollow":          {[]aspect{follow}, true},
+	"unapproved":        {[]aspect{follow}, true},
+	"untrusted":         {[]aspect{follow}, true},
+	"ugc":               {[]aspect{follow}, true},
+	"sponsored":         {[]aspect{follow}, true},
+	"archive":           {[]aspect{archive}, false},
+	"noarchive":         {[]aspect{archive}, true},
+	"nocache":           {[]aspect{archive}, true},
+	"snippet":           {[]aspect{snippet}, false},
+	"nosnippet":         {[]aspect{snippet}, true},
+	"all":               {[]aspect{index, follow}, false},
+	"none":              {[]aspect{index, follow}, true},
+	"ignore":            {[]aspect{index, follow}, true},
+	"skip":              {[]aspect{index, follow}, true},
+	"unavailable_after": {[]aspect{expiry}, true},
+	"noodp":             {},
+	"noydir":            {},
+}
+
+func isDirective(name string) bool {
+	_, ok := directives[name]
+	return ok
+}
+
+func parseValues(list string) []directive.Value { return directive.Parse(list, isDirective) }
+
+// A Ruling is the rule that decides one matter, and those that it overrode.
+type Ruling struct {
+	Reason
+	// Restricts is false for a rule that permits, such as index.
+	Restricts bool
+	Overrode  []Reason
+}
+
+type ruling struct {
+	Ruling
+	// weight orders rules within a level: in robots.txt, it is the length of the path.
+	weight int
+	until  time.Time // of expiry
+}
+
+// A cascade holds the ruling on each aspect, or nil where there is none. One
+// level is built with add, and laid over the levels above it with under.
+type cascade [aspects]*ruling
+
+// A source is one place where directives are written.
+type source struct {
+	where, rule string
+	weight      int
+	// sloppy sources can restrict, but not permit.
+	sloppy bool
+}
+
+// add puts values into one level of the cascade, and reports whether it could read them all.
+func (c *cascade) add(p *Policy, from source, values ...directive.Value) (ok bool) {
+	ok = true
+	for _, v := range values {
+		if v.Name == "max-snippet" && v.Arg != "" && isZero(v.Arg) {
+			v = directive.Value{Name: "nosnippet"}
+		}
+		effect := directives[v.Name]
+		for _, a := range effect.on {
+			r := &ruling{Ruling: Ruling{Reason: Reason{aspectSignal[a], from.where, printable(from.rule)}, Restricts: effect.restricts}, weight: from.weight}
+			if a == expiry {
+				if r.until, _ = directive.Date(v.Arg); r.until.IsZero() {
+					ok = false
+					continue
+				}
+			}
+			if p.heeds(r.Signal) && (r.Restricts || !from.sloppy && v.Arg == "") {
+				c.contest(a, r)
+			}
+		}
+	}
+	return ok
+}
+
+func isZero(number string) bool {
+	for _, c := range number {
+		if c != '0' && c != '.' {
+			return false
+		}
+	}
+	return true
+}
+
+// contest settles two rulings of one level: the weightier wins, then the restriction, then the earlier date.
+func (c *cascade) contest(a aspect, r *ruling) {
+	old := c[a]
+	switch {
+	case old == nil:
+		c[a] = r
+	case r.weight > old.weight, r.weight == old.weight && (r.Restricts && !old.Restricts || r.until.Before(old.until)):
+		c[a] = r.over(old)
+	default:
+		c[a] = old.over(r)
+	}
+}
+
+// over returns r with old among the rules that it overrode, if they differ.
+func (r *ruling) over(old *ruling) *ruling {
+	const remembered = 8
+	if old == nil || old.Restricts == r.Restricts && old.until.Equal(r.until) || len(r.Overrode) >= remembered {
+		return r
+	}
+	both := *r
+	both.Overrode = append(append(r.Overrode[:len(r.Overrode):len(r.Overrode)], old.Reason), old.Overrode[:min(len(old.Overrode), remembered)]...)
+	return &both
+}
+
+// under returns c overridden, value by value, by a lower level.
+func (c cascade) under(lower cascade) cascade {
+	for a, r := range lower {
+		if r != nil {
+			c[a] = r.over(c[a])
+		}
+	}
+	return c
+}
+
+// cleared returns c with every restriction lifted by an empty value.
+func (c cascade) cleared(from source) (lifted cascade) {
+	for a, r := range c {
+		if r != nil && r.Restricts {
+			lifted[a] = (&ruling{Ruling: Ruling{Reason: Reason{r.Signal, from.where, from.rule}}}).over(r)
+		}
+	}
+	return lifted
+}
+
+func (c cascade) restricts(a aspect) bool { return c[a] != nil && c[a].Restricts }
+
+// withholds returns the first ruling that keeps text out, or nil.
+func (c cascade) withholds() *ruling {
+	for _, a := range []aspect{index, archive, snippet} {
+		if c.restricts(a) {
+			return c[a]
+		}
+	}
+	return nil
+}
+
+// expires returns the unavailable_after date, or zero.
+func (c cascade) expires() time.Time {
+	if c[expiry] == nil {
+		return time.Time{}
+	}
+	return c[expiry].until
+}
+
+// apply puts a page's cascade into its verdict, as of now.
+func (c cascade) apply(v *Verdict, now time.Time) {
+	for a := range aspects {
+		if !c.restricts(a) || a == expiry && now.Before(c[a].until) {
+			continue
+		}
+		if v.addReason(c[a].Reason); a == follow {
+			v.Follow = false
+		} else {
+			v.Store = false
+		}
+	}
+}

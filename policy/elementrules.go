@@ -1,0 +1,109 @@
+package policy
+
+import (
+	"errors"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/heedbot/heedbot/policy/internal/directive"
+	"github.com/heedbot/heedbot/policy/internal/markup"
+	"github.com/heedbot/heedbot/policy/internal/redact"
+	"github.com/heedbot/heedbot/policy/internal/robots"
+	"github.com/heedbot/heedbot/policy/internal/selector"
+)
+
+// Past these limits a site's pages are left out, since some rule would go unheard.
+const (
+	maxSelectors  = 500
+	selectorSteps = 10_000_000 // a page
+)
+
+var errCostlyRules = errors.New("the site's Element-robots rules are too many or too costly")
+
+// An elementRule is one selector of an Element-robots line.
+type elementRule struct {
+	selector *selector.Selector
+	// attribute is "rel" or "rev" for a rule that presets it, at level 5.
+	attribute string
+	level     cascade
+}
+
+var (
+	quotedValues = regexp.MustCompile(`^(.*?)\s*['"‘’“”]([^'"‘’“”\]]*)['"‘’“”]?\s*;?$`)
+	bareValues   = regexp.MustCompile(`(?i)^(.*?)((?:[\s,]+(?:no\w+|none|ignore|skip|unapproved|untrusted))+)\s*(?:\s#.*)?$`)
+	relKeyword   = regexp.MustCompile(`(?i)\s(rel|rev)\s*=?$`)
+)
+
+func (r *robotsRules) readElementRules(p *Policy) {
+	r.eachLine(p.agent, func(line robots.Line, from source) {
+		m := quotedValues.FindStringSubmatch(line.Value)
+		if m == nil {
+			m, from.sloppy = bareValues.FindStringSubmatch(line.Value), true
+		}
+		if m == nil {
+			r.warn(line, "skipped: write selectors and then values in quotes, as in div.menu 'noindex'")
+			return
+		}
+		list, rule := m[1], elementRule{}
+		if keyword := relKeyword.FindStringSubmatch(list); keyword != nil {
+			list, rule.attribute = strings.TrimSuffix(list, keyword[0]), fold(keyword[1])
+		}
+		if rule.level.add(p, from, parseValues(m[2])...); rule.attribute != "" {
+			rule.level = cascade{follow: rule.level[follow]} // the text of a link stays
+		}
+		if rule.level == (cascade{}) {
+			return
+		}
+		for _, text := range selector.Split(list) {
+			if len(r.elementRules) == maxSelectors || len(text) > selector.MaxLength {
+				r.warn(line, "more than 500 selectors, or one over 1,000 bytes: the site's pages are left out")
+				r.tooCostly = true
+				return
+			}
+			var err error
+			if rule.selector, err = selector.Compile(text); err != nil {
+				r.warn(line, "a selector is skipped: "+err.Error())
+				continue
+			}
+			r.elementRules = append(r.elementRules, rule)
+		}
+	}, robots.ElementRobots)
+}
+
+// classValues returns the directives in a class such as robots-index-follow, if it is one for us.
+func (p *Policy) classValues(class string) (values []directive.Value) {
+	for _, agent := range []string{"robots", p.agent} {
+		if n := len(agent); len(class) <= n+1 || class[n] != '-' || !strings.EqualFold(class[:n], agent) {
+			continue
+		}
+		for name := range strings.SplitSeq(strings.ReplaceAll(fold(class[len(agent):]), "-no-", "-no")[1:], "-") {
+			if !isDirective(name) {
+				return nil
+			}
+			values = append(values, directive.Value{Name: name})
+		}
+		break
+	}
+	return values
+}
+
+// classLevel returns what an element's classes say.
+func (p *Policy) classLevel(element, classes string) (level cascade) {
+	for class := range strings.FieldsSeq(classes) {
+		if values := p.classValues(class); values != nil {
+			level.add(p, source{where: "element", rule: "<" + element + ` class="` + class + `">`}, values...)
+		}
+	}
+	return level
+}
+
+// classMark makes the classes that remove text a mark, so that they also cover
+// what their author wrapped and the parser moved out. Its cuts cannot be restored.
+func (p *Policy) classMark() mark {
+	return mark{SignalDirectives, "", redact.Mark{Word: "class", On: func(t *markup.Token) bool {
+		return slices.ContainsFunc(t.Attrs, func(a markup.Attr) bool {
+			return a.Is("class") && p.classLevel("", a.Value()).withholds() != nil
+		})
+	}}}
+}

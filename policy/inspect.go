@@ -1,0 +1,143 @@
+package policy
+
+import (
+	"slices"
+	"strings"
+
+	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
+
+	"github.com/heedbot/heedbot/policy/internal/extract"
+	"github.com/heedbot/heedbot/policy/internal/markup"
+)
+
+// An Inspection shows how the cascade falls on a page. It holds the text that
+// the publisher excluded, so it is for showing to that publisher, never for storing.
+type Inspection struct {
+	// Rulings are the directives that apply to the whole page.
+	Rulings []Ruling
+	// Blocks holds the visible text, in paragraphs.
+	Blocks [][]Passage
+}
+
+// A Passage is a run of text under one set of rules.
+type Passage struct {
+	Text string
+	// Link is the target, as written, of the link that the text is in.
+	Link                string
+	Removed, Unfollowed bool
+	// Rulings are those of its elements and attributes.
+	Rulings []Ruling
+}
+
+// Inspect reads a page as [Site.Judge] does, and marks what would be removed
+// instead of removing it. It is empty for a page that cannot be read.
+func (s *Site) Inspect(page Page) (in Inspection) {
+	e, err := s.gather(page, true)
+	c, _ := s.pageCascade(page.URL, e)
+	in.Rulings = c.rulings(nil)
+	switch {
+	case err != nil:
+	case e.html == nil:
+		for block := range strings.SplitSeq(extract.Plain(e.plain), "\n\n") {
+			in.Blocks = append(in.Blocks, []Passage{{Text: block}})
+		}
+	default:
+		v := viewer{evidence: e}
+		v.walk(e.html.Root, &standing{}, nil)
+		v.endBlock()
+		in.Blocks = v.blocks
+	}
+	return in
+}
+
+func (c cascade) rulings(list []Ruling) []Ruling {
+	for _, r := range c {
+		if r == nil {
+			continue
+		}
+		// One rule may decide several aspects.
+		at := slices.IndexFunc(list, func(o Ruling) bool { return o.Reason == r.Reason && o.Restricts == r.Restricts })
+		if at < 0 {
+			list = append(list, r.Ruling)
+		} else if len(list[at].Overrode) == 0 {
+			list[at].Overrode = r.Overrode
+		}
+	}
+	return list
+}
+
+type viewer struct {
+	*evidence
+	blocks [][]Passage
+	block  []Passage
+}
+
+func (v *viewer) endBlock() {
+	if slices.ContainsFunc(v.block, func(p Passage) bool { return strings.TrimSpace(p.Text) != "" }) {
+		v.blocks = append(v.blocks, v.block)
+	}
+	v.block = nil
+}
+
+func (v *viewer) walk(n *html.Node, st *standing, link *html.Node) {
+	switch {
+	case n.Type == html.TextNode:
+		for text, cut := range v.html.Reveal(n.Data) {
+			v.add(text, cut, st, link)
+		}
+		return
+	case n.Type == html.ElementNode:
+		if extract.Invisible(n) {
+			return
+		}
+		if st = v.elements.standings[n]; markup.NodeLink(n) != "" {
+			link = n
+		}
+	}
+	if markup.IsBlock(n.DataAtom) || n.DataAtom == atom.Br {
+		v.endBlock()
+		defer v.endBlock()
+	}
+	if link == n && n.FirstChild == nil || n.DataAtom == atom.Img && link != nil {
+		v.add("[link]", -1, st, link)
+	}
+	for c := range n.ChildNodes() {
+		v.walk(c, st, link)
+	}
+}
+
+func (v *viewer) add(text string, cut int, st *standing, link *html.Node) {
+	p, by, shown := Passage{Text: text}, st.cut, st.cascade
+	if cut >= 0 && (by == nil || !by.OptOut) {
+		by = &v.elements.marks[cut]
+	}
+	if shown[follow] = nil; link != nil {
+		at := v.elements.standings[link]
+		p.Link, p.Unfollowed, shown[follow] = markup.NodeLink(link), !v.elements.follows(at), at.cascade[follow]
+	}
+	if p.Removed = by != nil || st.withheld; by != nil && (by.rule != "" || !st.withheld) {
+		// No directive lifts a mark, so one that tries is shown as overridden.
+		top := Ruling{Reason: by.reason("…"), Restricts: true}
+		if by.rule == "" {
+			top.Rule = `<… class="robots-noindex">, as its author wrapped it`
+		}
+		for _, a := range []aspect{index, archive, snippet} {
+			if shown[a] != nil && !shown[a].Restricts {
+				top.Overrode, shown[a] = append(top.Overrode, shown[a].Reason), nil
+			}
+		}
+		p.Rulings = []Ruling{top}
+	}
+	p.Rulings = shown.rulings(p.Rulings)
+	if last := len(v.block) - 1; last >= 0 && (strings.TrimSpace(text) == "" || v.block[last].same(p)) {
+		v.block[last].Text += text
+	} else if last >= 0 || strings.TrimSpace(text) != "" {
+		v.block = append(v.block, p)
+	}
+}
+
+func (p Passage) same(o Passage) bool {
+	return p.Link == o.Link && p.Removed == o.Removed && p.Unfollowed == o.Unfollowed &&
+		slices.EqualFunc(p.Rulings, o.Rulings, func(a, b Ruling) bool { return a.Reason == b.Reason })
+}

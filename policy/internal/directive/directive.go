@@ -1,0 +1,62 @@
+// Package directive splits the value lists of robots meta tags, X-Robots-Tag
+// and their kin. It knows their syntax, not their meaning.
+package directive
+
+import (
+	"regexp"
+	"strings"
+)
+
+// A Value is one item of a list, in lower case.
+type Value struct {
+	Agent string // whom a prefix addresses it to; empty for everyone
+	Name  string
+	Arg   string // what follows the colon of "name: arg"
+}
+
+func (v Value) String() string {
+	if v.Arg == "" {
+		return v.Name
+	}
+	return v.Name + ":" + v.Arg
+}
+
+var (
+	word = regexp.MustCompile(`^[^a-z0-9*]*((?:no[ _-])?[a-z0-9*][\w*-]*)(?:/\d[\w.]*)?(\s*[:=]\s*)?`)
+	arg  = regexp.MustCompile(`^["']?([\w.+-]*)`)
+
+	noPrefix = strings.NewReplacer("no ", "no", "no-", "no", "no_", "no")
+)
+
+// Parse splits one line. A word before a colon is an agent, unless it takes an
+// argument or known reports that it is a value.
+func Parse(line string, known func(name string) bool) (values []Value) {
+	rest, agent := strings.ToLower(line), ""
+	for {
+		m := word.FindStringSubmatch(rest)
+		if m == nil {
+			return values
+		}
+		rest = rest[len(m[0]):]
+		v := Value{Agent: agent, Name: m[1]}
+		if strings.HasPrefix(v.Name, "no") {
+			v.Name = noPrefix.Replace(v.Name[:min(3, len(v.Name))]) + v.Name[min(3, len(v.Name)):]
+		}
+		following := arg.FindStringSubmatch(rest)
+		switch {
+		case v.Name == "unavailable_after" || v.Name == "unavailable-after":
+			v.Name, v.Arg = "unavailable_after", date.FindString(rest)
+			rest, v.Arg = rest[len(v.Arg):], strings.Trim(v.Arg, ` "'`)
+		case m[2] == "":
+		case known(v.Name) && known(following[1]):
+		case known(v.Name) || strings.HasPrefix(v.Name, "max-") || strings.HasPrefix(v.Name, "ai-training") || strings.Trim(following[1], "0123456789+-.") == "":
+			v.Arg, rest = following[1], rest[len(following[0]):]
+		default:
+			if agent = v.Name; agent == "*" || agent == "robots" {
+				agent = ""
+			}
+			continue
+		}
+		values = append(values, v)
+	}
+}

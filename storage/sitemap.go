@@ -1,0 +1,105 @@
+package storage
+
+import (
+	"bytes"
+	"time"
+
+	bolt "go.etcd.io/bbolt"
+)
+
+// A Sitemap is one file among an origin's sitemaps.
+type Sitemap struct {
+	// Origin is the site that named the file, which may lie elsewhere.
+	Origin string `json:"-"`
+	URL    string `json:"-"`
+	// Given marks a seed, which is read whether or not robots.txt names it.
+	Given bool `json:"given,omitempty"`
+	// Seed and Depth are what its entries are queued with.
+	Seed  uint32 `json:"seed"`
+	Depth int    `json:"depth"`
+	// Round is when the origin's latest pass through its sitemaps began, under
+	// Settings. Order is the file's place in that pass.
+	Round    time.Time `json:"round"`
+	Settings string    `json:"settings"`
+	Order    int       `json:"order"`
+	Done     bool      `json:"done,omitempty"`
+	// Barren counts the files in a row, up to this one, that had nothing in scope.
+	Barren int `json:"barren,omitempty"`
+	// Read is when the last whole reading began. Listings from before then are void.
+	Read time.Time `json:"read,omitzero"`
+	// Note says how the last try went.
+	Note string `json:"note,omitempty"`
+}
+
+// A Listing is what a sitemap says about a URL, without its title and
+// description: those are text, and are stored only inside a permitted document.
+type Listing struct {
+	Origin       string    `json:"origin"`
+	Sitemap      string    `json:"-"`
+	At           time.Time `json:"at"`
+	Action       string    `json:"action,omitempty"`
+	DocumentType string    `json:"document_type,omitempty"`
+	Language     string    `json:"language,omitempty"`
+	Charset      string    `json:"charset,omitempty"`
+	Parent       string    `json:"parent,omitempty"`
+}
+
+// pairKey is the key of a record that belongs to one URL and names another.
+func pairKey(owner, name string) []byte { return append(append(urlKey(owner), 0), name...) }
+
+func splitPair(key []byte) (owner, name string) {
+	at := bytes.LastIndexByte(key, 0)
+	return keyURL(key[:at]), string(key[at+1:])
+}
+
+// SaveSitemap keeps a sitemap's record.
+func (tx *Tx) SaveSitemap(m Sitemap) {
+	tx.Host(HostOf(m.Origin)).Mapped = true
+	put(tx, tx.btx.Bucket(sitemapBucket), pairKey(m.Origin, m.URL), &m)
+}
+
+// Sitemaps returns the sitemaps of all of a host's origins.
+func (s *Store) Sitemaps(host string) (maps []Sitemap, err error) {
+	err = s.view(func(tx *bolt.Tx) error {
+		return each(tx.Bucket(sitemapBucket), hostPrefix(host), nil, func(k, v []byte) (bool, error) {
+			var m Sitemap
+			m.Origin, m.URL = splitPair(k)
+			err := decode(v, &m)
+			maps = append(maps, m)
+			return true, err
+		})
+	})
+	return maps, err
+}
+
+// List keeps a sitemap's listing of url, and reports whether its action is new.
+func (tx *Tx) List(url string, l Listing) (changed bool) {
+	var old Listing
+	bucket, key := tx.btx.Bucket(listingBucket), pairKey(url, l.Sitemap)
+	value := bucket.Get(key)
+	tx.check(decode(value, &old))
+	switch {
+	case l != Listing{Origin: l.Origin, Sitemap: l.Sitemap, At: l.At}:
+		put(tx, bucket, key, &l)
+	case value != nil:
+		tx.check(bucket.Delete(key))
+	}
+	return old.Action != l.Action
+}
+
+func readListings(tx *bolt.Tx, url string) (listings []Listing, err error) {
+	err = each(tx.Bucket(listingBucket), pairKey(url, ""), nil, func(k, v []byte) (bool, error) {
+		var l Listing
+		var m Sitemap
+		_, l.Sitemap = splitPair(k)
+		if err := decode(v, &l); err != nil {
+			return false, err
+		}
+		err := decode(tx.Bucket(sitemapBucket).Get(pairKey(l.Origin, l.Sitemap)), &m)
+		if !l.At.Before(m.Read) {
+			listings = append(listings, l)
+		}
+		return true, err
+	})
+	return listings, err
+}
