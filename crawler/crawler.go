@@ -13,6 +13,7 @@ import (
 	"log/slog"
 	"net/http"
 	"runtime"
+	"slices"
 	"sync/atomic"
 	"time"
 
@@ -52,8 +53,8 @@ type Crawler struct {
 	// settings names all that decides whether an earlier decision still stands.
 	settings string
 
-	requests, answers, inside, outside, ruleBytes atomic.Int64
-	lastProblem                                   atomic.Pointer[string]
+	requests, answers, inside, outside, ruleBytes, waitingBytes atomic.Int64
+	lastProblem                                                 atomic.Pointer[string]
 }
 
 // Result is how a run ended.
@@ -141,6 +142,12 @@ func (c *Crawler) begin() error {
 			run.Recovered = now
 		}
 		run.Started, run.Ended, run.UserAgent = now, time.Time{}, c.userAgent()
+		run.Latest, run.Decisions = now, 0
+		for _, signal := range c.cfg.Policy.Disable {
+			if !slices.Contains(run.Disabled, signal) {
+				run.Disabled = append(run.Disabled, signal)
+			}
+		}
 		c.run = *run
 	})
 	if err != nil {

@@ -31,11 +31,10 @@ type errand struct {
 type delivery struct {
 	file    *policy.File // nil: try later
 	sitemap *listing     // nil if none of it was read
-	// forbidden says that robots.txt has a rule against the file.
-	forbidden bool
-	status    int
-	walled    bool
-	problem   string
+	status  int
+	// silent says that the file was not seen, and walled that a wall hid it.
+	silent, walled bool
+	problem        string
 }
 
 func (c *Crawler) send(h *host, e *errand) {
@@ -54,6 +53,11 @@ func (h *host) dropErrand(e *errand) {
 
 func (c *Crawler) deliver(h *host, e *errand, got delivery) {
 	h.dropErrand(e)
+	if got.file == nil && e.sitemap == nil {
+		// Policy knows which kinds of file a site can do without.
+		got.silent = true
+		got.file, _ = policy.ParseFile(e.file, 0, nil)
+	}
 	c.hosts.Post(e.sender, func(h *host) {
 		h.awaited--
 		e.done(h, got)
@@ -81,23 +85,24 @@ func (c *Crawler) errandTurn(h *host, e *errand) (at time.Time, ready bool) {
 	case h.barred:
 		c.deliver(h, e, delivery{problem: h.problem})
 		return at, false
+	case !c.policy.Site().Allows(e.url):
+		c.deliver(h, e, delivery{problem: "its host is in deny_hosts"})
+		return at, false
 	case e.file.Kind == policy.FileRobots: // it obeys neither itself nor Visit-time
 		now := time.Now()
 		at = c.hostTurn(h, false, now)
 		return at, !at.After(now)
-	case o.retryAt.After(time.Now()) && (e.sender != h.name || e.sitemap != nil):
+	case o.retryAt.After(time.Now()):
 		c.deliver(h, e, delivery{problem: o.problem})
 		return at, false
 	case !c.obtainRobots(h, o):
-		if len(o.fetching) == 0 {
-			at = o.retryAt
-		}
 		return at, false
 	case !o.site.Allows(e.url):
-		c.deliver(h, e, delivery{forbidden: true, problem: "robots.txt forbids it"})
+		file, _ := policy.ParseFile(e.file, http.StatusForbidden, nil)
+		c.deliver(h, e, delivery{file: file, problem: "robots.txt forbids it"})
 		return at, false
 	}
-	if at = c.turn(h, o, ""); e.sitemap != nil && e.sender != h.name && time.Until(at) > c.cfg.MaxWait {
+	if at = c.turn(h, o, ""); e.sender != h.name && time.Until(at) > c.cfg.MaxWait {
 		c.deliver(h, e, delivery{problem: "its host's next turn is too far off"})
 		return time.Time{}, false
 	}
@@ -115,7 +120,7 @@ func (c *Crawler) runErrand(h *host, e *errand) {
 	defer r.Release()
 	c.commit(h, nil, nil)
 
-	got := delivery{status: r.status(), walled: r.fate == walled, problem: r.detail}
+	got := delivery{status: r.status(), silent: r.fate == walled, walled: r.fate == walled, problem: r.detail}
 	if r.fate == transient {
 		e.tries++
 	}
@@ -146,6 +151,8 @@ func (c *Crawler) runErrand(h *host, e *errand) {
 			got.problem = statusText(r.Status)
 		}
 	}
+	// One broken path should not make the host's pages wait ever longer.
+	h.pace.Failures = 0
 	c.deliver(h, e, got)
 }
 

@@ -31,6 +31,8 @@ type origin struct {
 	paced *policy.Site
 
 	fetching []policy.FileRef
+	// unread lists the licences of single pages that could not be had, and why.
+	unread map[policy.FileRef]string
 	// retryAt is set when a file could not be had, and problem says which and why.
 	retryAt time.Time
 	problem string
@@ -79,6 +81,9 @@ func (c *Crawler) compile(o *origin) {
 	var fresh []*policy.File
 	var stale *policy.File
 	now := time.Now()
+	if !o.expires.IsZero() && !now.Before(o.expires) {
+		o.unread = nil
+	}
 	o.expires = time.Time{}
 	for _, f := range o.files {
 		if end := f.Fetched.Add(fileLife); now.Before(end) {
@@ -123,8 +128,7 @@ func (c *Crawler) shedRules(h *host) {
 func (c *Crawler) obtain(h *host, o *origin, needs []policy.FileRef) bool {
 	for _, ref := range needs {
 		if !slices.Contains(o.fetching, ref) && !o.retryAt.After(time.Now()) {
-			o.fetching = append(o.fetching, ref)
-			c.sendForFile(h, o, ref)
+			c.sendForFile(h, o, ref, true)
 		}
 	}
 	return len(needs) == 0
@@ -135,26 +139,43 @@ func (c *Crawler) obtainRobots(h *host, o *origin) bool {
 	return c.obtain(h, o, slices.DeleteFunc(o.site.Needs(o.name+"/"), func(ref policy.FileRef) bool { return ref.Kind != policy.FileRobots }))
 }
 
-func (c *Crawler) sendForFile(h *host, o *origin, ref policy.FileRef) {
+// sendForFile has a site file fetched. Without an essential one, no page of the origin can be judged.
+func (c *Crawler) sendForFile(h *host, o *origin, ref policy.FileRef, essential bool) {
+	o.fetching = append(o.fetching, ref)
 	c.send(h, &errand{url: ref.URL, file: ref, done: func(h *host, got delivery) {
 		o.fetching = slices.DeleteFunc(o.fetching, func(r policy.FileRef) bool { return r == ref })
-		last := o.file(ref)
-		if got.walled && last >= 0 {
-			got.file = o.files[last].File // a wall says nothing of the rules, so the last good ones stay
+		if last := o.file(ref); last >= 0 && got.silent && (got.walled || got.file != nil) {
+			got.file = o.files[last].File // it says nothing of the rules, so the last good ones stay
 		}
-		if got.file == nil {
+		switch {
+		case got.file != nil:
+			c.keepFile(h, o, got.file)
+		case essential:
 			c.unreachable(h, o, ref, got)
-			return
+		default:
+			if len(o.unread) >= maxFiles || o.unread == nil {
+				o.unread = map[policy.FileRef]string{}
+			}
+			o.unread[ref] = got.problem
 		}
-		saved := storage.SiteFile{Origin: o.name, Fetched: time.Now().UTC(), File: got.file}
-		if last >= 0 {
-			o.files[last] = saved
-		} else {
-			o.files = append(o.files, saved)
-		}
-		c.compile(o)
-		c.commit(h, func(tx *storage.Tx) { tx.SaveFile(saved) }, nil)
 	}})
+}
+
+func (c *Crawler) keepFile(h *host, o *origin, file *policy.File) {
+	saved := storage.SiteFile{Origin: o.name, Fetched: time.Now().UTC(), File: file}
+	var dropped *storage.SiteFile
+	if last := o.file(file.Ref()); last >= 0 {
+		o.files[last] = saved
+	} else {
+		dropped = o.makeRoom()
+		o.files = append(o.files, saved)
+	}
+	c.compile(o)
+	c.commit(h, func(tx *storage.Tx) {
+		if tx.SaveFile(saved); dropped != nil {
+			tx.DropFile(*dropped)
+		}
+	}, nil)
 }
 
 // unreachable closes an origin whose rules cannot be had (RFC 9309 §2.3.1.4).

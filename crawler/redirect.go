@@ -110,3 +110,6 @@ func (c *Crawler) alias(h *host, t *task, clean string) {
 		}
 	})
 }
+
+// CleanURL returns a canonical URL without the tracking and session parameters that every crawl drops.
+func CleanURL(url string) string { return scope.Clean(url, nil) }

@@ -86,6 +86,9 @@ func (c *Crawler) sitemapsAlone(h *host) {
 		if !r.due && len(r.pending) == 0 || !c.wantsMore(h, r) {
 			continue
 		}
+		if !c.policy.Site().Allows(name + "/") {
+			continue
+		}
 		o := c.originOf(h, name+"/")
 		if r.due && c.obtainRobots(h, o) {
 			c.beginRound(h, o, r)
@@ -204,7 +207,7 @@ func (c *Crawler) sitemapRead(h *host, r *round, m *storage.Sitemap, l *listing,
 	c.saveSitemaps(h, done)
 	// URLs that were read from the queue before now do not know what the sitemap says of them.
 	h.tasks = slices.DeleteFunc(h.tasks, func(t *task) bool {
-		if t.charged || t.tries > 0 {
+		if t.charged || t.tries > 0 || t.waiting != nil {
 			return false
 		}
 		delete(h.held, t.URL)

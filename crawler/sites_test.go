@@ -101,8 +101,10 @@ func runSite(r *rig, source string) {
 		}
 	}
 	r.cfg.Policy.Content, r.cfg.MaxWait = policy.ContentAll, 3*time.Hour
+	r.cfg.Policy.DenyHosts = []string{"denied.test"}
 	start := time.Now()
 	r.crawl()
+	equal(r, "requests to other hosts", len(r.hits)-len(r.requests(siteOrigin)), 0)
 
 	fields := storedFields(r)
 	for _, word := range words {

@@ -21,9 +21,10 @@ const (
 // A task is a URL from the frontier, on its way to a decision.
 type task struct {
 	storage.Task
-	seed   *seed // nil if no seed reaches it any more
-	origin *origin
-	tries  int
+	seed    *seed // nil if no seed reaches it any more
+	origin  *origin
+	tries   int
+	waiting *waiting
 	// charged says that this task has taken a page from the limits.
 	charged bool
 }
@@ -46,6 +47,13 @@ func (c *Crawler) nextTask(h *host) (*task, time.Time) {
 			return nil, h.reopens
 		}
 		t := h.tasks[0]
+		if t.waiting != nil {
+			if len(t.origin.fetching) > 0 {
+				return nil, time.Time{}
+			}
+			c.resume(h, t)
+			continue
+		}
 		if !c.prepare(h, t) {
 			h.tasks = h.tasks[1:]
 			continue

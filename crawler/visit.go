@@ -49,11 +49,11 @@ func (c *Crawler) visit(h *host, t *task) {
 	case r.redirects():
 		c.redirect(h, t, r)
 	case r.Status == http.StatusNoContent:
-		c.decide(h, t, storage.Page{Outcome: storage.Skipped, Status: r.Status, Detail: "no text"})
+		c.decide(h, t, storage.Page{Outcome: storage.Skipped, Status: r.Status, Detail: noText})
 	case !isWhole(r.Status):
 		c.failed(h, t, r, storage.Failed, statusText(r.Status))
 	default:
-		c.judge(h, t, r)
+		c.judge(h, t, policy.Page{URL: t.URL, Header: r.Header, Body: r.Body, Time: time.Now().UTC()}, r.Status)
 	}
 }
 
@@ -88,24 +88,27 @@ func (c *Crawler) failed(h *host, t *task, r reply, outcome storage.Outcome, det
 	c.finish(h, t, func(tx *storage.Tx) { tx.Fail(p) })
 }
 
-func (c *Crawler) judge(h *host, t *task, r reply) {
-	fetched := policy.Page{URL: t.URL, Header: r.Header, Body: r.Body, Time: time.Now().UTC()}
+func (c *Crawler) judge(h *host, t *task, fetched policy.Page, status int) {
 	c.parsing <- struct{}{}
 	site := c.site(t)
 	verdict := site.Judge(fetched)
 	<-c.parsing
+	if len(verdict.Needs) > 0 {
+		c.awaitLicences(h, t, &waiting{fetched, status, verdict.Needs})
+		return
+	}
 	c.captions.drop(t.URL)
 
 	links, dropped := c.links(t, verdict.Links)
 	p := t.page(storage.Page{
-		Outcome: storage.Refused, Status: r.Status, Reasons: verdict.Reasons, NoFollow: !verdict.Follow, Dropped: dropped,
+		Outcome: storage.Refused, Status: status, Reasons: verdict.Reasons, NoFollow: !verdict.Follow, Dropped: dropped,
 	})
-	if verdict.Skipped != "" {
+	// A page whose every word is marked has been refused, not merely found empty.
+	if verdict.Skipped != "" && (verdict.Skipped != noText || !slices.ContainsFunc(verdict.Reasons, inElement)) {
 		p.Outcome, p.Detail = storage.Skipped, verdict.Skipped
 	}
 	permitted, keep := verdict.Permitted, verdict.Store
 	if c.inspect != nil {
-		fetched.Body = slices.Clone(fetched.Body)
 		c.inspect(Checked{URL: t.URL, Site: site, Page: fetched, Verdict: verdict})
 		keep = false
 	}
@@ -118,3 +121,7 @@ func (c *Crawler) judge(h *host, t *task, r reply) {
 		c.writer.discover(tx, links)
 	})
 }
+
+const noText = "no text"
+
+func inElement(r policy.Reason) bool { return r.Where == "element" }

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/heedbot/heedbot/policy/internal/extract"
+
 	"golang.org/x/net/html"
 
 	"github.com/heedbot/heedbot/policy/internal/decode"
@@ -17,11 +19,15 @@ import (
 
 // evidence is what a response holds, gathered once for all signals to read.
 type evidence struct {
-	header   http.Header
-	metas    []meta
-	html     *redact.Page // nil for plain text, and for a body that could not be read
-	elements elements
-	plain    []byte
+	url, media string
+	base       string // what its links are relative to
+	header     http.Header
+	about      extract.Metadata
+	licences   []string // that it names
+	metas      []meta
+	html       *redact.Page // nil for plain text, and for a body that could not be read
+	elements   elements
+	plain      []byte
 }
 
 // A meta is a meta tag's name, in lower case, and its content.
@@ -33,13 +39,13 @@ type meta struct {
 
 // gather reads a page. Its error is a Verdict's Skipped, and the header is usable despite it.
 func (s *Site) gather(page Page, reveal bool) (*evidence, error) {
-	e, listed := &evidence{header: page.Header}, s.listed()
+	e, listed := &evidence{url: page.URL, base: page.URL, header: page.Header}, s.listed()
 	contentType := strings.Join(e.headerValues("Content-Type"), ", ")
 	media := cmp.Or(decode.MediaType(contentType), listed.mediaType())
 	if media == "" {
 		media = decode.Sniff(page.Body)
 	}
-	if !Storable(media) {
+	if e.media = media; !Storable(media) {
 		return e, fmt.Errorf("media type %s", media)
 	}
 	text, err := decode.UTF8(page.Body, contentType, listed.Charset)
@@ -64,12 +70,24 @@ func (s *Site) gather(page Page, reveal bool) (*evidence, error) {
 	if e.html == nil {
 		return e, err
 	}
+	if e.about = extract.Describe(e.html.Root); e.about.Base != "" {
+		if base, err := ResolveURL(e.url, e.about.Base); err == nil {
+			e.base = base
+		}
+	}
 	for _, tag := range e.html.Tags {
 		if tag.Name == "meta" {
 			e.addMeta(tag)
 		}
 	}
 	return e, err
+}
+
+func (e *evidence) tags() []redact.Tag {
+	if e.html == nil {
+		return nil
+	}
+	return e.html.Tags
 }
 
 // parse builds the tree and lays the element rules over it. Unless it is to reveal, it then redacts the tree.

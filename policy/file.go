@@ -1,11 +1,13 @@
 package policy
 
 import (
+	"bytes"
 	"crypto/sha256"
 	"encoding/hex"
 	"encoding/json"
 	"fmt"
 	"net/http"
+	"slices"
 
 	"github.com/heedbot/heedbot/policy/internal/robots"
 )
@@ -13,8 +15,13 @@ import (
 // FileKind is a kind of site file: a file in which a site states rules for its pages.
 type FileKind string
 
-// FileRobots is an origin's robots.txt.
-const FileRobots FileKind = "robots.txt"
+// The kinds of site file.
+const (
+	FileRobots FileKind = "robots.txt"
+	FileTDMRep FileKind = "tdmrep.json"
+	FileAITxt  FileKind = "ai.txt"
+	FileRSL    FileKind = "rsl"
+)
 
 // FileRef names a site file.
 type FileRef struct {
@@ -24,33 +31,76 @@ type FileRef struct {
 
 // Limit returns how many bytes of the file are worth reading.
 // Give ParseFile one more, so that it can tell a file that was cut short.
-func (r FileRef) Limit() int64 { return robots.Limit }
+func (r FileRef) Limit() int64 {
+	if r.Kind == FileRSL {
+		return 2 << 20 // it may hold an entry for every page
+	}
+	return robots.Limit
+}
 
 // File is a parsed site file. It holds the rules and a hash, never the body,
 // and is the same for every agent.
 type File struct {
 	ref    FileRef
 	sha256 string
-	robots *robots.File
+	robots *robots.File // of robots.txt and ai.txt
+	paths  []pathRule   // of tdmrep.json and RSL
+	// problem says what was wrong with the file, without quoting it.
+	problem string
 }
 
-// ParseFile reads the final answer, after redirects, to a request for a site
-// file. A 2xx is parsed, up to ref.Limit bytes, and a 4xx means no rules.
-// Any other status, and 429, is an error: fetch nothing, and ask again later.
+// A pathRule says whether the paths that match a pattern may be used.
+type pathRule struct {
+	Pattern string `json:"pattern"`
+	// Refusal cites the rule that refuses; it is empty if they may.
+	Refusal string `json:"refusal,omitempty"`
+}
+
+// ParseFile reads the final answer to a request for a site file, after
+// redirects and retries; status 0 stands for no answer. A 2xx is parsed, up to
+// ref.Limit bytes. An error means that the rules are unknown: store nothing
+// that needs the file, and ask again later.
 func ParseFile(ref FileRef, status int, body []byte) (*File, error) {
-	if ref.Kind != FileRobots {
-		return nil, fmt.Errorf("%s: unknown kind of site file %q", ref.URL, ref.Kind)
-	}
+	f := &File{ref: ref, robots: &robots.File{}}
+	absent := status/100 == 4 && status != http.StatusTooManyRequests
 	switch {
+	case !slices.Contains([]FileKind{FileRobots, FileTDMRep, FileAITxt, FileRSL}, ref.Kind):
+		return nil, fmt.Errorf("%s: unknown kind of site file %q", ref.URL, ref.Kind)
 	case status/100 == 2:
-		sum := sha256.Sum256(body[:min(int64(len(body)), ref.Limit())])
-		return &File{ref: ref, sha256: hex.EncodeToString(sum[:]), robots: robots.Parse(body)}, nil
-	case status/100 == 4 && status != http.StatusTooManyRequests:
+		f.parse(body)
+	case absent && ref.Kind == FileRSL:
+		f.unreadable(fmt.Sprintf("could not be had (status %d)", status))
+	case absent:
 		// RFC 9309 §2.3.1.3: an unavailable file allows everything.
-		return &File{ref: ref, robots: &robots.File{}}, nil
+	case ref.Kind == FileTDMRep || ref.Kind == FileAITxt:
+		f.problem = "could not be fetched, so there is taken to be none"
 	default:
 		// RFC 9309 §2.3.1.4: an unreachable file forbids everything.
 		return nil, fmt.Errorf("%s answered with status %d, so the site's rules are unknown; try again later", ref.URL, status)
+	}
+	return f, nil
+}
+
+func (f *File) parse(body []byte) {
+	sum := sha256.Sum256(body[:min(int64(len(body)), f.ref.Limit())])
+	f.sha256 = hex.EncodeToString(sum[:])
+	if f.ref.Kind == FileRobots {
+		f.robots = robots.Parse(body)
+		return
+	}
+	cut, text := int64(len(body)) > f.ref.Limit(), robots.UTF8(body)
+	switch {
+	case f.ref.Kind == FileRSL && cut:
+		f.unreadable("is larger than 2 MiB")
+	case f.ref.Kind == FileRSL:
+		f.parseRSL(text)
+	case bytes.HasPrefix(bytes.TrimSpace(text), []byte("<")):
+		// Many sites answer every path with a page, which may differ each time.
+		f.sha256, f.problem = "", "is a web page, so there is taken to be none"
+	case f.ref.Kind == FileTDMRep:
+		f.parseTDMRep(text, cut)
+	default:
+		f.robots = robots.Parse(body)
 	}
 }
 
@@ -61,18 +111,33 @@ func (f *File) Ref() FileRef { return f.ref }
 // It is empty if the site has no such file.
 func (f *File) SHA256() string { return f.sha256 }
 
+// Warnings tells what was wrong with the file, and what was made of that.
+func (f *File) Warnings() (warnings []string) {
+	if f.problem != "" {
+		warnings = append(warnings, printable(f.ref.URL)+" "+f.problem)
+	}
+	if f.robots != nil {
+		for _, warning := range f.robots.Warnings() {
+			warnings = append(warnings, string(f.ref.Kind)+":"+warning)
+		}
+	}
+	return warnings
+}
+
 // storedFile is the form that users' stores hold: add fields, change none.
 type storedFile struct {
-	Kind     FileKind `json:"kind"`
-	URL      string   `json:"url"`
-	SHA256   string   `json:"sha256,omitempty"`
-	Lines    []string `json:"lines,omitempty"`
-	Warnings []string `json:"warnings,omitempty"`
+	Kind     FileKind   `json:"kind"`
+	URL      string     `json:"url"`
+	SHA256   string     `json:"sha256,omitempty"`
+	Lines    []string   `json:"lines,omitempty"`
+	Warnings []string   `json:"warnings,omitempty"`
+	Paths    []pathRule `json:"paths,omitempty"`
+	Problem  string     `json:"problem,omitempty"`
 }
 
 // MarshalJSON writes the file's rules, in a form that later versions will read.
 func (f File) MarshalJSON() ([]byte, error) {
-	stored := storedFile{Kind: f.ref.Kind, URL: f.ref.URL, SHA256: f.sha256}
+	stored := storedFile{Kind: f.ref.Kind, URL: f.ref.URL, SHA256: f.sha256, Paths: f.paths, Problem: f.problem}
 	if f.robots != nil {
 		stored.Lines, stored.Warnings = f.robots.Stored(), f.robots.Warnings()
 	}
@@ -85,13 +150,29 @@ func (f *File) UnmarshalJSON(data []byte) error {
 	if err := json.Unmarshal(data, &stored); err != nil {
 		return fmt.Errorf("stored site file is damaged: %w", err)
 	}
-	if stored.Kind != FileRobots {
-		return fmt.Errorf("stored site file %q is of unknown kind %q", stored.URL, stored.Kind)
+	ref := FileRef{Kind: stored.Kind, URL: stored.URL}
+	if _, err := ParseFile(ref, http.StatusNotFound, nil); err != nil {
+		return err
 	}
 	parsed, err := robots.Restore(stored.Lines, stored.Warnings)
 	if err != nil {
 		return fmt.Errorf("stored site file %q is damaged: %w", stored.URL, err)
 	}
-	*f = File{ref: FileRef{Kind: stored.Kind, URL: stored.URL}, sha256: stored.SHA256, robots: parsed}
+	*f = File{ref: ref, sha256: stored.SHA256, robots: parsed, paths: stored.Paths, problem: stored.Problem}
 	return nil
+}
+
+// compiledPath is a pathRule that is ready to match.
+type compiledPath struct {
+	pathRule
+	pattern robots.Pattern
+}
+
+// compilePaths prepares a file's rules for one origin. A pattern may be a full URL.
+func compilePaths(rules []pathRule, origin string) []compiledPath {
+	compiled := make([]compiledPath, len(rules))
+	for i, rule := range rules {
+		compiled[i] = compiledPath{rule, robots.Compile(withoutOwnHost(rule.Pattern, origin))}
+	}
+	return compiled
 }

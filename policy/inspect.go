@@ -81,13 +81,13 @@ func (v *viewer) endBlock() {
 }
 
 func (v *viewer) walk(n *html.Node, st *standing, link *html.Node) {
-	switch {
-	case n.Type == html.TextNode:
+	switch n.Type {
+	case html.TextNode:
 		for text, cut := range v.html.Reveal(n.Data) {
 			v.add(text, cut, st, link)
 		}
 		return
-	case n.Type == html.ElementNode:
+	case html.ElementNode:
 		if extract.Invisible(n) {
 			return
 		}

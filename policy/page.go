@@ -21,9 +21,6 @@ type Page struct {
 
 var endOfTime = time.Date(9999, 1, 1, 0, 0, 0, 0, time.UTC)
 
-// optOuts lists the ML opt-outs that are read from a response.
-var optOuts = []func(*Site, *evidence) []Reason{mlnoindexRefusals}
-
 // Storable reports whether a response with this Content-Type is worth downloading:
 // HTML, XHTML, plain text, or no type at all, which [Site.Judge] then sniffs.
 func Storable(contentType string) bool {
@@ -47,19 +44,23 @@ func (s *Site) Judge(page Page) Verdict {
 		v.Follow = false
 		return v.skip(err.Error())
 	}
-	var about extract.Metadata
-	if e.html != nil {
-		about = extract.Describe(e.html.Root)
+	if needs := s.unread(e.licences); len(needs) > 0 {
+		// Its links may be excluded too.
+		if v.Store || v.Follow {
+			v.Needs = needs
+		}
+		v.Follow = v.Follow && s.policy.followExcluded
+		v = v.skip("it names a licence that has not been read")
 	}
 	parts, optedOut := e.cuts(&v)
-	links, canonical := resolve(page.URL, about, e.elements.links)
+	links, canonical := e.resolve()
 	if v.Follow {
 		v.Links = links
 	}
 	if !v.Store {
 		return v
 	}
-	doc := e.document(about, s.listed(), parts, optedOut)
+	doc := e.document(s.listed(), parts, optedOut)
 	if strings.TrimSpace(doc.Text) == "" {
 		return v.skip("no text")
 	}
@@ -75,7 +76,7 @@ func (s *Site) applyOptOuts(v *Verdict, e *evidence) {
 		v.Store, v.Follow = false, v.Follow && s.policy.followExcluded
 		v.addReason(r)
 	}
-	for _, find := range optOuts {
+	for _, find := range afterFetch {
 		for _, r := range find(s, e) {
 			if s.policy.heeds(r.Signal) {
 				refuse(r)
@@ -122,7 +123,8 @@ func (v Verdict) skip(why string) Verdict {
 }
 
 // document extracts what the page supplies of a Document, and lets its listing fill in the rest.
-func (e *evidence) document(about extract.Metadata, listed Listing, parts int, optedOut bool) Document {
+func (e *evidence) document(listed Listing, parts int, optedOut bool) Document {
+	about := e.about
 	doc := Document{
 		Title: cmp.Or(about.Title, extract.Line(listed.Title)), Description: about.Description, ExcludedElements: parts,
 		Parent: extract.Line(listed.Parent), Language: extract.Line(listed.Language),
@@ -146,21 +148,15 @@ func (e *evidence) document(about extract.Metadata, listed Listing, parts int, o
 }
 
 // resolve makes a page's links absolute and distinct, and its canonical URL absolute.
-func resolve(pageURL string, about extract.Metadata, refs []string) (links []string, canonical string) {
-	base, err := weburl.NewBase(pageURL)
+func (e *evidence) resolve() (links []string, canonical string) {
+	base, err := weburl.NewBase(e.base)
 	if err != nil {
 		return nil, ""
 	}
-	if about.Base != "" {
-		if href, ok := base.Resolve(about.Base); ok {
-			if declared, err := weburl.NewBase(href); err == nil {
-				base = declared
-			}
-		}
+	if e.about.Canonical != "" {
+		canonical, _ = base.Resolve(e.about.Canonical)
 	}
-	if about.Canonical != "" {
-		canonical, _ = base.Resolve(about.Canonical)
-	}
+	refs := e.elements.links
 	seen := make(map[string]bool, len(refs))
 	for _, ref := range refs {
 		if link, ok := base.Resolve(ref); ok && !seen[link] {

@@ -61,7 +61,7 @@ type Options struct {
 	Agent               string   // the token that robots.txt groups are matched against; "heedbot" if empty
 	Disable             []Signal // signals to ignore; never SignalRobots or SignalMLNoIndex
 	FollowExcludedLinks bool     // follow links inside content that is excluded from ML
-	DenyHosts           []string // hosts that are never fetched
+	DenyHosts           []string // hosts that are never fetched, with their subdomains
 	AICrawlers          []string // AI training crawlers, beyond the built-in list
 	Content             Content  // ContentMain if empty
 	Format              Format   // FormatMarkdown if empty
@@ -69,10 +69,10 @@ type Options struct {
 
 // A Policy holds the operator's choices. It is safe for concurrent use.
 type Policy struct {
-	agent          string // lower case, like denyHosts and aiCrawlers
+	agent          string // lower case, like denyHosts
 	disabled       []Signal
 	followExcluded bool
-	denyHosts      []string
+	denyHosts      map[string]bool
 	aiCrawlers     []string
 	content        Content
 	format         Format
@@ -87,8 +87,8 @@ func New(o Options) (*Policy, error) {
 	p := &Policy{
 		agent:          cmp.Or(fold(o.Agent), "heedbot"),
 		followExcluded: o.FollowExcludedLinks,
-		denyHosts:      foldAll(o.DenyHosts),
-		aiCrawlers:     foldAll(o.AICrawlers),
+		denyHosts:      map[string]bool{},
+		aiCrawlers:     slices.Concat(trainingCrawlers, o.AICrawlers),
 		content:        cmp.Or(fold(o.Content), ContentMain),
 		format:         cmp.Or(fold(o.Format), FormatMarkdown),
 		disabled:       foldAll(o.Disable),
@@ -110,6 +110,9 @@ func New(o Options) (*Policy, error) {
 		case !slices.Contains(optional, s):
 			return nil, fmt.Errorf("signal %s cannot be disabled; remove it from the list", s)
 		}
+	}
+	for _, host := range foldAll(o.DenyHosts) {
+		p.denyHosts[strings.Trim(host, "[].")] = true
 	}
 	p.marks = slices.DeleteFunc(slices.Clone(allMarks), func(m mark) bool { return !p.heeds(m.signal) })
 	return p, nil

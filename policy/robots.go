@@ -15,9 +15,14 @@ const robotsPath = "/robots.txt"
 
 // robotsRules is what a robots.txt says to one agent.
 type robotsRules struct {
-	file   *File
-	origin string
-	access *robots.Rules
+	file        *File
+	origin      string
+	access      *robots.Rules
+	training    *robots.Rules
+	aiGroups    []aiGroup
+	invitations []robots.Pattern // that lift aiGroups
+	preferences []preference
+	licences    []string
 	rates
 	cleanParams  []cleanParam
 	pageRules    []pageRule
@@ -38,20 +43,42 @@ func (r *robotsRules) warn(line robots.Line, problem string) {
 func newRobotsRules(file *File, p *Policy) *robotsRules {
 	agent := p.agent
 	origin, _ := weburl.Split(file.ref.URL)
-	lines := file.robots.For(agent, robots.Allow, robots.Disallow)
-	for i, line := range lines {
-		// A sloppy refusal still refuses; a sloppy permission grants nothing.
-		if line.Key == robots.Disallow {
-			lines[i].Value = withoutOwnHost(line.Value, origin)
-		}
-	}
-	r := &robotsRules{file: file, origin: origin, access: robots.NewRules(lines)}
+	r := &robotsRules{file: file, origin: origin}
+	r.access = r.rules(file.robots.For(agent, robots.Allow, robots.Disallow))
+	r.readTrainingGroup()
+	r.readAICrawlers(p)
+	r.readPreferences(agent, &contentUsage)
+	r.readPreferences(agent, &contentSignal)
+	r.readLicences()
 	r.readRates(agent)
 	r.readCleanParams()
 	r.readSitemaps(agent)
 	r.readPageRules(p)
 	r.readElementRules(p)
 	return r
+}
+
+func (r *robotsRules) rules(lines []robots.Line) *robots.Rules {
+	for i, line := range lines {
+		// A sloppy refusal still refuses; a sloppy permission grants nothing.
+		if line.Key == robots.Disallow {
+			lines[i].Value = withoutOwnHost(line.Value, r.origin)
+		}
+	}
+	return robots.NewRules(lines)
+}
+
+// target returns a URL's path and query.
+func target(url string) string {
+	_, path := weburl.Split(url)
+	return path
+}
+
+func (s *Site) disallowed(url string) []Reason {
+	if line, ok := s.robots.forbids(url); ok {
+		return []Reason{robotsReason(SignalRobots, line)}
+	}
+	return nil
 }
 
 // withoutOwnHost returns the path of a pattern written as a full URL of this host.

@@ -1,8 +1,10 @@
 package policy
 
 import (
+	"slices"
 	"time"
 
+	"github.com/heedbot/heedbot/policy/internal/robots"
 	"github.com/heedbot/heedbot/policy/internal/weburl"
 )
 
@@ -13,32 +15,89 @@ import (
 // was given. Ask Needs first: a missing file refuses nothing.
 type Site struct {
 	policy   *Policy
+	files    []*File
 	robots   *robotsRules // nil without a robots.txt
+	tdmrep   []compiledPath
+	aiTxt    *robots.Rules
+	licences map[string][]compiledPath // by URL
 	listings []Listing
 }
 
-// Site compiles an origin's files. Of two files of a kind, the later counts.
+// Site compiles an origin's files. Of two for the same thing, the later counts.
 func (p *Policy) Site(files ...*File) *Site {
-	site := &Site{policy: p}
-	for _, file := range files {
-		if file != nil && file.ref.Kind == FileRobots {
-			site.robots = newRobotsRules(file, p)
+	s := &Site{policy: p, files: slices.DeleteFunc(slices.Clone(files), func(f *File) bool { return f == nil })}
+	for _, f := range s.files {
+		origin, _ := weburl.Split(f.ref.URL)
+		switch f.ref.Kind {
+		case FileRobots:
+			s.robots = newRobotsRules(f, p)
+		case FileTDMRep:
+			s.tdmrep = compilePaths(f.paths, origin)
+		case FileAITxt:
+			s.aiTxt = robots.NewRules(f.robots.For(p.agent, robots.Allow, robots.Disallow))
+		case FileRSL:
+			s.addLicence(f)
 		}
 	}
-	return site
+	return s
 }
 
+func (s *Site) has(ref FileRef) bool {
+	return slices.ContainsFunc(s.files, func(f *File) bool { return f.ref == ref })
+}
+
+// wellKnown lists the files that a site may have without naming them.
+var wellKnown = []struct {
+	signal Signal
+	kind   FileKind
+	path   string
+}{{SignalTDMRep, FileTDMRep, "/.well-known/tdmrep.json"}, {SignalAITxt, FileAITxt, "/ai.txt"}}
+
 // Needs returns the files that are still missing before url can be judged.
-func (s *Site) Needs(url string) []FileRef {
+// robots.txt comes first and alone, so ask again once you have it.
+func (s *Site) Needs(url string) (refs []FileRef) {
 	origin, _ := weburl.Split(url)
-	if s.robots != nil && s.robots.origin == origin {
+	switch {
+	case len(s.denied(url)) > 0:
+		return nil
+	case s.robots == nil || s.robots.origin != origin:
+		return []FileRef{{Kind: FileRobots, URL: origin + robotsPath}}
+	}
+	for _, known := range wellKnown {
+		if s.policy.heeds(known.signal) && !slices.ContainsFunc(s.files, func(f *File) bool { return f.ref.Kind == known.kind }) && s.Allows(origin+known.path) {
+			refs = append(refs, FileRef{known.kind, origin + known.path})
+		}
+	}
+	if refs = append(refs, s.unread(s.robots.licences)...); len(refs) > 0 && !s.Allows(url) {
 		return nil
 	}
-	return []FileRef{{Kind: FileRobots, URL: origin + robotsPath}}
+	return refs
 }
 
 // beforeFetch lists the signals that keep a URL from being requested.
-var beforeFetch = []func(*Site, string) []Reason{(*Site).disallowed, (*Site).deletions}
+var beforeFetch = []func(s *Site, url string) []Reason{
+	(*Site).denied,
+	(*Site).disallowed,
+	(*Site).trainingGroup,
+	(*Site).aiCrawlers,
+	contentUsage.inRobots,
+	contentSignal.inRobots,
+	(*Site).reservedInFile,
+	(*Site).siteLicences,
+	(*Site).aiTxtForAnyType,
+	(*Site).deletions,
+}
+
+// afterFetch lists the ML opt-outs that are read from a response.
+var afterFetch = []func(*Site, *evidence) []Reason{
+	mlnoindexRefusals,
+	noAIRefusals,
+	contentUsage.inResponse,
+	contentSignal.inResponse,
+	reservedInResponse,
+	(*Site).pageLicences,
+	(*Site).aiTxtForPage,
+}
 
 // Access returns the verdict on url before it is fetched. The page itself may
 // yet override a directive, so only Fetch is final.
@@ -61,39 +120,43 @@ func (s *Site) access(url string) Verdict {
 	return v
 }
 
-func (s *Site) disallowed(url string) []Reason {
-	if line, ok := s.robots.forbids(url); ok {
-		return []Reason{robotsReason(SignalRobots, line)}
-	}
-	return nil
-}
-
-// Allows reports whether robots.txt lets url be requested, whatever other
-// signals say of its text. It is the test for fetching a site file.
+// Allows reports whether robots.txt and the operator let url be requested,
+// whatever other signals say of its text. It is the test for fetching a site file.
 func (s *Site) Allows(url string) bool {
 	_, forbidden := s.robots.forbids(url)
-	return !forbidden
+	return !forbidden && len(s.denied(url)) == 0
 }
 
-// Warnings lists the first lines that were skipped, each with its number and cause.
-func (s *Site) Warnings() []string {
-	if s.robots == nil {
-		return nil
+// Warnings tells what was wrong with the site's files, such as the first lines that were skipped.
+func (s *Site) Warnings() (warnings []string) {
+	for _, f := range s.files {
+		warnings = append(warnings, f.Warnings()...)
 	}
-	warnings := append(s.robots.file.robots.Warnings(), s.robots.warnings...)
-	for i, warning := range warnings {
-		warnings[i] = string(FileRobots) + ":" + warning
+	if s.robots != nil {
+		for _, warning := range s.robots.warnings {
+			warnings = append(warnings, string(FileRobots)+":"+warning)
+		}
 	}
 	return warnings
 }
 
 // Size estimates the most bytes of memory that the Site and its files will hold.
 func (s *Site) Size() int {
-	const overhead = 256
-	if s.robots == nil {
-		return overhead
+	const overhead, perRule = 256, 512
+	size := overhead
+	for _, f := range s.files {
+		size += f.robots.Size() + perRule*len(f.paths)
 	}
-	return overhead + s.robots.file.robots.Size() + s.robots.access.Size() + 512*(len(s.robots.pageRules)+len(s.robots.elementRules))
+	if s.aiTxt != nil {
+		size += s.aiTxt.Size()
+	}
+	if r := s.robots; r != nil {
+		size += r.access.Size() + r.training.Size() + perRule*(len(r.pageRules)+len(r.elementRules)+len(r.preferences))
+		for _, group := range r.aiGroups {
+			size += group.rules.Size()
+		}
+	}
+	return size
 }
 
 // robotsSHA256 identifies the robots.txt in force; it is empty if there is none.

@@ -17,6 +17,8 @@ type Verdict struct {
 	Reasons []Reason
 	// Skipped says why a page that no signal refuses is still not stored, such as "no text".
 	Skipped string
+	// Needs lists licences that the page names. Bring them, and judge it again.
+	Needs []FileRef
 	// Links are the distinct absolute URLs that may be followed.
 	Links []string
 	// Warnings tell of doubtful input that did not change the outcome.

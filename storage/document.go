@@ -101,21 +101,14 @@ func (tx *Tx) Store(p Page, permitted policy.Permitted) {
 // DocumentsAfter returns the next few documents in order of host and URL, and none at the end.
 // It leaves out those that have expired.
 func (s *Store) DocumentsAfter(url string) (docs []Document, err error) {
-	var after []byte
-	if url != "" {
-		after = urlKey(url)
-	}
-	err = s.view(func(tx *bolt.Tx) error {
-		size, now := 0, time.Now()
-		return each(tx.Bucket(pageBucket), nil, after, func(k, v []byte) (bool, error) {
-			record, err := decodePage(k, v)
-			if err != nil || record.Document == 0 || record.Expired(now) {
-				return true, err
-			}
-			doc, err := s.readDocument(tx.Bucket(textBucket), record)
-			docs, size = append(docs, doc), size+len(doc.Text)
-			return len(docs) < chunk && size < chunkBytes, err
-		})
+	size, now := 0, time.Now()
+	err = s.eachPage(url, func(tx *bolt.Tx, record *pageRecord) (bool, error) {
+		if record.Document == 0 || record.Expired(now) {
+			return true, nil
+		}
+		doc, err := s.readDocument(tx.Bucket(textBucket), record)
+		docs, size = append(docs, doc), size+len(doc.Text)
+		return len(docs) < chunk && size < chunkBytes, err
 	})
 	return docs, err
 }

@@ -1,8 +1,6 @@
 package storage
 
 import (
-	"bytes"
-	"errors"
 	"slices"
 	"time"
 
@@ -115,6 +113,8 @@ func (tx *Tx) replace(old, record *pageRecord) {
 	h.count(record, 1)
 	tx.summary.count(record, 1)
 	h.note(&record.Page)
+	tx.summary.Run.Decisions++
+	tx.summary.Run.Latest = record.LastTried()
 	put(tx, tx.pages, urlKey(record.URL), record)
 }
 
@@ -199,37 +199,4 @@ func (tx *Tx) requeue(record *pageRecord, due func(*Page) *Task) {
 		tx.Enqueue(*t)
 		put(tx, tx.pages, urlKey(record.URL), record)
 	}
-}
-
-// A Record is all that a store knows about one URL.
-type Record struct {
-	// Page is nil if nothing has been decided.
-	Page *Page
-	// Queued says that the URL waits in the frontier, for a first visit or another.
-	Queued bool
-	Host   Host
-	// Sitemap is set if the URL is one of its own origin's sitemaps.
-	Sitemap *Sitemap
-}
-
-// Lookup returns what is known about a canonical URL.
-func (s *Store) Lookup(url string) (r Record, err error) {
-	r.Host.Name = HostOf(url)
-	err = s.view(func(tx *bolt.Tx) error {
-		key := urlKey(url)
-		record, err := readPage(tx.Bucket(pageBucket), key)
-		if err != nil {
-			return err
-		}
-		if record != nil {
-			r.Page, r.Queued = &record.Page, record.Queued
-		} else {
-			k, _ := tx.Bucket(seenBucket).Cursor().Seek(key)
-			r.Queued = bytes.Equal(bytes.TrimSuffix(k, []byte{0}), key)
-		}
-		return errors.Join(
-			decode(tx.Bucket(sitemapBucket).Get(pairKey(originOf(url), url)), &r.Sitemap),
-			decode(tx.Bucket(hostBucket).Get([]byte(r.Host.Name)), &r.Host))
-	})
-	return r, err
 }

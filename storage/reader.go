@@ -14,6 +14,7 @@ type Reader interface {
 	Summary() (Summary, error)
 	Lookup(url string) (Record, error)
 	HostsAfter(name string) ([]Host, error)
+	PagesAfter(url string) ([]Page, error)
 	DocumentsAfter(url string) ([]Document, error)
 }
 

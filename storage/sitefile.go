@@ -18,8 +18,27 @@ type SiteFile struct {
 
 // SaveFile keeps a site file in place of its last version.
 func (tx *Tx) SaveFile(f SiteFile) {
+	put(tx, tx.btx.Bucket(fileBucket), f.key(), &f)
+}
+
+// DropFile forgets a site file.
+func (tx *Tx) DropFile(f SiteFile) { tx.check(tx.btx.Bucket(fileBucket).Delete(f.key())) }
+
+func (f SiteFile) key() []byte {
 	ref := f.File.Ref()
-	put(tx, tx.btx.Bucket(fileBucket), pairKey(f.Origin, string(ref.Kind)+" "+ref.URL), &f)
+	return pairKey(f.Origin, string(ref.Kind)+" "+ref.URL)
+}
+
+func readWarnings(tx *bolt.Tx, origin string) (warnings []string, err error) {
+	err = each(tx.Bucket(fileBucket), pairKey(origin, ""), nil, func(_, v []byte) (bool, error) {
+		var f SiteFile
+		if err := decode(v, &f); err != nil {
+			return false, err
+		}
+		warnings = append(warnings, f.File.Warnings()...)
+		return true, nil
+	})
+	return warnings, err
 }
 
 // Files returns the site files of all of a host's origins, however old.

@@ -1,6 +1,7 @@
 package storage
 
 import (
+	"slices"
 	"time"
 
 	bolt "go.etcd.io/bbolt"
@@ -66,6 +67,11 @@ type Run struct {
 	First   time.Time `json:"first,omitzero"`   // when the first run began
 	Started time.Time `json:"started,omitzero"` // when the latest did
 	Ended   time.Time `json:"ended,omitzero"`   // zero while it runs, and after a crash
+	// Decisions counts those of the latest run, the last of which was at Latest.
+	Decisions int       `json:"decisions,omitempty"`
+	Latest    time.Time `json:"latest,omitzero"`
+	// Disabled lists every signal that any run has had switched off.
+	Disabled []policy.Signal `json:"disabled,omitempty"`
 	// Recovered is when a crash was last noticed. Any host may have been asked just before then.
 	Recovered time.Time `json:"recovered,omitzero"`
 	// Answered says that some server has answered some request.
@@ -101,3 +107,44 @@ func (s *Store) Summary() (summary Summary, err error) {
 
 // Run returns the run record, to be read or changed in place.
 func (tx *Tx) Run() *Run { return &tx.summary.Run }
+
+func (c *Counts) add(other Counts) {
+	c.Stored, c.Refused, c.Redirected = c.Stored+other.Stored, c.Refused+other.Refused, c.Redirected+other.Redirected
+	c.Blocked, c.Skipped, c.Failed = c.Blocked+other.Blocked, c.Skipped+other.Skipped, c.Failed+other.Failed
+	c.OutOfScope, c.Queued = c.OutOfScope+other.OutOfScope, c.Queued+other.Queued
+	c.Requested, c.TextBytes = c.Requested+other.Requested, c.TextBytes+other.TextBytes
+}
+
+// Total returns the summary of several stores as one, such as the shards of a crawl.
+func Total(readers ...Reader) (Summary, error) {
+	total := Summary{Refusals: map[policy.Signal]int{}, Cuts: map[policy.Signal]int{}}
+	for i, r := range readers {
+		s, err := r.Summary()
+		if err != nil {
+			return total, err
+		}
+		total.add(s.Counts)
+		total.Hosts += s.Hosts
+		for signal, n := range s.Refusals {
+			total.Refusals[signal] += n
+		}
+		for signal, n := range s.Cuts {
+			total.Cuts[signal] += n
+		}
+		if i == 0 {
+			total.Run = s.Run
+		} else {
+			total.Run.add(s.Run)
+		}
+	}
+	return total, nil
+}
+
+func (r *Run) add(other Run) {
+	first := func(a, b time.Time) time.Time { return slices.MinFunc([]time.Time{a, b}, time.Time.Compare) }
+	last := func(a, b time.Time) time.Time { return slices.MaxFunc([]time.Time{a, b}, time.Time.Compare) }
+	r.First, r.Started = first(r.First, other.First), first(r.Started, other.Started)
+	r.Ended, r.Latest = last(r.Ended, other.Ended), last(r.Latest, other.Latest)
+	r.Decisions, r.OutsideLinks = r.Decisions+other.Decisions, r.OutsideLinks+other.OutsideLinks
+	r.Disabled = slices.Compact(slices.Sorted(slices.Values(slices.Concat(r.Disabled, other.Disabled))))
+}

@@ -21,9 +21,9 @@ import (
 const projectURL = "https://github.com/heedbot/heedbot"
 
 type checkOptions struct {
-	offline, json              bool
-	robots, url, sitemap, html string
-	headers                    []string
+	offline, json                                  bool
+	robots, tdmrep, aiTxt, rsl, sitemap, url, html string
+	headers                                        []string
 }
 
 func newCheck() *cobra.Command {
@@ -34,7 +34,7 @@ func newCheck() *cobra.Command {
 		Long: `Show the verdict on each page and the text that would be stored, storing nothing.
 
 A URL is fetched politely. For a FILE (- is standard input), or with --offline,
-nothing is fetched: --robots, --sitemap, --header and --url stand in for the site.
+nothing is fetched: --robots, --header and their like stand in for the site.
 The exit status is 0 whatever the verdict.`,
 		Example: `  heedbot check https://example.org/
   heedbot check page.html --json
@@ -46,6 +46,9 @@ The exit status is 0 whatever the verdict.`,
 	f.BoolVar(&o.offline, "offline", false, "fetch nothing; a URL gets the verdict that comes before a fetch")
 	f.BoolVar(&o.json, "json", false, "print a line of JSON per input")
 	f.StringVar(&o.robots, "robots", "", "use this `file` as the site's robots.txt")
+	f.StringVar(&o.tdmrep, "tdmrep", "", "use this `file` as the site's tdmrep.json")
+	f.StringVar(&o.aiTxt, "ai-txt", "", "use this `file` as the site's ai.txt")
+	f.StringVar(&o.rsl, "rsl", "", "use this `file` for every RSL licence that is named")
 	f.StringVar(&o.sitemap, "sitemap", "", "use this `file` as the site's sitemap")
 	f.StringVar(&o.html, "html", "", "draw the rules on the text, excluded parts too, into this `file`")
 	f.StringVar(&o.url, "url", "", "judge each FILE as if it came from this `URL`")
@@ -70,7 +73,7 @@ func (o *checkOptions) run(cmd *cobra.Command, args []string) error {
 	if len(args) == 0 {
 		return usagef("nothing to check; give a URL or a file")
 	}
-	if o.html != "" && slices.ContainsFunc(append([]string{o.robots, o.sitemap}, args...), func(input string) bool { return sameFile(input, o.html) }) {
+	if o.html != "" && slices.ContainsFunc(append([]string{o.robots, o.tdmrep, o.aiTxt, o.rsl, o.sitemap}, args...), func(input string) bool { return sameFile(input, o.html) }) {
 		return usagef("--html %s would overwrite an input; choose another name", o.html)
 	}
 	cfg, err := config.Settings(overrides(cmd))
@@ -94,8 +97,8 @@ func (o *checkOptions) run(cmd *cobra.Command, args []string) error {
 			live = append(live, in.url)
 		}
 	}
-	if len(live) > 0 && (o.robots != "" || o.sitemap != "" || o.url != "" || len(o.headers) > 0) {
-		return usagef("--robots, --sitemap, --header and --url stand in for a site, but %s would be fetched; add --offline", live[0])
+	if len(live) > 0 && (o.robots+o.tdmrep+o.aiTxt+o.rsl+o.sitemap+o.url != "" || len(o.headers) > 0) {
+		return usagef("--robots, --header and their like stand in for a site, but %s would be fetched; add --offline", live[0])
 	}
 	fetched, err := checkLive(cmd, cfg, live)
 	if err != nil {

@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -72,8 +73,8 @@ func (o *crawlOptions) run(cmd *cobra.Command, args []string) error {
 	if cfg.Metrics != "" {
 		log.Warn("this version serves no metrics; the setting has no effect")
 	}
-	if len(cfg.Crawl.Policy.DenyHosts) > 0 {
-		log.Warn("this version does not enforce policy.deny_hosts; keep those hosts out of the seeds' scopes")
+	if off := cfg.Crawl.Policy.Disable; len(off) > 0 {
+		log.Warn("these signals are switched off, and exports will say so", "signals", fmt.Sprint(off))
 	}
 	cfg.Crawl.Version, cfg.Crawl.Log = buildVersion(), log
 	dir := dataFolder(o.data, cfg.Data)
@@ -86,8 +87,7 @@ func (o *crawlOptions) run(cmd *cobra.Command, args []string) error {
 			printAdvice(out, result)
 			return err
 		}
-		printSummary(out, result, dir, time.Since(began), ctx.Err() != nil)
-		return nil
+		return printSummary(out, result, dir, time.Since(began), ctx.Err() != nil)
 	})
 }
 

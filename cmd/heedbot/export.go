@@ -27,7 +27,7 @@ type row struct {
 }
 
 func newExport() *cobra.Command {
-	var folders []string
+	var data dataFlag
 	cmd := &cobra.Command{
 		Use:   "export",
 		Short: "Print the stored documents as JSON Lines",
@@ -40,31 +40,14 @@ func newExport() *cobra.Command {
 			return nil
 		},
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			if len(folders) == 0 {
-				folders = []string{""}
-			}
-			return export(cmd.OutOrStdout(), folders)
+			return data.read(func(folders []folder) error { return export(cmd.OutOrStdout(), folders) })
 		},
 	}
-	cmd.Flags().StringArrayVar(&folders, "data", nil, "data `folder`; may be repeated (default: $HEEDBOT_DATA, else ./heedbot-data)")
+	data.add(cmd)
 	return cmd
 }
 
-func export(w io.Writer, folders []string) (err error) {
-	// Open all first, so that a mistyped folder leaves no half of an export.
-	var stores []*storage.Store
-	defer func() {
-		for _, store := range stores {
-			err = errors.Join(err, store.Close())
-		}
-	}()
-	for _, dir := range folders {
-		store, err := storage.Open(dataFolder(dir, ""))
-		if err != nil {
-			return err
-		}
-		stores = append(stores, store)
-	}
+func export(w io.Writer, stores []folder) error {
 	buffered := bufio.NewWriterSize(w, 64<<10)
 	lines := jsonLines(buffered)
 	for _, store := range stores {

@@ -25,12 +25,13 @@ const fileOrigin = "https://file.invalid/"
 
 // standIn plays the site for inputs that check does not fetch.
 type standIn struct {
-	policy          *policy.Policy
-	robots, sitemap []byte
-	header          http.Header
-	url             string
-	maxSize         int64
-	stdin           io.Reader
+	policy  *policy.Policy
+	files   map[policy.FileKind][]byte
+	sitemap []byte
+	header  http.Header
+	url     string
+	maxSize int64
+	stdin   io.Reader
 }
 
 func newStandIn(cfg crawler.Config, o *checkOptions, stdin io.Reader) (*standIn, error) {
@@ -51,9 +52,13 @@ func newStandIn(cfg crawler.Config, o *checkOptions, stdin io.Reader) (*standIn,
 			return nil, fmt.Errorf("--url: %w", err)
 		}
 	}
-	if o.robots != "" {
-		if s.robots, err = s.read(o.robots); err != nil {
-			return nil, fmt.Errorf("--robots: %w", err)
+	s.files = map[policy.FileKind][]byte{}
+	for kind, file := range map[policy.FileKind]string{policy.FileRobots: o.robots, policy.FileTDMRep: o.tdmrep, policy.FileAITxt: o.aiTxt, policy.FileRSL: o.rsl} {
+		if file == "" {
+			continue
+		}
+		if s.files[kind], err = s.read(file); err != nil {
+			return nil, fmt.Errorf("the stand-in for %s: %w", kind, err)
 		}
 	}
 	if o.sitemap != "" {
@@ -78,15 +83,27 @@ func (s *standIn) read(file string) ([]byte, error) {
 	return io.ReadAll(io.LimitReader(r, max(s.maxSize, 50<<20)+1))
 }
 
-// site returns the rules for a URL, and the sitemap's warnings.
-func (s *standIn) site(url string) (*policy.Site, []string, error) {
-	robotsURL, err := policy.ResolveURL(url, "/robots.txt")
-	if err != nil {
-		return nil, nil, err
+// bring adds the stand-ins for refs to files. A licence that has none stays unread.
+func (s *standIn) bring(files []*policy.File, refs []policy.FileRef) []*policy.File {
+	for _, ref := range refs {
+		if body, given := s.files[ref.Kind]; given || ref.Kind != policy.FileRSL {
+			file, _ := policy.ParseFile(ref, http.StatusOK, body) // only a status or a kind can be wrong
+			files = append(files, file)
+		}
 	}
-	robots, err := policy.ParseFile(policy.FileRef{Kind: policy.FileRobots, URL: robotsURL}, http.StatusOK, s.robots)
-	if err != nil || s.sitemap == nil {
-		return s.policy.Site(robots), nil, err
+	return files
+}
+
+// site returns the rules for a URL, with any further files, and what is worth a warning.
+func (s *standIn) site(url string, more []policy.FileRef) (site *policy.Site, warnings []string, err error) {
+	files := s.bring(nil, s.policy.Site().Needs(url))
+	files = s.bring(files, append(s.policy.Site(files...).Needs(url), more...))
+	site = s.policy.Site(files...)
+	for _, ref := range site.Needs(url) {
+		warnings = append(warnings, "the licence "+ref.URL+" was not read, and may refuse; give it with --rsl")
+	}
+	if s.sitemap == nil {
+		return site, warnings, nil
 	}
 	mapURL, _ := policy.ResolveURL(url, "/sitemap.xml")
 	c, ok := checkSitemap(s.sitemap, mapURL)
@@ -99,7 +116,7 @@ func (s *standIn) site(url string) (*policy.Site, []string, error) {
 			listings = append(listings, e.Listing)
 		}
 	}
-	return s.policy.Site(robots).Listed(listings...), c.Verdict.Warnings, nil
+	return site.Listed(listings...), append(warnings, c.Verdict.Warnings...), nil
 }
 
 func checkSitemap(file []byte, url string) (c crawler.Checked, ok bool) {
@@ -117,7 +134,7 @@ func checkSitemap(file []byte, url string) (c crawler.Checked, ok bool) {
 func (s *standIn) judge(in input) (crawler.Checked, error) {
 	page := policy.Page{Header: s.header.Clone(), Time: time.Now()}
 	page.URL = cmp.Or(in.url, s.url, fileOrigin+url.PathEscape(filepath.Base(in.arg)))
-	site, warnings, err := s.site(page.URL)
+	site, warnings, err := s.site(page.URL, nil)
 	if err != nil {
 		return crawler.Checked{}, err
 	}
@@ -139,7 +156,10 @@ func (s *standIn) judge(in input) (crawler.Checked, error) {
 		// The part not read may hold a refusal.
 		v.Store, v.Follow, v.Skipped = false, false, fmt.Sprintf("larger than %d MiB", s.maxSize>>20)
 	case in.file:
-		c.Page, *v = page, site.Judge(page)
+		if c.Page, *v = page, site.Judge(page); len(v.Needs) > 0 {
+			c.Site, _, _ = s.site(page.URL, v.Needs) // it did not fail before
+			*v = c.Site.Judge(page)
+		}
 	case len(s.header) > 0 && v.Fetch:
 		// Some text has to stand in for the body, so that the headers alone decide.
 		page.Body, page.Header["Content-Type"] = []byte("text"), []string{"text/plain"}

@@ -7,13 +7,15 @@ import (
 	"strings"
 	"time"
 
+	"github.com/heedbot/heedbot/storage"
+
 	"github.com/heedbot/heedbot/cmd/heedbot/internal/console"
 	"github.com/heedbot/heedbot/crawler"
 	"github.com/heedbot/heedbot/policy"
 )
 
 // printSummary ends a crawl with what the store now holds, and what to do next.
-func printSummary(out *console.Printer, r crawler.Result, dir string, took time.Duration, interrupted bool) {
+func printSummary(out *console.Printer, r crawler.Result, dir string, took time.Duration, interrupted bool) error {
 	s := r.Summary
 	ending, next := "Done", ""
 	switch {
@@ -25,9 +27,62 @@ func printSummary(out *console.Printer, r crawler.Result, dir string, took time.
 		ending, next = "Paused", "The rest must wait. Run the same command after "+r.ResumeAt.Local().Format(time.DateTime+" MST")+"."
 	}
 	out.Printf("\n%s after %s in %v. %s holds:\n", ending, console.Count(r.Requests, "request"), took.Round(10*time.Millisecond), dir)
+	printCounts(out, s)
+	store, err := storage.Open(dir)
+	if err != nil {
+		return nil // another process has taken it, and the details are not worth a failure
+	}
+	defer store.Close()
+	hosts, err := largestHosts([]storage.Reader{store}, 5)
+	if err != nil {
+		return err
+	}
+	if len(hosts) > 1 || len(hosts) == 1 && hosts[0].Problem != "" {
+		printHosts(out, hosts, s.Hosts)
+		out.Printf("\n")
+	}
+	printAdvice(out, r)
+	out.Block("", next)
+	if s.Stored > 0 {
+		out.Printf("Export the text with: heedbot export --data %s > pages.jsonl\n", console.ShellWord(dir))
+		return nil
+	}
+	return explainNothing(out, store, hosts)
+}
+
+// explainNothing ends a crawl that stored nothing with what became of its first URLs.
+func explainNothing(out *console.Printer, store storage.Reader, hosts []hostStatus) error {
+	const shown = 3
+	pages, err := store.PagesAfter("")
+	var causes []string
+	for _, h := range hosts {
+		if h.Problem != "" {
+			causes = append(causes, h.Host+": "+h.Problem)
+		}
+	}
+	for _, p := range pages {
+		cause := p.Detail
+		if cause == "" && len(p.Reasons) > 0 {
+			cause = fmt.Sprintf("%s, at %s: %s", p.Reasons[0].Signal, p.Reasons[0].Where, p.Reasons[0].Rule)
+		}
+		if cause != "" {
+			causes = append(causes, fmt.Sprintf("%s: %s, %s", p.URL, p.Outcome, cause))
+		}
+	}
+	if len(causes) == 0 {
+		causes = []string{"no page has had its turn yet, or all redirect to each other"}
+	}
+	out.Printf("Nothing was stored:\n")
+	for _, cause := range causes[:min(shown, len(causes))] {
+		out.Printf("  %s\n", cause)
+	}
+	return err
+}
+
+func printCounts(out *console.Printer, s storage.Summary) {
 	cuts := bySignal(s.Cuts)
 	if cuts != "" {
-		cuts = "in part: " + cuts
+		cuts = "restricted: " + cuts
 	}
 	for i, line := range []struct {
 		pages       int
@@ -46,10 +101,8 @@ func printSummary(out *console.Printer, r crawler.Result, dir string, took time.
 			out.Block("", fmt.Sprintf("%9s %-12s %s", console.Number(line.pages), line.label, line.note))
 		}
 	}
-	printAdvice(out, r)
-	out.Block("", next)
-	if s.Stored > 0 {
-		out.Printf("Export the text with: heedbot export --data %s > pages.jsonl\n", console.ShellWord(dir))
+	if len(s.Run.Disabled) > 0 {
+		out.Printf("Signals that were switched off: %s\n", strings.Trim(fmt.Sprint(s.Run.Disabled), "[]"))
 	}
 }
 

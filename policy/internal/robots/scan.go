@@ -69,16 +69,22 @@ func decode(body []byte) (text string, cut bool) {
 	if cut = len(body) > Limit; cut {
 		body = body[:Limit+1] // the last byte may show that a line ended
 	}
-	if order, ok := utf16Order(body); ok {
-		if decoded, err := utf16.UTF16(order, utf16.IgnoreBOM).NewDecoder().Bytes(body); err == nil {
-			body = decoded
-		}
-	}
+	body = UTF8(body)
 	if cut {
 		body = body[:bytes.LastIndexAny(body, "\r\n")+1]
 	}
 	// NULs are padding, or UTF-16 lines appended to a UTF-8 file.
 	return strings.ReplaceAll(string(body), "\x00", ""), cut
+}
+
+// UTF8 returns a site file without a leading BOM, converted if it is UTF-16.
+func UTF8(body []byte) []byte {
+	if order, ok := utf16Order(body); ok {
+		if decoded, err := utf16.UTF16(order, utf16.IgnoreBOM).NewDecoder().Bytes(body); err == nil {
+			body = decoded
+		}
+	}
+	return bytes.TrimPrefix(body, []byte("\ufeff"))
 }
 
 // utf16Order detects UTF-16 by its first characters. A BOM alone is not
@@ -93,9 +99,9 @@ func utf16Order(body []byte) (order utf16.Endianness, ok bool) {
 	}
 	switch {
 	case bytes.HasPrefix(body, []byte("\xff\xfe")):
-		return utf16.LittleEndian, bytes.Contains(body, []byte("\n\x00")) || bytes.Contains(body, []byte("\r\x00"))
+		return utf16.LittleEndian, zeros[1] > len(head)/4 || bytes.Contains(body, []byte("\n\x00")) || bytes.Contains(body, []byte("\r\x00"))
 	case bytes.HasPrefix(body, []byte("\xfe\xff")):
-		return utf16.BigEndian, bytes.Contains(body, []byte("\x00\n")) || bytes.Contains(body, []byte("\x00\r"))
+		return utf16.BigEndian, zeros[0] > len(head)/4 || bytes.Contains(body, []byte("\x00\n")) || bytes.Contains(body, []byte("\x00\r"))
 	case zeros[0] == 0 && zeros[1] > len(head)/4:
 		return utf16.LittleEndian, true
 	default:
