@@ -11,6 +11,8 @@ type Document struct {
 	Canonical        string    // the page's rel=canonical, or empty
 	Parent           string    // the page above it, if a sitemap says
 	Language         string    // as a sitemap gives it
+	License          string    // an SPDX id, else the licence's URL, or empty
+	Flag             string    // why the text is likely junk: soft-404, needs-script, wall; or empty
 	Expires          time.Time // its unavailable_after date, or zero
 	RobotsSHA256     string    // of the robots.txt in force
 	ExcludedElements int       // how many parts the publisher's marks removed
