@@ -21,7 +21,7 @@ func TestSiteWithoutFilesHasNoRules(t *testing.T) {
 
 func TestSiteNeedsAFilePerOrigin(t *testing.T) {
 	site := heedbotSite(parseRobots(t, ""))
-	if got := site.Needs(robotsOrigin + "/a"); got != nil {
+	if got := site.Needs(robotsOrigin + "/a"); len(got) != 2 || got[0].Kind != FileTDMRep || got[1].Kind != FileAITxt {
 		t.Errorf("still needs %v", got)
 	}
 	for _, origin := range []string{"http://example.org", "https://example.org:8443", "https://www.example.org"} {
