@@ -60,7 +60,7 @@ func (s *Site) Judge(page Page) Verdict {
 	if !v.Store {
 		return v
 	}
-	doc := e.document(s.listed(), parts, optedOut)
+	doc := e.document(s.policy, s.listed(), parts, optedOut)
 	if strings.TrimSpace(doc.Text) == "" {
 		return v.skip("no text")
 	}
@@ -123,7 +123,7 @@ func (v Verdict) skip(why string) Verdict {
 }
 
 // document extracts what the page supplies of a Document, and lets its listing fill in the rest.
-func (e *evidence) document(listed Listing, parts int, optedOut bool) Document {
+func (e *evidence) document(p *Policy, listed Listing, parts int, optedOut bool) Document {
 	about := e.about
 	doc := Document{
 		Title: cmp.Or(about.Title, extract.Line(listed.Title)), Description: about.Description, ExcludedElements: parts,
@@ -136,12 +136,20 @@ func (e *evidence) document(listed Listing, parts int, optedOut bool) Document {
 		doc.Text = extract.Plain(e.plain)
 		return doc
 	}
-	doc.Text = extract.Text(e.html.Root)
+	content := extract.Page(e.html.Root, extract.Options{
+		All: p.content == ContentAll, Markdown: p.format == FormatMarkdown, Title: about.Title,
+		Intact: parts == 0 && len(e.html.Hits) == 0 && len(e.html.Removed) == 0,
+	})
+	doc.Text, doc.License, doc.Flag = content.Text, content.Licence, content.Flag
+	if parts == 0 {
+		return doc
+	}
+	kept := extract.Text(e.html.Root)
 	// Descriptions and titles are often copies of the body, and would bring back what was cut.
-	if optedOut || parts > 0 && e.html.Repeats(doc.Description, doc.Text) {
+	if optedOut || e.html.Repeats(doc.Description, kept) {
 		doc.Description = ""
 	}
-	if parts > 0 && e.html.Repeats(doc.Title, doc.Text) {
+	if e.html.Repeats(doc.Title, kept) {
 		doc.Title = ""
 	}
 	return doc

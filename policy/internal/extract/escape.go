@@ -1,0 +1,128 @@
+package extract
+
+import (
+	"bytes"
+	"slices"
+	"unicode"
+	"unicode/utf8"
+)
+
+// escapeRun escapes only what CommonMark or GFM would read as inline markup.
+// Emphasis needs an opener, so a star or underscore that cannot open is left alone.
+func (w *lines) escapeRun(last bool) {
+	s := append(w.scratch[:0], w.out[w.runAt:]...)
+	size := len(s)
+	if last {
+		s = append(s, ' ')
+	} else {
+		s = append(s, '`') // some markup follows
+	}
+	out := w.out[:w.runAt]
+	for i := 0; i < size; {
+		c, end := s[i], i+1
+		if byteKind[c] != riskyByte {
+			for end < size && byteKind[s[end]] != riskyByte {
+				end++
+			}
+			out, i = append(out, s[i:end]...), end
+			continue
+		}
+		for end < size && s[end] == c && (c == '*' || c == '_' || c == '~') {
+			end++
+		}
+		escape := w.isMarkup(c, out, s[end:], last && end == size)
+		for ; i < end; i++ {
+			if escape {
+				out = append(out, '\\')
+			}
+			out = append(out, c)
+		}
+	}
+	w.out, w.scratch = out, s
+}
+
+func (w *lines) isMarkup(c byte, before, after []byte, endsLine bool) bool {
+	next := after[0]
+	switch c {
+	case '\\':
+		return endsLine || next < utf8.RuneSelf && next != ' ' && !isAlnum(next)
+	case '*':
+		return next != ' '
+	case '_':
+		previous, _ := utf8.DecodeLastRune(before)
+		return next != ' ' && !unicode.IsLetter(previous) && !unicode.IsDigit(previous)
+	case '~':
+		closes := w.tilde && len(before) > 0 && before[len(before)-1] != ' '
+		w.tilde = true
+		return closes
+	case '<':
+		word, _, _ := bytes.Cut(after[:min(len(after), 80)], []byte(" "))
+		return (next|0x20)-'a' < 26 || next == '/' || next == '!' || next == '?' || bytes.IndexByte(word, '@') >= 0
+	case '&':
+		n := 0
+		for n < min(len(after)-1, 34) && (isAlnum(after[n]) || after[n] == '#') {
+			n++
+		}
+		return n > 0 && after[n] == ';'
+	case ']':
+		return next == '('
+	case '|':
+		return w.cell
+	}
+	return true
+}
+
+func isAlnum(c byte) bool { return (c|0x20)-'a' < 26 || c-'0' < 10 }
+
+// escapeLine keeps a line of text from being read as the start of a block.
+func (w *lines) escapeLine() {
+	line := w.out[w.lineAt:]
+	at := -1
+	if w.heading == 0 {
+		at = blockMarker(line)
+	} else if rest := bytes.TrimRight(line, "#"); len(rest) < len(line) && (len(rest) == 0 || rest[len(rest)-1] == ' ') {
+		at = len(rest)
+	}
+	if at >= 0 {
+		w.out = slices.Insert(w.out, w.lineAt+at, '\\')
+	}
+}
+
+// blockMarker returns where a line has the character that would start a block, or -1.
+func blockMarker(line []byte) int {
+	if len(line) == 0 {
+		return -1
+	}
+	endsWord := func(i int) bool { return i == len(line) || line[i] == ' ' }
+	starts := false
+	switch c := line[0]; c {
+	case '>':
+		starts = true
+	case '#':
+		starts = endsWord(len(line) - len(bytes.TrimLeft(line, "#")))
+	case '+':
+		starts = endsWord(1)
+	case '-', '*', '_', '=', '|', ':':
+		// An item, a rule, a heading's underline or a table's delimiter row.
+		starts = (c == '-' || c == '*') && endsWord(1) ||
+			len(bytes.Trim(line, "-*_=|: ")) == 0 && bytes.ContainsAny(line, "-*_=")
+	case '~':
+		starts = bytes.HasPrefix(line, []byte("~~~"))
+	case '[':
+		// A link definition or a task's box.
+		_, rest, closed := bytes.Cut(line, []byte("]"))
+		starts = !closed || bytes.HasPrefix(rest, []byte(":")) || len(line)-len(rest) == 3 && bytes.ContainsAny(line[1:2], " xX")
+	default:
+		n := 0
+		for n < len(line) && line[n]-'0' < 10 {
+			n++
+		}
+		if 0 < n && n < min(len(line), 10) && (line[n] == '.' || line[n] == ')') && endsWord(n+1) {
+			return n
+		}
+	}
+	if starts {
+		return 0
+	}
+	return -1
+}

@@ -1,0 +1,100 @@
+package extract
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+)
+
+// Junk is short: a page with more text than this, in bytes, is never flagged.
+const (
+	maxJunk   = 1500
+	maxNotice = 400 // for a page known by its text alone
+)
+
+// Phrases are in lower case, with punctuation as spaces.
+var (
+	notFound = phrases(`404|not found|page not found|file not found|page doesn t exist|page does not exist|page can t be found|page cannot be found|
+		page could not be found|page couldn t be found|page not available|page no longer exists|nothing found|can t find that page|couldn t find that page|
+		seite nicht gefunden|seite wurde nicht gefunden|nicht gefunden|page introuvable|page non trouvée|página no encontrada|página não encontrada|pagina non trovata|
+		pagina niet gevonden|nie znaleziono strony|strona nie została znaleziona|sidan hittades inte|sayfa bulunamadı|страница не найдена|
+		ページが見つかりません|ページが見つかりませんでした|お探しのページは見つかりませんでした|页面不存在|页面未找到|找不到页面|找不到網頁|페이지를 찾을 수 없습니다`)
+	filler = strings.Fields(`404 error errors oops whoops uh oh sorry that this the we http fehler erreur errore erro fout błąd ошибка`)
+	gone   = phrases(`page you are looking for|page you re looking for|page you were looking for|page you requested|requested page|requested url|
+		this page does not exist|this page doesn t exist|page could not be found|angeforderte seite|page que vous cherchez|page demandée|página que buscas`)
+	denials = phrases(` not | t |no longer|moved|nicht| pas |introuvable| no `)
+
+	scriptPleas = phrases(`enable javascript|javascript is required|javascript is disabled|javascript must be enabled|requires javascript|
+		turn on javascript|without javascript enabled|javascript is not enabled|javascript to be enabled|javascript needs to be enabled|need javascript|
+		aktivieren sie javascript|javascript aktivieren|activer javascript|activez javascript|activer le javascript|habilita javascript|activa javascript|
+		habilitar javascript|activar javascript|ative o javascript|abilita javascript|abilitare javascript|schakel javascript|включите javascript|javascriptを有効|javascript を有効|启用javascript|启用 javascript`)
+	loading = phrases(`loading|loading please wait|please wait|loading app|wird geladen|lädt|chargement|chargement en cours|cargando|carregando|caricamento|laden|загрузка|読み込み中|加载中`)
+
+	cookieNotices = phrases(`we use cookies|site uses cookies|we and our partners|we value your privacy|cookies to continue|enable cookies|verwenden cookies|verwendet cookies|nutzen cookies|
+		utilisons des cookies|utilise des cookies|utilizamos cookies|usamos cookies|utiliza cookies|utilizziamo i cookie|utilizza i cookie|gebruiken cookies|используем cookie|cookieを使用|使用cookie`)
+	consents   = phrases(`accept|agree|consent|allow|continue|akzeptier|zustimm|acept|aceit|accett|akkoord|принять|同意`)
+	loginPleas = phrases(`log in to continue|login to continue|sign in to continue|log in to view|login to view|sign in to view|log in to see|sign in to see|
+		log in to read|sign in to read|log in to access|sign in to access|must be logged in to view|must be logged in to see|must be logged in to access|must be logged in to read|must log in|must sign in|need to log in|need to sign in|
+		login required|subscribe to continue|subscribe to read|for subscribers only|for members only|melden sie sich an um|anmeldung erforderlich|
+		connectez vous pour|vous devez être connecté|inicia sesión para|inicie sesión para|faça login para|accedi per continuare|log in om|войдите чтобы|ログインしてください|ログインが必要|请先登录|请登录|로그인이 필요`)
+	loginTitles = phrases(`log in|login|sign in|log on|anmelden|anmeldung|connexion|se connecter|iniciar sesión|entrar|accedi|inloggen|вход|войти|ログイン|登录|로그인`)
+)
+
+func phrases(list string) []string {
+	return strings.Split(strings.NewReplacer("\n", "", "\t", "").Replace(list), "|")
+}
+
+// flag says why a page's text is likely junk, or returns "".
+func (o *outline) flag(title, text string) string {
+	// A page that shows code is explaining something.
+	if len(text) > maxJunk || o.nodes[0].holds&code != 0 {
+		return ""
+	}
+	text = simplify(text)
+	names := strings.FieldsFunc(strings.ReplaceAll(title, " - ", "|"), func(r rune) bool { return strings.ContainsRune("|–—·•»", r) })
+	for _, at := range []int{o.firstHeading, o.title} {
+		if at > 0 {
+			names = append(names, o.line(at, 100))
+		}
+	}
+	for i, name := range names {
+		names[i] = simplify(name)
+	}
+	notice := len(text) <= maxNotice
+	switch {
+	case slices.ContainsFunc(names, saysNotFound) && (notice || has(text, gone)),
+		notice && (saysNotFound(text) || opensWith(text, gone) && has(text, denials)):
+		return "soft-404"
+	case notice && opensWith(text, scriptPleas), (o.scripted || o.wantsJS) && slices.Contains(loading, text):
+		return "needs-script"
+	case opensWith(text, cookieNotices) && has(text, consents) && (notice || o.nodes[0].holds&control != 0) && mostlyAboutCookies(text),
+		notice && opensWith(text, loginPleas) && !strings.Contains(text, "comment"),
+		o.password && (notice && slices.ContainsFunc(names, func(s string) bool { return slices.Contains(loginTitles, s) }) || len(text) < 2*maxNotice && opensWith(text, loginPleas)):
+		return "wall"
+	}
+	return ""
+}
+
+// mostlyAboutCookies tells a wall from a short page under a banner: the notice's words run to its end.
+func mostlyAboutCookies(text string) bool {
+	tail := text[len(text)-min(len(text), max(len(text)/3, 60)):]
+	return has(tail, consents) || strings.Contains(tail, "cookie") || strings.Contains(tail, "privacy")
+}
+
+// saysNotFound reports whether a title says so and no more: "How to fix a 404" is an article.
+func saysNotFound(name string) bool {
+	words := strings.Fields(name)
+	rest := strings.Join(slices.DeleteFunc(slices.Clone(words), func(w string) bool { return slices.Contains(filler, w) }), " ")
+	return slices.Contains(notFound, rest) || rest == "" && slices.Contains(words, "404") && !slices.Contains(words, "errors")
+}
+
+func has(text string, list []string) bool {
+	return slices.ContainsFunc(list, func(phrase string) bool { return strings.Contains(text, phrase) })
+}
+
+// opensWith reports whether a phrase comes before the page has said much else.
+func opensWith(text string, list []string) bool { return has(text[:min(len(text), 130)], list) }
+
+func simplify(s string) string {
+	return strings.Join(strings.FieldsFunc(strings.ToLower(s), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }), " ")
+}

@@ -1,0 +1,122 @@
+package extract
+
+import (
+	"net/url"
+	"regexp"
+	"slices"
+	"strings"
+
+	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
+
+	"github.com/heedbot/heedbot/policy/internal/markup"
+)
+
+const (
+	maxClaims  = 64
+	maxLicence = 300 // bytes of a URL or name
+)
+
+// A claim is an element that may name the page's licence.
+type claim struct {
+	value    string
+	parent   int32
+	link     bool // it is in the text, and may be about something else
+	declared bool // by rel=license or a meta tag
+}
+
+func (o *outline) noteLicence(n *html.Node, parent int32) {
+	c := claim{parent: parent, link: n.DataAtom == atom.A}
+	if n.DataAtom == atom.Meta {
+		switch strings.ToLower(markup.NodeAttr(n, "name") + markup.NodeAttr(n, "property") + markup.NodeAttr(n, "itemprop")) {
+		case "license", "licence", "dc.license", "dcterms.license", "dcterms:license", "dc.rights.license", "og:license", "cc:license", "citation_license":
+			c.value, c.declared = markup.NodeAttr(n, "content"), true
+		case "rights", "copyright", "dc.rights", "dc:rights", "dc.rights.uri", "dcterms.rights":
+			c.value = markup.NodeAttr(n, "content")
+		}
+	} else {
+		c.value = markup.NodeAttr(n, "href")
+		if rel := markup.NodeAttr(n, "rel"); len(rel) >= len("license") {
+			c.declared = slices.Contains(strings.Fields(strings.ToLower(rel)), "license")
+		}
+		if !c.declared && (!c.link || !strings.Contains(c.value, "creativecommons.org/")) ||
+			strings.Contains(strings.ToLower(markup.NodeAttr(n, "type")), "rsl") {
+			return
+		}
+	}
+	if c.value == "" || len(c.value) > maxLicence {
+		return
+	}
+	// The last place is reused, since a page's own notice tends to come last.
+	o.claims = append(o.claims[:min(len(o.claims), maxClaims-1)], c)
+}
+
+// licence returns the SPDX id or URL of the page's licence. An id beats a URL, and a declaration a mere link.
+func (o *outline) licence() (best string) {
+	high := 0
+	for _, c := range o.claims {
+		name, rank := spdx(c.value), 3
+		if name == "" && (c.declared || ccURL.MatchString(strings.ToLower(c.value))) {
+			name, rank = webAddress(c.value), 1
+		}
+		if c.declared {
+			rank++
+		}
+		if name != "" && rank > high && (!c.link || o.speaksForPage(c)) {
+			best, high = name, rank
+		}
+	}
+	return best
+}
+
+var (
+	imageWords  = regexp.MustCompile(`(?i)\b(photos?|photograph|images?|pictures?|illustration|icons?|fonts?|fotos?|bild|imagen|flickr|wikimedia commons|unsplash|credits?)\b`)
+	noticeWords = regexp.MustCompile(`(?i)(this|these|our|all) (work|page|site|website|article|post|blog|document|documentation|book|content|material|text)s?\b|` +
+		`(content|text|contributions)s? (is |are )?(licen[sc]ed|available|released)|^licen[sc]e|except where|unless otherwise|©|some rights reserved|` +
+		`dieses werk|cette œuvre|ce site|esta obra|este obra|quest'opera|この 作品|本作品`)
+)
+
+// speaksForPage tells a page's licence notice from an image's credit, and from an article that links to a licence.
+func (o *outline) speaksForPage(c claim) bool {
+	var around hint
+	block := -1
+	for at := c.parent; at > 0; at = o.nodes[at].parent {
+		if around |= o.nodes[at].hints; block < 0 && o.nodes[at].block {
+			block = int(at)
+		}
+	}
+	if block < 0 || around&credit != 0 && around&footer == 0 {
+		return false
+	}
+	n := &o.nodes[block]
+	if n.size > 600 {
+		return c.declared || around&footer != 0
+	}
+	text := o.line(block, 600)
+	notice := noticeWords.FindStringIndex(text)
+	if image := imageWords.FindStringIndex(text); image != nil && (notice == nil || image[0] < notice[0]) {
+		return false
+	}
+	// A bare badge or name counts only outside the article.
+	return c.declared || around&footer != 0 || notice != nil ||
+		n.size < 80 && n.tag != atom.Li && around&(story|landmark|body) == 0 && !o.hasMuchAfter(int(n.end)) && !n.loose
+}
+
+func (o *outline) hasMuchAfter(at int) bool {
+	var size int32
+	for ; at < len(o.nodes) && size <= 300; at = int(o.nodes[at].end) {
+		size += o.nodes[at].size
+	}
+	return size > 300
+}
+
+func webAddress(s string) string {
+	if strings.HasPrefix(s, "//") {
+		s = "https:" + s
+	}
+	u, err := url.Parse(s)
+	if err != nil || u.Host == "" || u.User != nil || u.Scheme != "http" && u.Scheme != "https" || strings.ContainsAny(s, " <>\"") {
+		return ""
+	}
+	return strings.ToValidUTF8(u.String(), "")
+}

@@ -1,0 +1,145 @@
+package extract
+
+import "bytes"
+
+// maxIndent bounds the prefix of a line, so that deep nesting cannot multiply the output.
+const maxIndent = 40
+
+// lines lays words out as Markdown or plain text. A run of text is written as it
+// comes and escaped when it ends, since its meaning can depend on the next node.
+type lines struct {
+	out, scratch []byte
+	markdown     bool
+	gap          gap
+
+	indent  []byte // what the enclosing quotes and items put before each line
+	lead    []byte // the same for the next line, with the markers not yet written
+	shared  int    // how much of indent the last line had too
+	heading int    // the level of the heading being written
+	flat    bool   // in a heading or cell, where nothing may break the line
+	cell    bool
+	cellAt  int // where the cell's text starts
+
+	open         bool // a line of text is being written
+	lineAt       int  // where its text starts
+	runAt        int  // where the text not yet escaped starts
+	risky, tilde bool // the run may need escapes; the paragraph has had a tilde
+	runIsCode    bool
+	inCode       bool
+	newCode      bool // a code element began since the last word
+}
+
+const (
+	plainByte = iota
+	riskyByte
+	spaceByte // or the first byte of a no-break space
+)
+
+var byteKind = func() (kinds [256]uint8) {
+	for c := range ' ' + 1 {
+		kinds[c] = spaceByte
+	}
+	kinds[0x7f], kinds[0xc2] = spaceByte, spaceByte
+	for _, c := range "\\`*_<&]~|" {
+		kinds[c] = riskyByte
+	}
+	return kinds
+}()
+
+func (w *lines) space(g gap) {
+	if w.flat {
+		g = min(g, wordGap)
+	}
+	w.gap = max(w.gap, g)
+}
+
+// words writes text with its spaces collapsed.
+func (w *lines) words(s string) {
+	for i := 0; i < len(s); {
+		if n := spaceAt(s, i); n > 0 {
+			w.gap = max(w.gap, wordGap)
+			i += n
+			continue
+		}
+		start, seen := i, uint8(0)
+		for ; i < len(s); i++ {
+			kind := byteKind[s[i]]
+			if kind == spaceByte && (s[i] != ' ' || i+1 == len(s) || byteKind[s[i+1]] == spaceByte) && spaceAt(s, i) > 0 {
+				break
+			}
+			seen |= kind
+		}
+		w.begin()
+		w.out, w.risky = append(w.out, s[start:i]...), w.risky || seen&riskyByte != 0
+	}
+}
+
+// begin pays the gap that is owed before more text.
+func (w *lines) begin() {
+	switch {
+	case !w.open || w.gap >= lineGap:
+		w.newLine()
+		if w.markdown && w.heading > 0 {
+			w.out = append(append(w.out, "######"[:w.heading]...), ' ')
+		}
+		w.open, w.lineAt, w.runAt = true, len(w.out), len(w.out)
+	case w.runIsCode && (!w.inCode || w.newCode && w.gap != noGap):
+		w.endRun(false)
+		fallthrough
+	default:
+		if !w.cell || len(w.out) > w.cellAt {
+			w.out = append(w.out, gapText[w.gap]...)
+		}
+		if w.inCode && !w.runIsCode {
+			w.endRun(false)
+		}
+	}
+	w.gap, w.runIsCode, w.newCode = noGap, w.inCode, false
+}
+
+// newLine starts a line, after a blank one if a block has ended.
+func (w *lines) newLine() {
+	w.endLine()
+	if len(w.out) > 0 {
+		w.out = append(w.out, '\n')
+		if w.gap == blockGap {
+			w.out = append(append(w.out, bytes.TrimRight(w.indent[:w.shared], " ")...), '\n')
+			w.tilde = false
+		}
+	}
+	w.out = append(w.out, w.lead...)
+	copy(w.lead, w.indent)
+	w.shared, w.gap = len(w.indent), noGap
+}
+
+func (w *lines) endLine() {
+	if w.open && w.markdown {
+		w.endRun(true)
+		w.escapeLine()
+	}
+	w.open = false
+}
+
+// endRun turns the text since the last markup into a code span or escaped text.
+func (w *lines) endRun(last bool) {
+	switch {
+	case w.runIsCode:
+		w.wrapCode()
+	case w.risky && w.markdown:
+		w.escapeRun(last)
+	}
+	w.runAt, w.risky, w.runIsCode = len(w.out), false, false
+}
+
+// nest puts a marker before the next line and an indent before the rest. It returns the depth to go back to.
+func (w *lines) nest(marker, indent string) int {
+	depth := len(w.indent)
+	if w.markdown && depth < maxIndent {
+		w.lead, w.indent = append(w.lead, marker...), append(w.indent, indent...)
+	}
+	return depth
+}
+
+func (w *lines) unnest(depth int) {
+	w.lead, w.indent, w.shared = w.lead[:depth], w.indent[:depth], min(w.shared, depth)
+}

@@ -1,0 +1,212 @@
+package extract
+
+import (
+	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
+)
+
+// mainPart drops a page's clutter, and returns the element that best holds what is left.
+func (o *outline) mainPart() int {
+	o.measure()
+	o.dropNamed(chrome | control | ornament)
+	o.measure()
+	o.dropNamed(clutter | aside | comments | byline)
+	o.measure()
+	top := o.best()
+	if wide := o.landmark(); o.isIndex(top, wide) {
+		return wide
+	}
+	o.dropLinkLists(top)
+	return top
+}
+
+// measure sums the text that is not dropped, from the leaves up, and scores each element as a container.
+func (o *outline) measure() {
+	nodes := o.nodes
+	for i := range nodes {
+		n := &nodes[i]
+		n.text, n.link, n.own, n.ownIn, n.links, n.prose, n.score = 0, 0, 0, 0, 0, 0, 0
+	}
+	for i := len(nodes) - 1; i >= 0; i-- {
+		n := &nodes[i]
+		if n.size == 0 {
+			continue
+		}
+		p := &nodes[n.parent]
+		switch {
+		case n.dropped:
+			p.score -= junkCost * float32(n.size)
+			continue
+		case n.Type == html.TextNode:
+			if n.text, n.own = n.size, n.size; n.linked {
+				n.link, n.ownIn = n.size, n.size
+			}
+		case n.block && n.own > 0:
+			n.scoreOwnText()
+		case n.tag == atom.A && n.linked:
+			n.links++
+		}
+		if i > 0 {
+			p.text, p.link, p.links = p.text+n.text, p.link+n.link, p.links+n.links
+			p.own, p.ownIn = p.own+n.own, p.ownIn+n.ownIn
+			p.prose, p.score = p.prose+n.prose, p.score+n.score*levelDecay
+		}
+	}
+}
+
+func (n *node) scoreOwnText() {
+	plain, linked := float32(n.own-n.ownIn), float32(n.ownIn)
+	if plain > linked {
+		plain, linked = plain+linked, 0 // links in a sentence are part of it
+	}
+	prose := plain * plain / (plain + shortBlock)
+	n.prose += prose
+	if n.score += prose; n.hints&heading == 0 && n.tag != atom.Td && n.tag != atom.Th {
+		n.score -= linked*linkCost + blockCost
+	}
+	n.own, n.ownIn = 0, 0
+}
+
+// dropNamed drops the elements with these hints, unless they hold too much of the page to be what they seem.
+func (o *outline) dropNamed(which hint) {
+	total := o.nodes[0].prose + 1
+	commented := which&comments != 0 && o.hasArticle()
+	for i := 1; i < len(o.nodes); {
+		n := &o.nodes[i]
+		if h := n.hints & which; h != 0 && !n.dropped {
+			n.dropped = o.isClutter(n, h, n.prose/total, commented)
+		}
+		if i++; n.dropped {
+			i = int(n.end)
+		}
+	}
+}
+
+func (o *outline) isClutter(n *node, h hint, share float32, commented bool) bool {
+	p := &o.nodes[n.parent]
+	switch {
+	case h&ornament != 0:
+		return true
+	case !n.block && p.loose && n.tag != atom.Select && n.tag != atom.Svg:
+		return false // a word of a sentence
+	case n.holds&(landmark|headline|body) != 0 && share > titleShare:
+		return false
+	case h&chrome != 0:
+		return share < chromeShare
+	case h&control != 0:
+		// The button of an accordion is its heading.
+		return share < clutterShare && (n.hints|n.holds|p.hints)&heading == 0
+	case h&comments != 0 && commented:
+		return true
+	case h&clutter != 0:
+		return share < clutterShare
+	case h&aside != 0:
+		return share < asideShare && n.holds&(headline|code) == 0 && !o.isRepeated(n)
+	case h&byline != 0:
+		return share < bylineShare && n.holds&(headline|code) == 0
+	}
+	return false
+}
+
+// isRepeated reports whether a name that often means clutter is here a page builder's word for any block.
+func (o *outline) isRepeated(n *node) bool {
+	return n.tag != atom.Form && n.link*4 < n.text && (n.prose > 40 || n.holds&heading != 0) && !hasWord(n.Node, "sidebar")
+}
+
+// hasArticle reports whether the page has enough running text before its comments to stand without them.
+func (o *outline) hasArticle() bool {
+	var inComments float32
+	groups := 0
+	for i := 1; i < len(o.nodes); {
+		n := &o.nodes[i]
+		if i++; n.dropped || n.hints&comments != 0 && n.holds&(headline|landmark) == 0 {
+			if i = int(n.end); !n.dropped {
+				inComments, groups = inComments+n.prose, groups+1
+			}
+		}
+	}
+	total := o.nodes[0].prose
+	return groups > 0 && (total-inComments > articleLength || inComments < (1-commentsShare)*total)
+}
+
+// best returns the container with the highest score.
+func (o *outline) best() (top int) {
+	var high float32
+	for i := 0; i < len(o.nodes); {
+		n := &o.nodes[i]
+		if n.dropped || n.prose == 0 {
+			i = int(n.end)
+			continue
+		}
+		if score := n.score * n.bonus(); score > high && n.isContainer() {
+			top, high = i, score
+		}
+		i++
+	}
+	return top
+}
+
+func (n *node) bonus() float32 {
+	var b float32 = 1
+	switch {
+	case n.hints&body != 0:
+		b = bodyBonus
+	case n.hints&landmark != 0:
+		b = landmarkBonus
+	case n.hints&story != 0:
+		b = storyBonus
+	}
+	if n.holds&headline != 0 {
+		b *= headlineBonus
+	}
+	return b
+}
+
+// isContainer reports whether an element can stand for the page: a paragraph or a part of a table cannot.
+func (n *node) isContainer() bool {
+	switch n.tag {
+	case atom.P, atom.Pre, atom.Ul, atom.Ol, atom.Li, atom.Dl, atom.Dd, atom.Dt, atom.Blockquote, atom.Table, atom.Tbody, atom.Tr, atom.Code:
+		return false
+	}
+	return n.hints&heading == 0
+}
+
+// landmark returns the element that the page calls its main part, or the root.
+func (o *outline) landmark() int {
+	for i := 0; i < len(o.nodes); {
+		n := &o.nodes[i]
+		if n.hints&landmark != 0 && !n.dropped && n.text*5 > o.nodes[0].text {
+			return i
+		}
+		if i++; n.dropped || n.holds&landmark == 0 {
+			i = int(n.end)
+		}
+	}
+	return 0
+}
+
+// isIndex reports whether the page is a listing or a table of contents, with no clear main part.
+func (o *outline) isIndex(top, wide int) bool {
+	t, w := &o.nodes[top], &o.nodes[wide]
+	return t.prose < indexProse && float32(t.text-t.link) < indexShare*float32(w.text)
+}
+
+// dropLinkLists drops the groups of links inside the main part.
+func (o *outline) dropLinkLists(top int) {
+	if t := &o.nodes[top]; t.link*2 > t.text {
+		return
+	}
+	for i := top + 1; i < int(o.nodes[top].end); {
+		n := &o.nodes[i]
+		if n.dropped || n.link == 0 || n.hints&table != 0 && n.holds&table == 0 {
+			i = int(n.end)
+			continue
+		}
+		if n.block && n.links > 1 && n.tag != atom.P && n.tag != atom.Li && n.tag != atom.Dt && (n.hints|n.holds)&(headline|code) == 0 &&
+			n.hints&heading == 0 && float32(n.link) > listLinks*float32(n.text) {
+			n.dropped = true
+			continue
+		}
+		i++
+	}
+}

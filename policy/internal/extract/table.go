@@ -1,0 +1,155 @@
+package extract
+
+import (
+	"iter"
+	"strconv"
+
+	"golang.org/x/net/html/atom"
+
+	"github.com/heedbot/heedbot/policy/internal/markup"
+)
+
+const (
+	maxSpan  = 32  // columns that spans may fill with empty cells
+	longCell = 800 // in a table without headers, a longer cell is a part of the layout
+)
+
+// within yields the elements with one of two tags under a node, but not those inside each other.
+func (r *renderer) within(at int, a, b atom.Atom) iter.Seq[int] {
+	return func(yield func(int) bool) {
+		for i := at + 1; i < int(r.nodes[at].end); {
+			n := &r.nodes[i]
+			if n.tag != a && n.tag != b {
+				i++
+				continue
+			}
+			if !yield(i) {
+				return
+			}
+			i = int(n.end)
+		}
+	}
+}
+
+// isData tells a table of data from one that only lays out the page.
+func (r *renderer) isData(at int) bool {
+	t := &r.nodes[at]
+	if role := markup.NodeAttr(t.Node, "role"); t.holds&table != 0 || t.size == 0 || role == "presentation" || role == "none" {
+		return false
+	}
+	rows, columns, headed, long := 0, 0, false, false
+	for row := range r.within(at, atom.Tr, atom.Tr) {
+		cells := 0
+		for cell := range r.within(row, atom.Td, atom.Th) {
+			n := &r.nodes[cell]
+			cells, headed, long = cells+1, headed || n.tag == atom.Th, long || n.size > longCell
+		}
+		rows, columns = rows+1, max(columns, cells)
+	}
+	return columns > 1 && (headed || !long && t.holds&(code|heading) == 0 && (rows > 1 || t.size < 200))
+}
+
+// table writes a table of data, a row a line, and reports whether it was one. GFM makes the first row its header.
+func (r *renderer) table(at int) bool {
+	if !r.isData(at) {
+		return false
+	}
+	for caption := range r.within(at, atom.Caption, atom.Caption) {
+		r.element(caption)
+	}
+	r.endLine()
+	r.gap = blockGap
+	var spans [maxSpan]int // how many more rows each column is taken for
+	headerEnd, headerColumns, columns := 0, 0, 0
+	for row := range r.within(at, atom.Tr, atom.Tr) {
+		if n := &r.nodes[row]; n.dropped || n.size == 0 && n.holds&formula == 0 && headerEnd > 0 {
+			for i := range spans {
+				spans[i] = max(spans[i]-1, 0)
+			}
+			continue
+		}
+		r.newLine()
+		if columns = max(columns, r.row(row, &spans)); headerEnd == 0 {
+			headerEnd, headerColumns = len(r.out), columns
+		}
+		r.gap = lineGap
+	}
+	if r.markdown && columns > 0 {
+		r.finishHeader(headerEnd, headerColumns, columns)
+	}
+	r.gap = blockGap
+	return true
+}
+
+func (r *renderer) row(at int, spans *[maxSpan]int) (column int) {
+	if r.markdown {
+		r.out = append(r.out, '|')
+	}
+	endCell := func() {
+		if column < maxSpan {
+			spans[column] = max(spans[column]-1, 0)
+		}
+		if column++; r.markdown {
+			r.out = append(r.out, " |"...)
+		} else {
+			r.out = append(r.out, '\t')
+		}
+	}
+	for cell := range r.within(at, atom.Td, atom.Th) {
+		for column < maxSpan && spans[column] > 0 {
+			endCell()
+		}
+		r.cellText(cell)
+		for across := r.span(cell, "colspan"); across > 0; across-- {
+			if column >= maxSpan {
+				across = 1
+			} else {
+				spans[column] = r.span(cell, "rowspan")
+			}
+			endCell()
+		}
+	}
+	for i := column; i < maxSpan; i++ {
+		spans[i] = max(spans[i]-1, 0)
+	}
+	if !r.markdown && column > 0 {
+		r.out = r.out[:len(r.out)-1]
+	}
+	return column
+}
+
+func (r *renderer) cellText(at int) {
+	if r.markdown {
+		r.out = append(r.out, ' ')
+	}
+	r.open, r.flat, r.cell, r.gap, r.runAt = true, true, true, noGap, len(r.out)
+	r.cellAt = len(r.out)
+	if !r.nodes[at].dropped {
+		r.children(at)
+	}
+	r.endRun(true)
+	r.open, r.flat, r.cell = false, false, false
+}
+
+func (r *renderer) span(cell int, name string) int {
+	value := markup.NodeAttr(r.nodes[cell].Node, name)
+	if value == "" {
+		return 1
+	}
+	n, _ := strconv.Atoi(value)
+	return max(n, 1)
+}
+
+// finishHeader widens the first row to the widest, since GFM drops cells beyond it, and rules it off.
+func (r *renderer) finishHeader(end, has, columns int) {
+	r.scratch = append(r.scratch[:0], r.out[end:]...)
+	r.out = r.out[:end]
+	for range columns - has {
+		r.out = append(r.out, " |"...)
+	}
+	r.out = append(append(append(r.out, '\n'), r.indent...), '|')
+	for range columns {
+		r.out = append(r.out, " --- |"...)
+	}
+	r.out = append(r.out, r.scratch...)
+}
