@@ -107,6 +107,9 @@ func (c *Crawler) judge(h *host, t *task, fetched policy.Page, status int) {
 	if verdict.Skipped != "" && (verdict.Skipped != noText || !slices.ContainsFunc(verdict.Reasons, inElement)) {
 		p.Outcome, p.Detail = storage.Skipped, verdict.Skipped
 	}
+	if t.seed != nil && verdict.Store {
+		p.License = t.seed.Reach.License
+	}
 	permitted, keep := verdict.Permitted, verdict.Store
 	if c.inspect != nil {
 		c.inspect(Checked{URL: t.URL, Site: site, Page: fetched, Verdict: verdict})

@@ -2,6 +2,7 @@ package storage
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"time"
@@ -38,6 +39,8 @@ type fields struct {
 	Canonical        string `json:"canonical,omitempty"`
 	Parent           string `json:"parent,omitempty"`
 	Language         string `json:"language,omitempty"`
+	License          string `json:"license,omitempty"`
+	Flag             string `json:"flag,omitempty"`
 	ExcludedElements int    `json:"excluded_elements,omitempty"`
 }
 
@@ -57,7 +60,7 @@ func newCodec() codec {
 func (c codec) encodeDocument(d *policy.Document) ([]byte, error) {
 	line, err := json.Marshal(fields{
 		Title: d.Title, Description: d.Description, Canonical: d.Canonical, ExcludedElements: d.ExcludedElements,
-		Parent: d.Parent, Language: d.Language,
+		Parent: d.Parent, Language: d.Language, License: d.License, Flag: d.Flag,
 	})
 	value := append(append(make([]byte, 0, len(line)+len(d.Text)/2+64), line...), '\n')
 	return c.encoder.EncodeAll([]byte(d.Text), value), err
@@ -73,7 +76,7 @@ func (c codec) readDocument(texts *bolt.Bucket, record *pageRecord) (Document, e
 	return Document{Checked: record.Date, Document: policy.Document{
 		URL: record.URL, Text: string(text), Time: record.Fetched, RobotsSHA256: record.Robots,
 		Title: f.Title, Description: f.Description, Canonical: f.Canonical, ExcludedElements: f.ExcludedElements,
-		Parent: f.Parent, Language: f.Language, Expires: record.Expires,
+		Parent: f.Parent, Language: f.Language, License: cmp.Or(f.License, record.License), Flag: f.Flag, Expires: record.Expires,
 	}}, nil
 }
 
@@ -87,7 +90,7 @@ func (tx *Tx) Store(p Page, permitted policy.Permitted) {
 	value, err := tx.encodeDocument(&doc)
 	tx.check(err)
 	p.Outcome, p.Expires = Stored, doc.Expires
-	record := &pageRecord{Page: p, Size: len(doc.Text), Fetched: doc.Time.UTC(), Robots: doc.RobotsSHA256}
+	record := &pageRecord{Page: p, Size: len(doc.Text), Flagged: doc.Flag != "", Fetched: doc.Time.UTC(), Robots: doc.RobotsSHA256}
 	old := tx.page(p.URL)
 	if old != nil && old.Document != 0 {
 		record.Document = old.Document

@@ -28,9 +28,12 @@ var (
 	fileBucket    = []byte("files")     // origin key, kind, URL → SiteFile
 	sitemapBucket = []byte("sitemaps")  // origin key, URL → Sitemap
 	listingBucket = []byte("listings")  // URL key, sitemap → Listing
+	removalBucket = []byte("removals")  // sequence → Removal
+	expiryBucket  = []byte("expiries")  // unavailable_after, URL key → nothing
 
 	buckets = [][]byte{
 		metaBucket, hostBucket, seedBucket, seenBucket, queueBucket, pageBucket, textBucket, fileBucket, sitemapBucket, listingBucket,
+		removalBucket, expiryBucket,
 	}
 
 	formatKey  = []byte("format")

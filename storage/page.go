@@ -49,6 +49,8 @@ type Page struct {
 
 	Seed  uint32 `json:"seed"`
 	Depth int    `json:"depth,omitempty"`
+	// License is its seed's, for a document that states none.
+	License string `json:"license,omitempty"`
 	// Counted says that the URL has been counted toward the page limits.
 	Counted bool `json:"counted,omitempty"`
 	// Dropped says that some of its links were beyond every seed's reach.
@@ -80,6 +82,7 @@ type pageRecord struct {
 	Page
 	Document uint64    `json:"document,omitempty"`
 	Size     int       `json:"size,omitempty"`
+	Flagged  bool      `json:"flagged,omitempty"`
 	Fetched  time.Time `json:"fetched,omitzero"`
 	Robots   string    `json:"robots_sha256,omitempty"`
 	Queued   bool      `json:"queued,omitempty"` // to be visited again

@@ -15,6 +15,8 @@ type Reader interface {
 	Lookup(url string) (Record, error)
 	HostsAfter(name string) ([]Host, error)
 	PagesAfter(url string) ([]Page, error)
+	RemovalsAfter(number uint64) ([]Removal, error)
+	Expired() ([]Removal, error)
 	DocumentsAfter(url string) ([]Document, error)
 }
 

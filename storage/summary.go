@@ -19,6 +19,8 @@ type Counts struct {
 	Failed     int `json:"failed,omitempty"`
 	OutOfScope int `json:"out_of_scope,omitempty"`
 	Queued     int `json:"queued,omitempty"`
+	// Flagged counts the stored pages that are likely junk.
+	Flagged int `json:"flagged,omitempty"`
 	// Requested counts page URLs over all runs, without retries and revisits.
 	Requested int `json:"requested,omitempty"`
 	// TextBytes is the size of the stored text, uncompressed.
@@ -34,7 +36,9 @@ func (c Counts) Decided() int {
 func (c *Counts) count(p *pageRecord, sign int) {
 	switch p.Outcome {
 	case Stored:
-		c.Stored += sign
+		if c.Stored += sign; p.Flagged {
+			c.Flagged += sign
+		}
 	case Refused:
 		c.Refused += sign
 	case Redirected:
@@ -55,11 +59,28 @@ func (c *Counts) count(p *pageRecord, sign int) {
 type Summary struct {
 	Counts
 	Hosts int `json:"hosts"`
+	// Removals is the length of the ledger.
+	Removals int `json:"removals,omitempty"`
 	// Refusals counts refused pages by signal; a page counts once for each of its signals.
 	Refusals map[policy.Signal]int `json:"refusals,omitempty"`
 	// Cuts counts, by signal, the stored pages that lost text or links to it.
 	Cuts map[policy.Signal]int `json:"cuts,omitempty"`
 	Run  Run                   `json:"run"`
+}
+
+// A SignalCount says what one signal did to a crawl.
+type SignalCount struct {
+	Signal              policy.Signal
+	Disabled            bool
+	Refused, Restricted int
+}
+
+// Signals returns a count for every signal.
+func (s Summary) Signals() (counts []SignalCount) {
+	for _, signal := range policy.Signals() {
+		counts = append(counts, SignalCount{signal, slices.Contains(s.Run.Disabled, signal), s.Refusals[signal], s.Cuts[signal]})
+	}
+	return counts
 }
 
 // Run is what one run of the crawler leaves for the next, and for reports.
@@ -111,7 +132,7 @@ func (tx *Tx) Run() *Run { return &tx.summary.Run }
 func (c *Counts) add(other Counts) {
 	c.Stored, c.Refused, c.Redirected = c.Stored+other.Stored, c.Refused+other.Refused, c.Redirected+other.Redirected
 	c.Blocked, c.Skipped, c.Failed = c.Blocked+other.Blocked, c.Skipped+other.Skipped, c.Failed+other.Failed
-	c.OutOfScope, c.Queued = c.OutOfScope+other.OutOfScope, c.Queued+other.Queued
+	c.OutOfScope, c.Queued, c.Flagged = c.OutOfScope+other.OutOfScope, c.Queued+other.Queued, c.Flagged+other.Flagged
 	c.Requested, c.TextBytes = c.Requested+other.Requested, c.TextBytes+other.TextBytes
 }
 
@@ -124,7 +145,7 @@ func Total(readers ...Reader) (Summary, error) {
 			return total, err
 		}
 		total.add(s.Counts)
-		total.Hosts += s.Hosts
+		total.Hosts, total.Removals = total.Hosts+s.Hosts, total.Removals+s.Removals
 		for signal, n := range s.Refusals {
 			total.Refusals[signal] += n
 		}

@@ -2,82 +2,146 @@ package main
 
 import (
 	"bufio"
+	"cmp"
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
 
+	"github.com/heedbot/heedbot/cmd/heedbot/internal/config"
+	"github.com/heedbot/heedbot/cmd/heedbot/internal/console"
 	"github.com/heedbot/heedbot/storage"
+	"github.com/heedbot/heedbot/storage/dataset"
 )
 
-// row is one exported document.
-type row struct {
-	ID               string `json:"id"`
-	Text             string `json:"text"`
-	URL              string `json:"url"`
-	Date             string `json:"date"`
-	Source           string `json:"source"`
-	Title            string `json:"title"`
-	Description      string `json:"description"`
-	Parent           string `json:"parent"`
-	ExcludedElements int    `json:"excluded_elements"`
+type exportOptions struct {
+	dataset.Options
+	data               dataFlag
+	out, checkedWithin string
+	removed            bool
 }
 
 func newExport() *cobra.Command {
-	var data dataFlag
+	var o exportOptions
 	cmd := &cobra.Command{
 		Use:   "export",
-		Short: "Print the stored documents as JSON Lines",
+		Short: "Print the documents as JSON Lines, or write a dataset folder",
 		Example: `  heedbot export > pages.jsonl
-  heedbot export --data crawls/docs | jq -r .url`,
+  heedbot export --out dataset --dedup near --language en,fr --min-words 50
+  heedbot export --removed`,
 		Args: func(_ *cobra.Command, args []string) error {
 			if len(args) > 0 {
-				return fmt.Errorf("unexpected argument %q; name the data folder with --data, and redirect the output with >", args[0])
+				return fmt.Errorf("unexpected argument %q; name the data folder with --data, and a dataset folder with --out", args[0])
 			}
 			return nil
 		},
-		RunE: func(cmd *cobra.Command, _ []string) error {
-			return data.read(func(folders []folder) error { return export(cmd.OutOrStdout(), folders) })
-		},
+		RunE: o.run,
 	}
-	data.add(cmd)
+	o.data.add(cmd)
+	f := cmd.Flags()
+	f.StringVar(&o.out, "out", "", "write a dataset into this `folder`")
+	f.StringVar((*string)(&o.Format), "format", "", "the shards' `format`: parquet or jsonl (default parquet)")
+	f.BoolVar(&o.Force, "force", false, "replace an earlier export in the --out folder")
+	f.StringVar((*string)(&o.Dedup), "dedup", "", "the `kind` of duplicates to leave out: none, exact or near (default none; exact with --out)")
+	f.StringSliceVar(&o.Languages, "language", nil, "keep only these `codes`, such as en,fr")
+	f.IntVar(&o.MinWords, "min-words", 0, "keep only texts of at least `N` words")
+	f.BoolVar(&o.KeepFlagged, "keep-flagged", false, "with --out, keep soft 404s, script shells and walls")
+	f.StringVar(&o.checkedWithin, "checked-within", "", "keep only rows whose permission was confirmed within this `duration`, such as 30d")
+	f.BoolVar(&o.removed, "removed", false, "list the erased documents instead")
 	return cmd
 }
 
-func export(w io.Writer, stores []folder) error {
-	buffered := bufio.NewWriterSize(w, 64<<10)
-	lines := jsonLines(buffered)
-	for _, store := range stores {
-		for doc, err := range storage.Documents(store) {
-			if err != nil {
-				return errors.Join(err, buffered.Flush()) // end on a whole row
-			}
-			if err := lines.Encode(newRow(doc)); err != nil {
-				return fmt.Errorf("writing the export: %w", err)
-			}
+func (o *exportOptions) complete(cmd *cobra.Command) error {
+	o.Format, o.Dedup = dataset.Format(strings.ToLower(string(o.Format))), dataset.Dedup(strings.ToLower(string(o.Dedup)))
+	for _, name := range []string{"out", "dedup", "language", "min-words", "checked-within"} {
+		if o.removed && cmd.Flags().Changed(name) {
+			return fmt.Errorf("--removed prints the whole ledger; leave out --%s", name)
 		}
 	}
-	if err := buffered.Flush(); err != nil {
-		return fmt.Errorf("writing the export: %w", err)
+	switch {
+	case o.Format != "" && o.Format != dataset.Parquet && o.Format != dataset.JSONL:
+		return fmt.Errorf("--format: unknown format %q; use parquet or jsonl", o.Format)
+	case o.out == "" && (o.Format == dataset.Parquet || o.Force || cmd.Flags().Changed("out")):
+		return errors.New("a dataset needs a folder; name one with --out")
+	case o.out == "":
+		o.KeepFlagged = true
+	default:
+		o.Dedup = cmp.Or(o.Dedup, dataset.DedupExact)
 	}
-	return nil
+	if o.checkedWithin != "" {
+		age, err := config.Duration("--checked-within", o.checkedWithin)
+		if err != nil {
+			return err
+		}
+		o.CheckedSince = time.Now().Add(-age)
+	}
+	return o.Validate()
 }
 
-func newRow(doc storage.Document) row {
-	return row{
-		ID:               doc.ID(),
-		Text:             doc.Text,
-		URL:              doc.URL,
-		Date:             doc.Time.UTC().Format(time.RFC3339),
-		Source:           doc.Source(),
-		Title:            doc.Title,
-		Description:      doc.Description,
-		Parent:           doc.Parent,
-		ExcludedElements: doc.ExcludedElements,
+func (o *exportOptions) run(cmd *cobra.Command, _ []string) error {
+	if err := o.complete(cmd); err != nil {
+		return usageError{err}
 	}
+	return o.data.read(func(folders []folder) error {
+		if o.out == "" {
+			return o.print(cmd, readers(folders))
+		}
+		return untilSignal(cmd.Context(), console.NewLogger(cmd.ErrOrStderr()), func(ctx context.Context) error {
+			return o.write(ctx, console.NewPrinter(cmd.ErrOrStderr()), readers(folders))
+		})
+	})
+}
+
+func (o *exportOptions) print(cmd *cobra.Command, from []storage.Reader) error {
+	buffered := bufio.NewWriterSize(cmd.OutOrStdout(), 64<<10)
+	lines := jsonLines(buffered)
+	if o.removed {
+		return cmp.Or(dataset.Removed(from, func(row dataset.RemovedRow) error { return lines.Encode(row) }), buffered.Flush())
+	}
+	tally, err := dataset.Rows(cmd.Context(), from, o.Selection, func(row dataset.Row) error { return lines.Encode(row) })
+	if err = cmp.Or(err, buffered.Flush()); err == nil && tally.Rows == 0 { // even a failure ends on a whole row
+		console.NewPrinter(cmd.ErrOrStderr()).Printf("No rows: %s.\n", leftOut(tally))
+	}
+	return err
+}
+
+func (o *exportOptions) write(ctx context.Context, out *console.Printer, from []storage.Reader) error {
+	tally, err := dataset.Write(ctx, from, o.out, o.Options)
+	switch {
+	case errors.Is(err, dataset.ErrOccupied):
+		return usageError{err}
+	case errors.Is(err, dataset.ErrEmpty):
+		return fmt.Errorf("%w, so nothing was written: %s", err, leftOut(tally))
+	case err != nil:
+		return fmt.Errorf("the export failed, and left nothing of itself in %s: %w", o.out, err)
+	}
+	out.Printf("Wrote %s to %s; %s.\n", console.Count(tally.Rows, "row"), o.out, leftOut(tally))
+	return printFlaggedHosts(out, from)
+}
+
+// leftOut says what each filter took.
+func leftOut(t dataset.Tally) string {
+	if t.Documents == 0 {
+		return "the crawl holds no documents (see heedbot status)"
+	}
+	var parts []string
+	for _, filter := range []struct {
+		n   int
+		why string
+	}{
+		{t.Unchecked, "by --checked-within"}, {t.Flagged, "as flagged (see --keep-flagged)"}, {t.Short, "by --min-words"},
+		{t.OtherLanguage, "by --language"}, {t.Duplicates, "as duplicates"},
+	} {
+		if filter.n > 0 {
+			parts = append(parts, console.Number(filter.n)+" "+filter.why)
+		}
+	}
+	return "of " + console.Count(t.Documents, "document") + ", left out " + cmp.Or(strings.Join(parts, ", "), "none")
 }
 
 func jsonLines(w io.Writer) *json.Encoder {

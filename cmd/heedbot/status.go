@@ -23,6 +23,7 @@ type counts struct {
 	Failed     int   `json:"failed"`
 	OutOfScope int   `json:"out_of_scope"`
 	Queued     int   `json:"queued"`
+	Flagged    int   `json:"flagged"`
 	Requested  int   `json:"requested"`
 	TextBytes  int64 `json:"text_bytes"`
 }

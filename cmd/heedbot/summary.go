@@ -44,8 +44,9 @@ func printSummary(out *console.Printer, r crawler.Result, dir string, took time.
 	printAdvice(out, r)
 	out.Block("", next)
 	if s.Stored > 0 {
-		out.Printf("Export the text with: heedbot export --data %s > pages.jsonl\n", console.ShellWord(dir))
-		return nil
+		err := printFlaggedHosts(out, []storage.Reader{store})
+		out.Printf("Make a dataset with: heedbot export --data %s --out dataset\n", console.ShellWord(dir))
+		return err
 	}
 	return explainNothing(out, store, hosts)
 }
@@ -77,6 +78,32 @@ func explainNothing(out *console.Printer, store storage.Reader, hosts []hostStat
 		out.Printf("  %s\n", cause)
 	}
 	return err
+}
+
+// printFlaggedHosts names the first hosts whose pages are mostly junk.
+func printFlaggedHosts(out *console.Printer, from []storage.Reader) error {
+	const shown = 10
+	if sum, err := storage.Total(from...); err != nil || sum.Flagged == 0 {
+		return err
+	}
+	var hosts []string
+	for _, store := range from {
+		for h, err := range storage.Hosts(store) {
+			if err != nil {
+				return err
+			}
+			if 2*h.Flagged > h.Stored {
+				hosts = append(hosts, h.Name)
+			}
+		}
+	}
+	if len(hosts) > shown {
+		hosts = append(hosts[:shown], fmt.Sprintf("and %d more", len(hosts)-shown))
+	}
+	if len(hosts) > 0 {
+		out.Printf("Mostly flagged as soft 404s, walls or pages that need scripts, which heedbot does not run: %s\n", strings.Join(hosts, ", "))
+	}
+	return nil
 }
 
 func printCounts(out *console.Printer, s storage.Summary) {

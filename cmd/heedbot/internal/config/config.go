@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"time"
 
 	"github.com/heedbot/heedbot/crawler"
 )
@@ -77,6 +78,15 @@ func Settings(overrides []Override) (crawler.Config, error) {
 	l := newLoader("")
 	err := l.override(overrides)
 	return l.Crawl, err
+}
+
+// Duration reads a flag's value as the config's durations are read.
+func Duration(flag, value string) (time.Duration, error) {
+	d, err := duration(0).read(argument(flag, value))
+	if err != nil {
+		return 0, locate(err, place{file: flag}, "")
+	}
+	return d, nil
 }
 
 // loader is a Config in the making.

@@ -1,0 +1,157 @@
+package dataset
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/heedbot/heedbot/storage"
+)
+
+// Options describes a dataset folder.
+type Options struct {
+	Selection
+	Format Format // Parquet if empty
+	// Force replaces an earlier export in the folder.
+	Force bool
+	// ShardBytes is the size at which a shard ends; 256 MB if zero.
+	ShardBytes int64
+}
+
+// ErrEmpty reports that no row was selected, and so nothing was written.
+var ErrEmpty = errors.New("no rows to export")
+
+// Write makes a dataset in dir: shards, a Hugging Face card, Croissant
+// metadata, the removals so far and a manifest. It appears whole or not at all.
+func Write(ctx context.Context, from []storage.Reader, dir string, o Options) (Tally, error) {
+	o.Format, o.ShardBytes = cmp.Or(o.Format, Parquet), cmp.Or(o.ShardBytes, 256e6)
+	if o.Format != Parquet && o.Format != JSONL {
+		return Tally{}, fmt.Errorf("unknown format %q; use parquet or jsonl", o.Format)
+	}
+	stage, err := newStage(dir, o.Force)
+	if err != nil {
+		return Tally{}, err
+	}
+	defer stage.discard()
+	w := writer{Options: o, from: from, dir: stage.draft, facts: newFacts(stage.name())}
+	w.manifest = manifest{Generator: generator, Exported: time.Now().UTC(), Format: o.Format, Selection: o.Selection}
+	if err := w.shards(ctx); err != nil {
+		return w.Tally, err
+	}
+	if err := w.describe(); err != nil {
+		return w.Tally, err
+	}
+	if err := ctx.Err(); err != nil {
+		return w.Tally, err
+	}
+	return w.Tally, stage.publish(w.manifest)
+}
+
+type writer struct {
+	Options
+	manifest
+	from  []storage.Reader
+	dir   string
+	facts *facts
+
+	shard *output
+	rows  rowWriter
+}
+
+func (w *writer) shards(ctx context.Context) (err error) {
+	if err := os.Mkdir(filepath.Join(w.dir, "data"), 0o755); err != nil {
+		return err
+	}
+	w.Tally, err = Rows(ctx, w.from, w.Options.Selection, w.add)
+	if err = cmp.Or(err, w.endShard()); err != nil {
+		return err
+	}
+	if w.Tally.Rows == 0 {
+		return ErrEmpty
+	}
+	// Only now is it known how many there are.
+	for i := range w.Files {
+		f := &w.Files[i]
+		name := fmt.Sprintf("data/train-%05d-of-%05d%s", i, len(w.Files), w.Options.Format.extension())
+		if err := os.Rename(filepath.Join(w.dir, f.Path), filepath.Join(w.dir, name)); err != nil {
+			return err
+		}
+		f.Path = name
+	}
+	return nil
+}
+
+func (w *writer) add(row Row) error {
+	if w.shard == nil {
+		shard, err := create(w.dir, fmt.Sprint("data/", len(w.Files)))
+		if err != nil {
+			return err
+		}
+		w.shard, w.rows = shard, w.Options.Format.newWriter(shard)
+	}
+	w.facts.add(row)
+	w.shard.Rows++
+	if err := w.rows.write(row); err != nil || w.shard.Bytes+int64(w.shard.Buffered()) < w.ShardBytes {
+		return err
+	}
+	return w.endShard()
+}
+
+func (w *writer) endShard() error {
+	if w.shard == nil {
+		return nil
+	}
+	closed := w.rows.Close()
+	f, err := w.shard.finish()
+	w.Files, w.shard = append(w.Files, f), nil
+	return cmp.Or(closed, err)
+}
+
+// describe writes all that is not a shard, the manifest last.
+func (w *writer) describe() (err error) {
+	for _, store := range w.from {
+		summary, err := store.Summary()
+		if err != nil {
+			return err
+		}
+		w.Crawls = append(w.Crawls, summary.Run.First)
+	}
+	if w.facts.Crawl, err = storage.Total(w.from...); err != nil {
+		return err
+	}
+	for _, part := range []struct {
+		name  string
+		write func(io.Writer) error
+	}{
+		{"croissant.json", func(out io.Writer) error { return writeJSON(out, newCroissant(w.facts, w.manifest)) }},
+		{"README.md", func(out io.Writer) error { return writeCard(out, w.facts, w.manifest) }},
+		{"removed.jsonl", func(out io.Writer) error {
+			lines := newEncoder(out)
+			return Removed(w.from, func(row RemovedRow) error { return lines.Encode(row) })
+		}},
+		{manifestName, func(out io.Writer) error { return writeJSON(out, w.manifest) }},
+	} {
+		out, err := create(w.dir, part.name)
+		if err != nil {
+			return err
+		}
+		written := part.write(out)
+		f, err := out.finish()
+		if w.Files = append(w.Files, f); written != nil || err != nil {
+			return cmp.Or(written, err)
+		}
+	}
+	return nil
+}
+
+func writeJSON[T any](w io.Writer, value T) error {
+	out := json.NewEncoder(w)
+	out.SetIndent("", "  ")
+	return out.Encode(value)
+}

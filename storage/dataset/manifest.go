@@ -1,0 +1,91 @@
+package dataset
+
+import (
+	"bufio"
+	"crypto/sha256"
+	"encoding/hex"
+	"encoding/json"
+	"errors"
+	"fmt"
+	stdhash "hash"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"time"
+)
+
+const (
+	manifestName = "manifest.json"
+	generator    = "heedbot"
+)
+
+// ErrNotDataset reports a folder that [Write] did not make.
+var ErrNotDataset = errors.New("not a dataset that heedbot exported")
+
+// manifest lists a dataset's files. Add fields to it, and change none.
+type manifest struct {
+	Generator string `json:"generator"`
+	// Exported is when the export began. Every removal before then is reflected in it.
+	Exported time.Time `json:"exported"`
+	// Crawls identifies the stores by when their first runs began.
+	Crawls    []time.Time `json:"crawls"`
+	Format    Format      `json:"format"`
+	Selection Selection   `json:"selection"`
+	Tally     Tally       `json:"tally"`
+	Files     []file      `json:"files"`
+}
+
+type file struct {
+	Path   string `json:"path"` // with forward slashes
+	Bytes  int64  `json:"bytes"`
+	SHA256 string `json:"sha256"`
+	Rows   int    `json:"rows,omitempty"` // only in a shard
+}
+
+func readManifest(dir string) (m manifest, err error) {
+	data, err := os.ReadFile(filepath.Join(dir, manifestName))
+	if err != nil {
+		return m, fmt.Errorf("%s is %w: %w", dir, ErrNotDataset, err)
+	}
+	if json.Unmarshal(data, &m) != nil || m.Generator != generator || len(m.Files) == 0 ||
+		slices.ContainsFunc(m.Files, func(f file) bool { return !filepath.IsLocal(f.Path) }) {
+		return m, fmt.Errorf("%s is %w: its %s is not ours, or is damaged", dir, ErrNotDataset, manifestName)
+	}
+	return m, nil
+}
+
+func (m manifest) lists(path string) bool {
+	return slices.ContainsFunc(m.Files, func(f file) bool { return f.Path == path })
+}
+
+// An output is a file being written, and measured.
+type output struct {
+	*bufio.Writer
+	file
+	disk *os.File
+	sum  stdhash.Hash
+}
+
+func create(dir, path string) (*output, error) {
+	disk, err := os.Create(filepath.Join(dir, path))
+	o := &output{file: file{Path: path}, disk: disk, sum: sha256.New()}
+	o.Writer = bufio.NewWriterSize(io.MultiWriter(disk, o.sum, (*counter)(&o.Bytes)), 64<<10)
+	return o, err
+}
+
+func (o *output) finish() (file, error) {
+	err := o.Flush()
+	if err == nil {
+		err = o.disk.Sync()
+	}
+	o.SHA256 = hex.EncodeToString(o.sum.Sum(nil))
+	return o.file, errors.Join(err, o.disk.Close())
+}
+
+type counter int64
+
+func (c *counter) Write(p []byte) (int, error) {
+	*c += counter(len(p))
+	return len(p), nil
+}

@@ -1,0 +1,98 @@
+// Package dataset turns stores into rows, and rows into a folder that can be
+// trained on or published as it is.
+package dataset
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"strings"
+	"time"
+	"unicode"
+
+	"github.com/heedbot/heedbot/storage"
+)
+
+// A Row is one exported document. Its first six names are FineWeb's, and id,
+// text and source are what Dolma requires. The about tags describe the columns to readers.
+type Row struct {
+	ID               string  `json:"id" parquet:"id" about:"The version 5 UUID of the URL, as a URN; the same in every crawl"`
+	Text             string  `json:"text" parquet:"text" about:"The permitted text"`
+	URL              string  `json:"url" parquet:"url" about:"The final URL"`
+	Date             string  `json:"date" parquet:"date" about:"When the text was fetched, in RFC 3339 and UTC"`
+	Language         string  `json:"language" parquet:"language" about:"ISO 639-1 code, or 639-3 where there is none, detected from the text"`
+	LanguageScore    float64 `json:"language_score" parquet:"language_score" about:"The detector's confidence, from 0 to 1"`
+	Source           string  `json:"source" parquet:"source" about:"The host name"`
+	Title            string  `json:"title" parquet:"title" about:"From the page, else its sitemap entry"`
+	Description      string  `json:"description" parquet:"description" about:"From the page, else its sitemap entry"`
+	License          string  `json:"license" parquet:"license" about:"As the page states it, else its seed; an SPDX id where there is one"`
+	Parent           string  `json:"parent" parquet:"parent" about:"The page above it, if a sitemap says"`
+	Canonical        string  `json:"canonical" parquet:"canonical" about:"The page's rel=canonical"`
+	Flag             string  `json:"flag" parquet:"flag" about:"Why the text is likely junk: soft-404, needs-script or wall"`
+	Words            int64   `json:"words" parquet:"words" about:"Words in the text"`
+	SHA256           string  `json:"sha256" parquet:"sha256" about:"The hash of the text"`
+	ExcludedElements int64   `json:"excluded_elements" parquet:"excluded_elements" about:"How many parts the publisher's marks removed"`
+	Checked          string  `json:"checked" parquet:"checked" about:"When permission was last confirmed"`
+	RobotsSHA256     string  `json:"robots_sha256" parquet:"robots_sha256" about:"The hash of the robots.txt in force then; empty if there was none"`
+}
+
+// NewRow returns a document's row.
+func NewRow(doc storage.Document) Row {
+	row := Row{
+		ID: doc.ID(), Text: doc.Text, URL: doc.URL, Date: stamp(doc.Time), Source: doc.Source(),
+		Title: doc.Title, Description: doc.Description, License: doc.License, Parent: doc.Parent, Canonical: doc.Canonical,
+		Flag: doc.Flag, Words: countWords(doc.Text), SHA256: textHash(doc.Text), ExcludedElements: int64(doc.ExcludedElements),
+		Checked: stamp(doc.Checked), RobotsSHA256: doc.RobotsSHA256,
+	}
+	row.Language, row.LanguageScore = detect(doc.Text, doc.Language)
+	return row
+}
+
+// A RemovedRow is one line of the ledger of removals.
+type RemovedRow struct {
+	ID     string `json:"id"`
+	URL    string `json:"url"`
+	Date   string `json:"date"`
+	Signal string `json:"signal"`
+	// Partial says that only some of the text went, and that the store holds the rest.
+	Partial bool `json:"partial,omitempty"`
+}
+
+// Removed calls each for every removal in the stores.
+func Removed(from []storage.Reader, each func(RemovedRow) error) error {
+	for _, store := range from {
+		for r, err := range storage.Removals(store) {
+			if err == nil {
+				err = each(RemovedRow{r.ID(), r.URL, stamp(r.Date), r.Signal, r.Partial})
+			}
+			if err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func stamp(t time.Time) string { return t.UTC().Format(time.RFC3339) }
+
+func textHash(text string) string {
+	sum := sha256.Sum256([]byte(text))
+	return hex.EncodeToString(sum[:])
+}
+
+// unspaced reports a letter of a script that is written without spaces. Each counts as a word.
+func unspaced(r rune) bool {
+	return r >= 0xe00 && unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Thai, unicode.Lao, unicode.Khmer, unicode.Myanmar)
+}
+
+func countWords(text string) (n int64) {
+	for field := range strings.FieldsSeq(text) {
+		letters := int64(0)
+		for _, r := range field {
+			if unspaced(r) {
+				letters++
+			}
+		}
+		n += max(1, letters)
+	}
+	return n
+}

@@ -1,0 +1,131 @@
+package dataset
+
+import (
+	"bufio"
+	"encoding/json"
+	"errors"
+	"io"
+	"os"
+	"strings"
+
+	"github.com/klauspost/compress/gzip"
+	"github.com/parquet-go/parquet-go"
+)
+
+// A Format is how a dataset's shards are written.
+type Format string
+
+// The formats.
+const (
+	Parquet Format = "parquet" // with zstd
+	JSONL   Format = "jsonl"   // gzipped
+)
+
+func (f Format) extension() string {
+	if f == JSONL {
+		return ".jsonl.gz"
+	}
+	return ".parquet"
+}
+
+// rowGroupBytes of text are held before a Parquet row group is written.
+const rowGroupBytes = 32 << 20
+
+type rowWriter interface {
+	write(Row) error
+	Close() error
+}
+
+func (f Format) newWriter(w io.Writer) rowWriter {
+	if f == JSONL {
+		zipped := gzip.NewWriter(w)
+		return &jsonlWriter{zipped, newEncoder(zipped)}
+	}
+	// Bounds and statistics would copy whole documents into the metadata.
+	return &parquetWriter{GenericWriter: parquet.NewGenericWriter[Row](w,
+		parquet.Compression(&parquet.Zstd), parquet.SkipPageBounds("text"), parquet.SkipPageStatistics("text"))}
+}
+
+func newEncoder(w io.Writer) *json.Encoder {
+	lines := json.NewEncoder(w)
+	lines.SetEscapeHTML(false)
+	return lines
+}
+
+type jsonlWriter struct {
+	io.Closer
+	lines *json.Encoder
+}
+
+func (w *jsonlWriter) write(row Row) error { return w.lines.Encode(row) }
+
+type parquetWriter struct {
+	*parquet.GenericWriter[Row]
+	held int
+}
+
+func (w *parquetWriter) write(row Row) error {
+	_, err := w.Write([]Row{row})
+	if w.held += len(row.Text) + 512; err == nil && w.held >= rowGroupBytes {
+		w.held = 0
+		return w.Flush()
+	}
+	return err
+}
+
+// A stub is as much of a row as verifying needs.
+type stub struct {
+	URL    string `json:"url" parquet:"url"`
+	SHA256 string `json:"sha256" parquet:"sha256"`
+}
+
+func readShard(path string, each func(stub) error) error {
+	file, err := os.Open(path)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	var next func() (stub, error)
+	if strings.HasSuffix(path, JSONL.extension()) {
+		next, err = jsonlStubs(file)
+	} else {
+		next, err = parquetStubs(file)
+	}
+	for err == nil {
+		var row stub
+		if row, err = next(); err == nil {
+			err = each(row)
+		} else if errors.Is(err, io.EOF) {
+			return nil
+		}
+	}
+	return err
+}
+
+func jsonlStubs(file *os.File) (func() (stub, error), error) {
+	unzipped, err := gzip.NewReader(bufio.NewReader(file))
+	lines := json.NewDecoder(unzipped)
+	return func() (row stub, err error) {
+		err = lines.Decode(&row)
+		return row, err
+	}, err
+}
+
+func parquetStubs(file *os.File) (func() (stub, error), error) {
+	info, err := file.Stat()
+	if err != nil {
+		return nil, err
+	}
+	table, err := parquet.OpenFile(file, info.Size())
+	if err != nil {
+		return nil, err
+	}
+	rows := parquet.NewGenericReader[stub](table)
+	return func() (stub, error) {
+		var one [1]stub
+		if n, err := rows.Read(one[:]); n == 0 {
+			return stub{}, err
+		}
+		return one[0], nil
+	}, nil
+}
