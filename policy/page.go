@@ -60,7 +60,7 @@ func (s *Site) Judge(page Page) Verdict {
 	if !v.Store {
 		return v
 	}
-	doc := e.document(s.policy, s.listed(), parts, optedOut)
+	doc := e.document(s, parts, optedOut)
 	if strings.TrimSpace(doc.Text) == "" {
 		return v.skip("no text")
 	}
@@ -123,8 +123,8 @@ func (v Verdict) skip(why string) Verdict {
 }
 
 // document extracts what the page supplies of a Document, and lets its listing fill in the rest.
-func (e *evidence) document(p *Policy, listed Listing, parts int, optedOut bool) Document {
-	about := e.about
+func (e *evidence) document(s *Site, parts int, optedOut bool) Document {
+	about, listed := e.about, s.listed()
 	doc := Document{
 		Title: cmp.Or(about.Title, extract.Line(listed.Title)), Description: about.Description, ExcludedElements: parts,
 		Parent: extract.Line(listed.Parent), Language: extract.Line(listed.Language),
@@ -136,10 +136,7 @@ func (e *evidence) document(p *Policy, listed Listing, parts int, optedOut bool)
 		doc.Text = extract.Plain(e.plain)
 		return doc
 	}
-	content := extract.Page(e.html.Root, extract.Options{
-		All: p.content == ContentAll, Markdown: p.format == FormatMarkdown, Title: about.Title,
-		Intact: parts == 0 && len(e.html.Hits) == 0 && len(e.html.Removed) == 0,
-	})
+	content := e.content(s)
 	doc.Text, doc.License, doc.Flag = content.Text, content.Licence, content.Flag
 	if parts == 0 {
 		return doc

@@ -65,7 +65,7 @@ func (o *outline) flag(title, text string) string {
 	case slices.ContainsFunc(names, saysNotFound) && (notice || has(text, gone)),
 		notice && (saysNotFound(text) || opensWith(text, gone) && has(text, denials)):
 		return "soft-404"
-	case notice && opensWith(text, scriptPleas), (o.scripted || o.wantsJS) && slices.Contains(loading, text):
+	case notice && opensWith(text, scriptPleas), o.scripted && slices.Contains(loading, text):
 		return "needs-script"
 	case opensWith(text, cookieNotices) && has(text, consents) && (notice || o.nodes[0].holds&control != 0) && mostlyAboutCookies(text),
 		notice && opensWith(text, loginPleas) && !strings.Contains(text, "comment"),

@@ -20,6 +20,7 @@ const (
 	ornament                  // heading anchors, line numbers, second renderings of formulas
 	credit                    // of an image
 	footer
+	notice   // about cookies, or otherwise laid over the page
 	landmark // the page says that this is its main part
 	body     // named as an article's text
 	story    // an article element
@@ -34,14 +35,15 @@ const (
 
 var hintWords = map[hint]string{
 	clutter: `nav navbar navigation navheader navfooter navbox menu menus megamenu submenu subnav topnav sidenav breadcrumb breadcrumbs
-		crumbs cookie cookies consent gdpr onetrust cookiebot modal popup popover newsletter subscribe subscription signup optin share sharing
+		crumbs popover newsletter subscribe subscription signup optin share sharing
 		sharedaddy social socials related relatedposts recommended recommendations advert advertisement advertising ads ad adsense sponsor
-		promo pagination pager paging toolbar topbar masthead login signin skip toc dropdown drawer offcanvas minicart flyout tooltip
+		pagination pager paging toolbar topbar masthead login signin skip toc dropdown drawer offcanvas minicart flyout tooltip
 		trending outbrain taboola respond disqus editsection noprint sphinxsidebar feedback filters facets facet bio disclaimer disclosure`,
+	clutter | notice: `cookie cookies consent gdpr onetrust cookiebot modal popup`,
 	clutter | footer: `footer colophon copyright`,
-	aside:            `sidebar aside widget rail banner cta header popular recent latest search filter cart form overlay`,
+	aside:            `sidebar aside widget rail banner cta header popular recent latest search filter cart form overlay promo`,
 	comments:         `comments comment commentlist reviews`,
-	byline:           `author byline meta metadata tags timestamp date postinfo actions reactions vote votes rating categories`,
+	byline:           `author byline meta metadata tags timestamp date postinfo usertitle userinfo postprofile badge badges actions reactions vote votes rating categories`,
 	byline | credit:  `caption credit credits`,
 	control:          `btn button sr visuallyhidden visually screenreader`,
 	ornament:         `headerlink linenos lineno linenodiv`,

@@ -10,14 +10,43 @@ func (o *outline) mainPart() int {
 	o.measure()
 	o.dropNamed(chrome | control | ornament)
 	o.measure()
+	before := o.nodes[0].prose
 	o.dropNamed(clutter | aside | comments | byline)
 	o.measure()
+	if left := o.nodes[0].prose; left < leastLeft*before && left < articleLength {
+		o.restoreNamed()
+		o.measure()
+	}
 	top := o.best()
 	if wide := o.landmark(); o.isIndex(top, wide) {
-		return wide
+		top = wide
+	} else {
+		o.dropLinkLists(top)
 	}
-	o.dropLinkLists(top)
+	o.dropCopies(top)
 	return top
+}
+
+// restoreNamed takes back the running text that was dropped for its name, on a page whose names mislead.
+func (o *outline) restoreNamed() {
+	for i := range o.nodes {
+		if n := &o.nodes[i]; n.hints&(chrome|control|ornament|footer|notice) == 0 {
+			n.dropped = false
+		}
+	}
+}
+
+// headlineOf returns the last h1 before the main part, if that has none of its own; else 0.
+func (o *outline) headlineOf(top int) int {
+	if o.nodes[top].holds&headline != 0 {
+		return 0
+	}
+	for i := top - 1; i >= o.title && o.title > 0; i-- {
+		if n := &o.nodes[i]; n.tag == atom.H1 && n.size > 0 && n.size < 300 && int(n.end) <= top && n.link == 0 {
+			return i
+		}
+	}
+	return 0
 }
 
 // measure sums the text that is not dropped, from the leaves up, and scores each element as a container.
@@ -49,9 +78,24 @@ func (o *outline) measure() {
 		if i > 0 {
 			p.text, p.link, p.links = p.text+n.text, p.link+n.link, p.links+n.links
 			p.own, p.ownIn = p.own+n.own, p.ownIn+n.ownIn
-			p.prose, p.score = p.prose+n.prose, p.score+n.score*levelDecay
+			p.prose, p.score = p.prose+n.prose, p.score+n.score*o.decay(n)
 		}
 	}
+}
+
+// decay is how much of an element's score its parent gets. Text that is far down is less likely the parent's own subject.
+func (o *outline) decay(n *node) float32 {
+	switch {
+	case n.score == 0:
+		return 1
+	case n.size == o.nodes[n.parent].size:
+		return wrapperDecay
+	case n.tag == atom.Section || !n.isContainer():
+		return flowDecay
+	case n.peer:
+		return peerDecay
+	}
+	return levelDecay
 }
 
 func (n *node) scoreOwnText() {
@@ -98,6 +142,8 @@ func (o *outline) isClutter(n *node, h hint, share float32, commented bool) bool
 		return share < clutterShare && (n.hints|n.holds|p.hints)&heading == 0
 	case h&comments != 0 && commented:
 		return true
+	case n.hints&notice != 0:
+		return share < noticeShare
 	case h&clutter != 0:
 		return share < clutterShare
 	case h&aside != 0:
@@ -110,7 +156,7 @@ func (o *outline) isClutter(n *node, h hint, share float32, commented bool) bool
 
 // isRepeated reports whether a name that often means clutter is here a page builder's word for any block.
 func (o *outline) isRepeated(n *node) bool {
-	return n.tag != atom.Form && n.link*4 < n.text && (n.prose > 40 || n.holds&heading != 0) && !hasWord(n.Node, "sidebar")
+	return n.tag != atom.Form && n.link*4 < n.text && (n.prose > widgetProse || n.holds&heading != 0) && !hasWord(n.Node, "sidebar")
 }
 
 // hasArticle reports whether the page has enough running text before its comments to stand without them.
@@ -175,7 +221,7 @@ func (n *node) isContainer() bool {
 func (o *outline) landmark() int {
 	for i := 0; i < len(o.nodes); {
 		n := &o.nodes[i]
-		if n.hints&landmark != 0 && !n.dropped && n.text*5 > o.nodes[0].text {
+		if n.hints&landmark != 0 && !n.dropped && float32(n.text) > landmarkShare*float32(o.nodes[0].text) {
 			return i
 		}
 		if i++; n.dropped || n.holds&landmark == 0 {
@@ -193,7 +239,7 @@ func (o *outline) isIndex(top, wide int) bool {
 
 // dropLinkLists drops the groups of links inside the main part.
 func (o *outline) dropLinkLists(top int) {
-	if t := &o.nodes[top]; t.link*2 > t.text {
+	if t := &o.nodes[top]; float32(t.link) > listingLinks*float32(t.text) {
 		return
 	}
 	for i := top + 1; i < int(o.nodes[top].end); {
@@ -203,7 +249,7 @@ func (o *outline) dropLinkLists(top int) {
 			continue
 		}
 		if n.block && n.links > 1 && n.tag != atom.P && n.tag != atom.Li && n.tag != atom.Dt && (n.hints|n.holds)&(headline|code) == 0 &&
-			n.hints&heading == 0 && float32(n.link) > listLinks*float32(n.text) {
+			n.hints&heading == 0 && float32(n.link) > listLinks*float32(n.text) && float32(n.link) < menuLink*float32(n.links) {
 			n.dropped = true
 			continue
 		}

@@ -14,11 +14,12 @@ import (
 type outline struct {
 	nodes  []node
 	intact bool
+	seen   map[uint64]int // the first container with each fingerprint
 
 	claims              []claim // of a licence
-	password, wantsJS   bool    // there is a password field; a noscript element
-	scripted            bool
-	firstHeading, title int // the first h1 or h2, and the first h1; 0 if none
+	password, scripted  bool    // there is a password field; a script
+	fallback            string  // the source in the longest noscript element
+	firstHeading, title int     // the first h1 or h2, and the first h1; 0 if none
 }
 
 // A node's descendants follow it, up to end. Amounts of text are in bytes, spaces aside.
@@ -31,6 +32,7 @@ type node struct {
 	block       bool
 	linked      bool // it is, or is in, a link
 	loose       bool // it has text as a direct child
+	peer        bool // a neighbour has the same tag and first class
 	dropped     bool
 
 	size       int32   // its text, before anything is dropped
@@ -51,6 +53,7 @@ func (o *outline) read(root *html.Node, intact bool) {
 }
 
 func (o *outline) children(n *html.Node, at int32, in context) {
+	last, lastClass := 0, ""
 	for c := n.FirstChild; c != nil; c = c.NextSibling {
 		switch c.Type {
 		case html.TextNode:
@@ -59,7 +62,15 @@ func (o *outline) children(n *html.Node, at int32, in context) {
 			p := &o.nodes[at]
 			p.size, p.loose = p.size+size, p.loose || size > 2
 		case html.ElementNode:
-			o.element(c, at, in)
+			next := len(o.nodes)
+			if o.element(c, at, in); next == len(o.nodes) || !o.nodes[next].block || o.nodes[next].size == 0 {
+				continue
+			}
+			class, _, _ := strings.Cut(markup.NodeAttr(c, "class"), " ")
+			if class != "" && class == lastClass && o.nodes[last].tag == c.DataAtom {
+				o.nodes[last].peer, o.nodes[next].peer = true, true
+			}
+			last, lastClass = next, class
 		}
 	}
 	o.nodes[at].end = int32(len(o.nodes))
@@ -143,7 +154,9 @@ func (o *outline) note(n *html.Node, parent int32) {
 	case atom.Script:
 		o.scripted = true
 	case atom.Noscript:
-		o.wantsJS = true
+		if source := ownText(n); len(source) > len(o.fallback) {
+			o.fallback = source
+		}
 	case atom.A, atom.Link, atom.Meta:
 		o.noteLicence(n, parent)
 	}

@@ -20,7 +20,18 @@ type Options struct {
 // Content is what extraction makes of a page.
 type Content struct {
 	Text, Licence, Flag string
+	// Fallback is the HTML that an intact page with next to no text offers to readers
+	// without scripts. It has not been redacted.
+	Fallback string
 }
+
+const (
+	maxShell    = 200 // bytes of text in a page that may be only a shell
+	minFallback = 500 // bytes of text in a fallback that is more than a plea for scripts
+)
+
+// Replaces reports whether c, read from a page's Fallback, is the page's real content.
+func (c Content) Replaces() bool { return len(c.Text) > minFallback && c.Flag == "" }
 
 // A workspace holds the buffers that one extraction needs.
 type workspace struct {
@@ -41,21 +52,29 @@ func Page(root *html.Node, opts Options) Content {
 	case opts.All && !opts.Markdown:
 		c.Text = Text(root)
 	case !opts.All:
-		if c.Text = ws.render(o.mainPart(), opts.Markdown); c.Text != "" {
+		top := o.mainPart()
+		if c.Text = ws.render(opts.Markdown, o.headlineOf(top), top); c.Text != "" {
 			break
 		}
 		o.keepAll()
 		fallthrough
 	default:
-		c.Text = ws.render(0, opts.Markdown)
+		c.Text = ws.render(opts.Markdown, 0, 0)
 	}
 	c.Licence, c.Flag = o.licence(), o.flag(opts.Title, c.Text)
+	if opts.Intact && len(c.Text) < maxShell && len(o.fallback) > minFallback {
+		c.Fallback = o.fallback
+	}
 	return c
 }
 
-func (ws *workspace) render(top int, markdown bool) string {
+// render writes an element, under a headline unless that is 0.
+func (ws *workspace) render(markdown bool, headline, top int) string {
 	r := renderer{nodes: ws.nodes, intact: ws.intact}
 	r.out, r.scratch, r.markdown = ws.out[:0], ws.scratch[:0], markdown
+	if headline > 0 {
+		r.element(headline)
+	}
 	r.element(top)
 	r.endLine()
 	ws.out, ws.scratch = r.out, r.scratch
@@ -68,6 +87,6 @@ func (ws *workspace) release() {
 		return
 	}
 	clear(ws.nodes)
-	ws.outline = outline{nodes: ws.nodes[:0]}
+	ws.outline = outline{nodes: ws.nodes[:0], seen: ws.seen}
 	workspaces.Put(ws)
 }

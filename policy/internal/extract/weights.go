@@ -2,27 +2,37 @@ package extract
 
 // The weights of main-part selection. Lengths are in bytes, spaces aside.
 const (
-	shortBlock = 60.0 // a block of this length counts half as running text
-	linkCost   = 0.6  // what a byte of link text takes from a container's score
+	shortBlock = 40.0 // a block of this length counts half as running text
+	linkCost   = 1.0  // what a byte of link text takes from a container's score
 	blockCost  = 4.0  // and what each block does
 	junkCost   = 0.05 // and each byte that was dropped from it
 
 	// An element that is named as clutter stays if it holds more than this share of the running text.
-	chromeShare   = 0.8
+	chromeShare   = 0.97
 	clutterShare  = 0.5
 	asideShare    = 0.3
 	bylineShare   = 0.15
 	titleShare    = 0.1 // if it holds the headline
 	commentsShare = 0.85
-	articleLength = 1200.0 // running text that makes the comments under it secondary
+	articleLength = 700.0 // running text that makes the comments under it secondary
 
-	levelDecay    = 0.97 // a container must add to its best child to beat it
+	levelDecay    = 0.92 // a container must add to its best child to beat it
+	wrapperDecay  = 0.98 // the same, where it adds nothing
+	flowDecay     = 0.98 // and where the child is a section, list or paragraph
+	peerDecay     = 0.96 // or one of a series of like elements
 	landmarkBonus = 1.2
 	bodyBonus     = 1.3
 	storyBonus    = 1.1
 	headlineBonus = 1.05
 
-	listLinks  = 0.65  // a group with more of its text in links is a list of links
-	indexProse = 600.0 // with less running text, a page's links may be its content
-	indexShare = 0.3   // as they are if the best container has less of the page's text than this
+	leastLeft     = 0.3    // names that leave less of the running text than this are misleading
+	noticeShare   = 0.95   // a cookie notice stays only if it is the whole page
+	widgetProse   = 40.0   // running text that makes a "widget" a part of the content
+	landmarkShare = 0.2    // a main element with less of the page's text is misplaced
+	copyLength    = 80     // a shorter text may well be said twice
+	listingLinks  = 0.15   // a main part with more of its text in links keeps them all
+	menuLink      = 25.0   // the mean length of links that are a menu rather than titles
+	listLinks     = 0.8    // a group with more of its text in links is a list of links
+	indexProse    = 1200.0 // with less running text, a page's links may be its content
+	indexShare    = 0.3    // as they are if the best container has less of the page's text than this
 )

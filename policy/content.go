@@ -1,0 +1,36 @@
+package policy
+
+import (
+	"cmp"
+
+	"github.com/heedbot/heedbot/policy/internal/extract"
+	"github.com/heedbot/heedbot/policy/internal/redact"
+)
+
+// content extracts a redacted HTML page.
+func (e *evidence) content(s *Site) extract.Content {
+	how := extract.Options{
+		All: s.policy.content == ContentAll, Markdown: s.policy.format == FormatMarkdown,
+		Title: e.about.Title, Intact: e.intact(),
+	}
+	content := extract.Page(e.html.Root, how)
+	// Some forums put the whole thread in a noscript element. A selector in robots.txt
+	// could not be matched there as its author meant, so any such rule leaves it unread.
+	if content.Fallback == "" || len(e.elements.rules) > 0 {
+		return content
+	}
+	var inner evidence
+	if inner.parse(s, []byte(content.Fallback), redact.Options{}, s.policy.marks) != nil || !inner.intact() {
+		return content
+	}
+	if fallback := extract.Page(inner.html.Root, how); fallback.Replaces() {
+		fallback.Licence = cmp.Or(content.Licence, fallback.Licence)
+		return fallback
+	}
+	return content
+}
+
+// intact reports whether the page lost nothing to a mark or a rule.
+func (e *evidence) intact() bool {
+	return len(e.html.Hits) == 0 && len(e.html.Removed) == 0 && len(e.elements.reasons) == 0
+}
