@@ -193,3 +193,17 @@ func TestMoreHostsThanTheWindowHolds(t *testing.T) {
 		equal(r, "small hosts wait for no big one to end", r.requests("http://small5.test")[0].start.Before(big[len(big)-1].start), true)
 	})
 }
+
+func TestShorterWayToAPageReleasesItsLinks(t *testing.T) {
+	onFakeWeb(t, func(r *rig) {
+		r.robots("http://slow.test", "Crawl-delay: 30")
+		r.serve("http://slow.test/", page("late", "http://a.test/2"))
+		for n := range 5 {
+			r.serve(fmt.Sprint("http://a.test/", n), page("text", fmt.Sprint("/", n+1)))
+		}
+		r.seed(Reach{Scope: ScopeAny, MaxDepth: 2}, "http://a.test/0", "http://slow.test/")
+		r.crawl()
+		r.wantRequests("http://a.test/3", 1)
+		r.wantRequests("http://a.test/4", 0)
+	})
+}

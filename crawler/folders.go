@@ -32,12 +32,16 @@ func noteFolders(h *host, t *task) {
 // slowed reports that a task's folder is not due at the host's next turn. It
 // then waits in that folder's own lane, and the rest of the site goes on.
 func (c *Crawler) slowed(h *host, t *task) bool {
-	if t.Class.Slow() || t.charged || t.tries > 0 {
-		return false
-	}
 	_, folder := c.folderTurn(h, t.origin, t.URL, c.hostTurn(h, true, time.Now()))
 	if folder == "" {
 		return false
+	}
+	if t.Class.Slow() {
+		h.putBack(t)
+		return true
+	}
+	if t.spending != (spending{}) {
+		h.spent[t.URL], t.spending = t.spending, spending{}
 	}
 	moved := t.Task
 	moved.Class = t.Class.Slowed(folder)

@@ -28,7 +28,9 @@ type host struct {
 	cursor storage.Cursor
 	tasks  []*task
 	// held lists the URLs that are in tasks, or done and not yet committed.
-	held      map[string]struct{}
+	held map[string]struct{}
+	// spent remembers what the tasks that were put back have used.
+	spent     map[string]spending
 	requested int
 	// passedOver says that the last read of the queue left tasks, of which some can go at reopens.
 	passedOver bool
@@ -70,7 +72,7 @@ func (c *Crawler) load(h *host) error {
 	if err != nil {
 		return err
 	}
-	h.loaded, h.requested, h.held = true, record.Requested, map[string]struct{}{}
+	h.loaded, h.requested, h.held, h.spent = true, record.Requested, map[string]struct{}{}, map[string]spending{}
 	if h.pace = c.resumePace(record.Pace); h.pace.Aside.After(time.Now()) {
 		h.problem = record.Problem
 	}

@@ -27,7 +27,8 @@ const (
 // A listing is one reading of one sitemap.
 type listing struct {
 	of               storage.Sitemap
-	began            time.Time // zero until the file is being read
+	site             *policy.Site // of its origin, for Clean-param
+	began            time.Time    // zero until the file is being read
 	entries, inScope int
 	children         []string
 	problem          string
@@ -55,7 +56,7 @@ func (c *Crawler) stream(req *fetch.Request, l *listing) {
 
 // streamIfSitemap lets a seed turn out to be a sitemap or feed, whatever type it is served as.
 func (c *Crawler) streamIfSitemap(req *fetch.Request, t *task) *listing {
-	l := &listing{of: storage.Sitemap{Origin: t.origin.name, URL: t.URL, Given: true, Seed: t.seedID(), Depth: 1}}
+	l := &listing{site: t.origin.site, of: storage.Sitemap{Origin: t.origin.name, URL: t.URL, Given: true, Seed: t.seedID(), Depth: 1}}
 	c.stream(req, l)
 	req.Want = func(status int, header http.Header) bool {
 		media := strings.ToLower(header.Get("Content-Type"))
@@ -65,8 +66,7 @@ func (c *Crawler) streamIfSitemap(req *fetch.Request, t *task) *listing {
 		if !sitemap.Sniff(head) {
 			return !wantPage(http.StatusOK, header) // so that it is dropped
 		}
-		// /feed is a file, though the prefix scope would take it for a folder.
-		if t.seed != nil && t.seed.kind() == scope.Prefix {
+		if c.widenedByFeed(t) {
 			if up := scope.Parent(t.URL); c.seeds.addAnchor(t.seed, up) {
 				c.writer.submit(change{apply: func(tx *storage.Tx) { keepAnchor(tx, t.seed, up) }})
 			}
@@ -82,9 +82,14 @@ func (c *Crawler) streamIfSitemap(req *fetch.Request, t *task) *listing {
 	return l
 }
 
+// widenedByFeed reports a seed such as /feed, which is a file though the prefix scope takes it for a folder.
+func (c *Crawler) widenedByFeed(t *task) bool {
+	return t.seed != nil && t.seed.kind() == scope.Prefix && !scope.Covers(scope.Prefix, t.URL, scope.Parent(t.URL))
+}
+
 // list reads the sitemap that url serves. It returns once the entries are committed.
 func (c *Crawler) list(l *listing, url string, body io.Reader) {
-	*l = listing{of: l.of, began: time.Now().UTC()}
+	*l = listing{of: l.of, site: l.site, began: time.Now().UTC()}
 	var batch, shown []SitemapEntry
 	warnings, err := readEntries(body, url, func(e SitemapEntry) bool {
 		if l.entries++; c.inspect != nil {
@@ -120,7 +125,7 @@ func (c *Crawler) saveEntries(l *listing, servedBy string, entries []SitemapEntr
 	var links []storage.Task
 	var own []SitemapEntry
 	for _, e := range entries {
-		t, reached := c.link(l.of.Seed, e.URL, l.of.Depth, nil)
+		t, reached := c.link(l.of.Seed, e.URL, l.of.Depth, l.site)
 		if e.URL = cmp.Or(t.Clean, t.URL); reached {
 			links = append(links, t)
 		}

@@ -48,10 +48,10 @@ func (c *Crawler) heardFrom(h *host) {
 }
 
 // ourFault reports whether a failure to connect is part of an outage here, and if so pauses the host.
-func (c *Crawler) ourFault(h *host, err *fetch.Error) bool {
+func (c *Crawler) ourFault(h *host, err *fetch.Error, wasOpen bool) bool {
 	o, now, answers := &c.outage, time.Now(), c.answers.Load()
 	// If others have answered between two of its failures, the host itself is down.
-	if h.pace.Answered && h.missedAt != 0 && h.missedAt != answers && err.Kind != fetch.Local {
+	if wasOpen && h.pace.Answered && h.missedAt != 0 && h.missedAt != answers && err.Kind != fetch.Local {
 		h.pace.Answered = false
 		o.hostsHeard.Add(-1)
 	}
@@ -60,7 +60,7 @@ func (c *Crawler) ourFault(h *host, err *fetch.Error) bool {
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	o.suspected.Store(true)
-	if h.pace.Answered {
+	if h.pace.Answered && wasOpen {
 		if o.silent == nil {
 			o.silent = map[string]struct{}{}
 		}

@@ -207,3 +207,14 @@ func TestFirstRunWithNoAnswerFails(t *testing.T) {
 		}
 	})
 }
+
+func TestDeadPortsOfLiveHostsAreNoOutage(t *testing.T) {
+	onFakeWeb(t, func(r *rig) {
+		for _, name := range []string{"a.test", "b.test"} {
+			r.serve("https://"+name+"/robots.txt", refused)
+			r.robots("http://"+name, "Sitemap: https://"+name+"/m.xml")
+			r.seed(within(ScopeHost), r.tree("http://"+name, 3))
+		}
+		equal(r, "stored", r.crawl().Summary.Stored, 6)
+	})
+}

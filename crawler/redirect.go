@@ -22,13 +22,15 @@ func (c *Crawler) redirect(h *host, t *task, r reply) {
 	}
 	next := storage.Task{URL: target, Depth: t.Depth, Hops: t.Hops + 1, Class: storage.ClassRedirect}
 	// A site that insists on its session parameter gets it; without, it would only redirect again.
-	if clean := c.clean(target, t.origin.site); clean != target && clean != t.URL {
+	if clean := c.clean(target, t.origin.site); clean == t.URL {
+		next.Again = true
+	} else if clean != target {
 		next.Clean = clean
 	}
 	// A login or consent service on another domain is not where the seed's site has moved.
 	moved := r.permanent() || scope.DomainOf(h.name) == scope.DomainOf(storage.HostOf(target))
 	p := t.page(storage.Page{Outcome: storage.Redirected, Status: r.Status, Target: target})
-	follow := c.lead(t, next, moved || c.inspect != nil)
+	follow := c.lead(h, t, next, moved || c.inspect != nil)
 	if follow == nil {
 		p.Detail, p.Dropped = "the target is out of scope", true
 	}
@@ -49,13 +51,17 @@ func (c *Crawler) redirect(h *host, t *task, r reply) {
 
 // lead returns the change that queues next in t's place, or nil if no seed
 // reaches it. If t is a seed and has moved, its scope moves along.
-func (c *Crawler) lead(t *task, next storage.Task, moved bool) func(*storage.Tx) {
+func (c *Crawler) lead(h *host, t *task, next storage.Task, moved bool) func(*storage.Tx) {
 	url := cmp.Or(next.Clean, next.URL)
 	from, anchored := t.seed, false
 	if from != nil && t.Depth == 0 && moved {
 		if anchored = c.seeds.addAnchor(from, url); anchored && c.seeds.few() {
 			c.log.Info("scope", "seed", from.URL, "also", scope.Describe(from.kind(), url))
 		}
+	}
+	// What its sitemaps list was weighed against the narrower scope.
+	if r := h.rounds[scope.Origin(url)]; anchored && r != nil && r.count > 0 {
+		r.due = true
 	}
 	next.Seed = t.seedID()
 	home := c.homeOf(&next)
@@ -67,7 +73,15 @@ func (c *Crawler) lead(t *task, next storage.Task, moved bool) func(*storage.Tx)
 		if anchored {
 			keepAnchor(tx, from, url)
 		}
-		c.writer.discover(tx, []storage.Task{next})
+		decided := next.Again && tx.Reconsider(next.URL, func(p *storage.Page) *storage.Task {
+			if p.Outcome != storage.Redirected || p.Status != 0 {
+				return nil
+			}
+			return &next // it was only ever stripped of its parameters
+		})
+		if !decided {
+			c.writer.discover(tx, []storage.Task{next})
+		}
 	}
 }
 
@@ -98,7 +112,7 @@ func (c *Crawler) cleanForm(t *task) string {
 
 // alias passes from a URL that robots.txt allows to its clean form, which is then asked about in turn.
 func (c *Crawler) alias(h *host, t *task, clean string) {
-	follow := c.lead(t, storage.Task{URL: clean, Depth: t.Depth, Hops: t.Hops, Class: storage.ClassNew}, true)
+	follow := c.lead(h, t, storage.Task{URL: clean, Depth: t.Depth, Hops: t.Hops, Class: storage.ClassNew}, true)
 	p := t.page(storage.Page{Outcome: storage.Redirected, Target: clean, Detail: "its tracking or session parameters were dropped"})
 	c.finish(h, t, func(tx *storage.Tx) {
 		// Links get no record each: a session parameter makes every one of them new.

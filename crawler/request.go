@@ -71,7 +71,7 @@ func (c *Crawler) request(h *host, req fetch.Request, isPage bool) reply {
 	}
 	r := reply{Response: resp}
 	if err != nil {
-		r.fate, r.detail = c.failure(h, err)
+		r.fate, r.detail = c.failure(h, req.URL, err)
 	} else {
 		r.fate, r.detail = weigh(h, resp)
 	}
@@ -101,7 +101,7 @@ func weigh(h *host, resp *fetch.Response) (fate, string) {
 	return answered, ""
 }
 
-func (c *Crawler) failure(h *host, err error) (fate, string) {
+func (c *Crawler) failure(h *host, url string, err error) (fate, string) {
 	e, known := errors.AsType[*fetch.Error](err)
 	if !known || c.ctx.Err() != nil {
 		c.fail(err) // no effect if the crawl is stopping already
@@ -120,7 +120,8 @@ func (c *Crawler) failure(h *host, err error) (fate, string) {
 		h.pace.Failures = 0
 		return hopeless, e.Error()
 	case fetch.Local, fetch.Unreachable:
-		if c.ourFault(h, e) {
+		// A port that has never answered proves nothing, even on a host that has.
+		if c.ourFault(h, e, len(c.originOf(h, url).files) > 0) {
 			return excused, e.Error()
 		}
 	}

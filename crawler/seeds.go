@@ -180,7 +180,7 @@ func (c *Crawler) plant(tx *storage.Tx, given *Seed) {
 
 func queueSeed(tx *storage.Tx, s *seed) {
 	first := storage.Task{URL: s.URL, Seed: s.id, Class: storage.ClassNew}
-	if tx.Discover(first) {
+	if queued, _ := tx.Discover(first); queued {
 		return
 	}
 	// Another seed got there first, but may not have reached all that this one does.

@@ -71,7 +71,7 @@ func (c *Crawler) sitemapsFirst(h *host, t *task) bool {
 	if len(r.pending) == 0 && !r.reading && time.Since(r.began) > fileLife {
 		r.due = true
 	}
-	if r.due {
+	if r.due && !r.reading {
 		c.beginRound(h, t.origin, r)
 	}
 	if r.read < firstSitemaps || !r.pagesTurn && c.wantsMore(h, r) {
@@ -90,7 +90,7 @@ func (c *Crawler) sitemapsAlone(h *host) {
 			continue
 		}
 		o := c.originOf(h, name+"/")
-		if r.due && c.obtainRobots(h, o) {
+		if r.due && !r.reading && c.obtainRobots(h, o) {
 			c.beginRound(h, o, r)
 		}
 		if !r.due {
@@ -167,7 +167,7 @@ func (c *Crawler) readNext(h *host, r *round) {
 	}
 	m := r.pending[0]
 	r.pending, r.reading = r.pending[1:], true
-	c.send(h, &errand{url: m.URL, sitemap: &listing{of: *m}, done: func(h *host, got delivery) {
+	c.send(h, &errand{url: m.URL, sitemap: &listing{of: *m, site: c.originOf(h, m.Origin+"/").paced}, done: func(h *host, got delivery) {
 		r.reading, r.pagesTurn = false, true
 		c.sitemapRead(h, r, m, got.sitemap, got.problem)
 	}})
@@ -207,11 +207,10 @@ func (c *Crawler) sitemapRead(h *host, r *round, m *storage.Sitemap, l *listing,
 	c.saveSitemaps(h, done)
 	// URLs that were read from the queue before now do not know what the sitemap says of them.
 	h.tasks = slices.DeleteFunc(h.tasks, func(t *task) bool {
-		if t.charged || t.tries > 0 || t.waiting != nil {
-			return false
+		if t.waiting == nil {
+			h.putBack(t)
 		}
-		delete(h.held, t.URL)
-		return true
+		return t.waiting == nil
 	})
 }
 

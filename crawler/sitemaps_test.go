@@ -162,3 +162,35 @@ func TestVisitTime(t *testing.T) {
 		}
 	})
 }
+
+func TestSitemapsFollowASeedsWiderScope(t *testing.T) {
+	onFakeWeb(t, func(r *rig) {
+		r.anyPage()
+		r.robots("http://a.test", "Sitemap: /m.xml")
+		r.serve("http://a.test/m.xml", urlset("/new/orphan"))
+		r.serve("http://a.test/old/", moved(301, "/new/"))
+		r.robots("http://b.test", "Sitemap: /feed")
+		r.serve("http://b.test/feed", urlset("/post"))
+		r.seed(within(ScopePrefix), "http://a.test/old/", "http://b.test/feed")
+		r.crawl()
+		r.wantStored("http://a.test/new/", "http://a.test/new/orphan", "http://b.test/post")
+	})
+}
+
+func TestWaitingWorkHoldsUpNoOther(t *testing.T) {
+	onFakeWeb(t, func(r *rig) {
+		r.anyPage()
+		r.robots("http://a.test", "Request-rate: 1/1h /slow/\nSitemap: /1.xml\nSitemap: /2.xml\nSitemap: /3.xml\nSitemap: /4.xml")
+		for _, path := range []string{"/slow/a", "/1.xml", "/2.xml", "/3.xml", "/4.xml"} {
+			r.serve("http://a.test"+path, answer{status: 500})
+		}
+		r.robots("http://a.test:81", "Visit-time: 1200-1300")
+		r.seed(within(ScopePage), "http://a.test:81/", "http://a.test/slow/a", "http://a.test/slow/b", "http://a.test/slow/c")
+		r.seed(within(ScopeHost), r.tree("http://a.test", 7))
+		equal(r, "stored", r.crawl().Summary.Stored, 7)
+		time.Sleep(time.Hour)
+		r.seed(within(ScopePage), "http://a.test/new", "http://a.test/newer")
+		r.crawl()
+		r.wantOutcome("http://a.test/newer", storage.Stored, "")
+	})
+}

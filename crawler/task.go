@@ -23,10 +23,21 @@ type task struct {
 	storage.Task
 	seed    *seed // nil if no seed reaches it any more
 	origin  *origin
-	tries   int
 	waiting *waiting
-	// charged says that this task has taken a page from the limits.
+	spending
+}
+
+type spending struct {
+	tries int
+	// charged says that the task has taken a page from the limits.
 	charged bool
+}
+
+// putBack leaves a task in the frontier, to be read again when its lane opens.
+func (h *host) putBack(t *task) {
+	if delete(h.held, t.URL); t.spending != (spending{}) {
+		h.spent[t.URL] = t.spending
+	}
 }
 
 func (t *task) stored() bool { return t.Prior != nil && t.Prior.Outcome == storage.Stored }
@@ -77,7 +88,8 @@ func (c *Crawler) refill(h *host) bool {
 	for _, t := range tasks {
 		if _, twice := h.held[t.URL]; !twice {
 			h.held[t.URL] = struct{}{}
-			h.tasks = append(h.tasks, &task{Task: t})
+			h.tasks = append(h.tasks, &task{Task: t, spending: h.spent[t.URL]})
+			delete(h.spent, t.URL)
 		}
 	}
 	return len(tasks) > 0
@@ -87,7 +99,7 @@ func (c *Crawler) refill(h *host) bool {
 // refuses whatever prepare would put back, or the two would chase each other.
 func (c *Crawler) room(h *host, head *storage.Task) int {
 	room := laneShare
-	if seed := c.homeOf(head); seed != nil && !head.Class.Revisit() {
+	if seed := c.homeOf(head); seed != nil && !head.Class.Revisit() && !h.spent[head.URL].charged {
 		room = min(room, c.budget.room(seed, c.hostRoom(h)))
 	}
 	if head.Class.Slow() {
@@ -96,11 +108,21 @@ func (c *Crawler) room(h *host, head *storage.Task) int {
 	name := scope.Origin(head.URL)
 	if o := h.origins[name]; o != nil && o.retryAt.After(time.Now()) {
 		room, h.reopens = 0, earlier(h.reopens, o.retryAt)
+	} else if opens := h.closed(o); !opens.IsZero() {
+		room, h.reopens = 0, earlier(h.reopens, opens)
 	} else if h.barred || o != nil && len(o.fetching) > 0 || h.rounds[name] != nil && h.rounds[name].reading {
 		room = 0
 	}
 	h.passedOver = h.passedOver || room <= 0
 	return room
+}
+
+// closed returns when an origin's Visit-time begins, if the host's other origins should not wait for that.
+func (h *host) closed(o *origin) time.Time {
+	if now := time.Now(); o != nil && len(h.origins) > 1 && o.paced.Opens(now).After(now) {
+		return o.paced.Opens(now)
+	}
+	return time.Time{}
 }
 
 // prepare reports whether a task is ready to be fetched. If not, it has been settled or put back.
@@ -116,7 +138,7 @@ func (c *Crawler) prepare(h *host, t *task) bool {
 	}
 	t.origin = c.originOf(h, t.URL)
 	if h.barred || !c.obtain(h, t.origin, t.origin.site.Needs(t.URL)) || !t.free() && c.budget.room(t.seed, c.hostRoom(h)) <= 0 {
-		delete(h.held, t.URL)
+		h.putBack(t)
 		return false
 	}
 	if verdict := c.site(t).Access(t.URL); !verdict.Fetch {
@@ -128,11 +150,12 @@ func (c *Crawler) prepare(h *host, t *task) bool {
 		c.alias(h, t, clean)
 		return false
 	}
-	if !t.charged && t.tries == 0 && c.sitemapsFirst(h, t) {
-		delete(h.held, t.URL)
+	if !h.closed(t.origin).IsZero() || t.tries == 0 && c.sitemapsFirst(h, t) {
+		h.putBack(t)
 		return false
 	}
-	if m := c.roundOf(h, t).files[t.URL]; m != nil && m.Done && !t.stored() && !m.Read.IsZero() {
+	// It has been read as a sitemap. As a seed it is read again only if it then reaches further.
+	if m := c.roundOf(h, t).files[t.URL]; m != nil && m.Done && !t.stored() && !m.Read.IsZero() && (t.Depth > 0 || !c.widenedByFeed(t)) {
 		c.decide(h, t, storage.Page{Outcome: storage.Skipped, Detail: m.Note})
 		return false
 	}

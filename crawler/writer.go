@@ -133,7 +133,18 @@ func (w *writer) commit(group []change) error {
 // discover queues the links that are new. It runs inside a change.
 func (w *writer) discover(tx *storage.Tx, links []storage.Task) {
 	for _, link := range links {
-		if tx.Discover(link) {
+		queued, nearer := tx.Discover(link)
+		if nearer {
+			// A shorter way to a page at the depth limit brings its links within reach.
+			tx.Reconsider(link.URL, func(p *storage.Page) *storage.Task {
+				if s := w.seeds.get(p.Seed); s == nil || !p.Dropped || p.Depth < s.Reach.MaxDepth {
+					return nil
+				}
+				queued = true
+				return &storage.Task{Seed: link.Seed, Depth: link.Depth, Class: classAgain(p), Whole: true}
+			})
+		}
+		if queued {
 			w.queuedOn[storage.HostOf(link.URL)] = struct{}{}
 		}
 	}

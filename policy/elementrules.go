@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/net/html"
+
 	"github.com/heedbot/heedbot/policy/internal/directive"
 	"github.com/heedbot/heedbot/policy/internal/markup"
 	"github.com/heedbot/heedbot/policy/internal/redact"
@@ -37,6 +39,9 @@ var (
 
 func (r *robotsRules) readElementRules(p *Policy) {
 	r.eachLine(p.agent, func(line robots.Line, from source) {
+		if before, _, found := strings.Cut(line.Value, " # "); found && !strings.ContainsAny(before, `'"`) {
+			line.Value = before
+		}
 		m := quotedValues.FindStringSubmatch(line.Value)
 		if m == nil {
 			m, from.sloppy = bareValues.FindStringSubmatch(line.Value), true
@@ -98,12 +103,24 @@ func (p *Policy) classLevel(element, classes string) (level cascade) {
 	return level
 }
 
-// classMark makes the classes that remove text a mark, so that they also cover
-// what their author wrapped and the parser moved out. Its cuts cannot be restored.
-func (p *Policy) classMark() mark {
-	return mark{SignalDirectives, "", redact.Mark{Word: "class", On: func(t *markup.Token) bool {
-		return slices.ContainsFunc(t.Attrs, func(a markup.Attr) bool {
-			return a.Is("class") && p.classLevel("", a.Value()).withholds() != nil
-		})
+// wrapMark makes a mark of the rules that need only a tag to decide, so that they also
+// cover what their author wrapped and the parser moved out. Its cuts cannot be restored.
+func (w *elements) wrapMark() mark {
+	alone := elements{policy: w.policy, budget: selectorSteps}
+	for _, rule := range w.rules {
+		if rule.selector.Local() {
+			alone.rules = append(alone.rules, rule)
+		} else if slices.ContainsFunc(rule.level[:], func(r *ruling) bool { return r != nil && !r.Restricts }) {
+			alone.rules = nil // it might override them
+			break
+		}
+	}
+	return mark{SignalDirectives, "", redact.Mark{On: func(t *markup.Token) bool {
+		n := &html.Node{Type: html.ElementNode, DataAtom: t.Atom, Data: strings.ToLower(string(t.Name))}
+		for _, a := range t.Attrs {
+			n.Attr = append(n.Attr, html.Attribute{Key: strings.ToLower(string(a.Key)), Val: a.Value()})
+		}
+		level, _ := alone.levels(n)
+		return level.withholds() != nil
 	}}}
 }

@@ -24,8 +24,8 @@ type elements struct {
 	links   []string     // that may be followed, as written
 	erase   []*html.Node // whose text or attributes are withheld
 	reasons []Reason     // one for each part that is withheld
-	// byClass says that a class withholds text, and restores that something brings some back.
-	byClass, restores bool
+	// restores says that something brings text back inside such a part.
+	restores bool
 
 	// An inspection keeps every element's standing.
 	standings map[*html.Node]*standing
@@ -118,9 +118,7 @@ func (w *elements) levels(n *html.Node) (level, preset cascade) {
 		}
 	}
 	if classes := markup.NodeAttr(n, "class"); strings.Contains(classes, "-") {
-		own := w.policy.classLevel(elementName(n), classes)
-		w.byClass = w.byClass || own.withholds() != nil
-		level = level.under(own)
+		level = level.under(w.policy.classLevel(elementName(n), classes))
 	}
 	return level, preset
 }

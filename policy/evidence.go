@@ -64,8 +64,8 @@ func (s *Site) gather(page Page, reveal bool) (*evidence, error) {
 	}
 	how := redact.Options{XHTML: media == decode.XHTML, Reveal: reveal}
 	err = e.parse(s, text, how, s.policy.marks)
-	if err == nil && e.elements.byClass && !e.elements.restores {
-		err = e.parse(s, text, how, append(slices.Clip(s.policy.marks), s.policy.classMark()))
+	if err == nil && len(e.elements.reasons) > 0 && !e.elements.restores {
+		err = e.parse(s, text, how, append(slices.Clip(s.policy.marks), e.elements.wrapMark()))
 	}
 	if e.html == nil {
 		return e, err
@@ -121,9 +121,12 @@ func (e *evidence) parse(s *Site, text []byte, how redact.Options, marks []mark)
 // property and http-equiv stand in for name, and repeated contents are joined.
 func (e *evidence) addMeta(tag redact.Tag) {
 	content := strings.Join(tag.Values("content"), ",")
-	names := foldAll(slices.Concat(tag.Values("name"), tag.Values("property"), tag.Values("http-equiv")))
-	for i, name := range names {
-		names[i] = strings.Trim(name, `/"'“”‘’\ `)
+	var names []string
+	for _, written := range foldAll(slices.Concat(tag.Values("name"), tag.Values("property"), tag.Values("http-equiv"))) {
+		for name := range strings.SplitSeq(written, ",") {
+			name, _, _ = strings.Cut(strings.Trim(name, `/"'“”‘’\ `), "/") // a version
+			names = append(names, name)
+		}
 	}
 	slices.Sort(names)
 	for _, name := range slices.Compact(names) {

@@ -120,7 +120,7 @@ func (v *viewer) add(text string, cut int, st *standing, link *html.Node) {
 		// No directive lifts a mark, so one that tries is shown as overridden.
 		top := Ruling{Reason: by.reason("…"), Restricts: true}
 		if by.rule == "" {
-			top.Rule = `<… class="robots-noindex">, as its author wrapped it`
+			top.Rule = "written inside an element that a rule removes"
 		}
 		for _, a := range []aspect{index, archive, snippet} {
 			if shown[a] != nil && !shown[a].Restricts {

@@ -114,24 +114,25 @@ func (t *Task) seenKey() []byte {
 	return urlKey(t.URL)
 }
 
-// Discover queues a URL unless it has been seen before, and reports whether it did.
-func (tx *Tx) Discover(t Task) bool {
+// Discover queues a URL unless it has been seen before. If it has, nearer says that it was at a greater depth.
+func (tx *Tx) Discover(t Task) (queued, nearer bool) {
 	if t.Clean != "" && tx.seen.Get(urlKey(t.Clean)) != nil {
-		return false
+		return false, false
 	}
 	key := t.seenKey()
 	before := tx.seen.Get(key)
-	if known, _ := binary.Uvarint(before); before == nil || t.Depth < int(known) {
+	known, _ := binary.Uvarint(before)
+	if nearer = t.Depth < int(known); before == nil || nearer {
 		tx.check(tx.seen.Put(key, binary.AppendUvarint(nil, uint64(t.Depth))))
 	}
 	if before != nil {
-		return false
+		return false, nearer
 	}
 	if t.Class == ClassNew && t.Depth > 0 && tx.manyVariants(key) {
 		t.Class = classVariant
 	}
 	tx.Enqueue(t)
-	return true
+	return true, false
 }
 
 func (tx *Tx) manyVariants(key []byte) bool {

@@ -2,6 +2,7 @@ package storage
 
 import (
 	"bytes"
+	"strings"
 	"time"
 
 	bolt "go.etcd.io/bbolt"
@@ -78,6 +79,13 @@ func (tx *Tx) List(url string, l Listing) (changed bool) {
 	bucket, key := tx.btx.Bucket(listingBucket), pairKey(url, l.Sitemap)
 	value := bucket.Get(key)
 	tx.check(decode(value, &old))
+	// A file may list a URL twice, and the second entry must not undo the first.
+	if old.At.Equal(l.At) && old.Action != "" {
+		if strings.Contains(old.Action, l.Action) || len(old.Action) > 1000 {
+			return false
+		}
+		l.Action = old.Action + ", " + l.Action
+	}
 	switch {
 	case l != Listing{Origin: l.Origin, Sitemap: l.Sitemap, At: l.At}:
 		put(tx, bucket, key, &l)

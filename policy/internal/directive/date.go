@@ -16,7 +16,7 @@ var zones = map[string]int{"": 0, "z": 0, "est": -5, "edt": -4, "cst": -6, "cdt"
 
 // Date reads the argument of unavailable_after.
 func Date(arg string) (time.Time, bool) {
-	m := date.FindStringSubmatch(arg)
+	m := date.FindStringSubmatch(usualDates(arg))
 	if m == nil {
 		return time.Time{}, false
 	}
@@ -46,4 +46,14 @@ func Date(arg string) (time.Time, bool) {
 		hours = 14 // the zone in which the date comes first
 	}
 	return t.Add(-time.Duration(hours) * time.Hour), true
+}
+
+var (
+	asctime = regexp.MustCompile(`\b([a-z]{3}) +(\d\d?) (\d\d:\d\d:\d\d) (\d{4})\b`)
+	compact = regexp.MustCompile(`^\s*(\d{4})(\d\d)(\d\d)\b`)
+)
+
+// usualDates rewrites "Nov  6 08:49:37 1994" and "19941106" in forms that date matches.
+func usualDates(text string) string {
+	return compact.ReplaceAllString(asctime.ReplaceAllString(text, "$2 $1 $4 $3"), "$1-$2-$3")
 }

@@ -25,13 +25,17 @@ var (
 	word = regexp.MustCompile(`^[^a-z0-9*]*((?:no[ _-])?[a-z0-9*][\w*-]*)(?:/\d[\w.]*)?(\s*[:=]\s*)?`)
 	arg  = regexp.MustCompile(`^["']?([\w.+-]*)`)
 
+	negation = regexp.MustCompile(`\b(?:not|don['’]?t|never)\s+`)
+	// addressed matches what may follow an agent's name, beyond the values that the caller knows.
+	addressed = regexp.MustCompile(`^(?:no\w\w|max[-_]|ai-training|unavailable[-_]after|indexifembedded|mlnoindex)`)
+
 	noPrefix = strings.NewReplacer("no ", "no", "no-", "no", "no_", "no")
 )
 
-// Parse splits one line. A word before a colon is an agent, unless it takes an
-// argument or known reports that it is a value.
+// Parse splits one line. A word before a colon is an agent, if a value follows
+// and known does not report the word itself as one.
 func Parse(line string, known func(name string) bool) (values []Value) {
-	rest, agent := strings.ToLower(line), ""
+	rest, agent := negation.ReplaceAllString(strings.ToLower(line), "no "), ""
 	for {
 		m := word.FindStringSubmatch(rest)
 		if m == nil {
@@ -45,11 +49,13 @@ func Parse(line string, known func(name string) bool) (values []Value) {
 		following := arg.FindStringSubmatch(rest)
 		switch {
 		case v.Name == "unavailable_after" || v.Name == "unavailable-after":
+			rest = usualDates(rest)
 			v.Name, v.Arg = "unavailable_after", date.FindString(rest)
 			rest, v.Arg = rest[len(v.Arg):], strings.Trim(v.Arg, ` "'`)
 		case m[2] == "":
 		case known(v.Name) && known(following[1]):
-		case known(v.Name) || strings.HasPrefix(v.Name, "max-") || strings.HasPrefix(v.Name, "ai-training") || strings.Trim(following[1], "0123456789+-.") == "":
+		case known(v.Name) || strings.HasPrefix(v.Name, "max-") || strings.HasPrefix(v.Name, "ai-training") || strings.Contains(m[2], "="),
+			!known(following[1]) && !addressed.MatchString(noPrefix.Replace(rest)):
 			v.Arg, rest = following[1], rest[len(following[0]):]
 		default:
 			if agent = v.Name; agent == "*" || agent == "robots" {

@@ -9,7 +9,7 @@ import (
 // A Mark is one way for a publisher to exclude an element.
 type Mark struct {
 	// Word is in the source of every page that has the mark; other pages skip the search.
-	// It is lower case and ends in a letter.
+	// It is lower case and ends in a letter. Without one, every page is searched.
 	Word string
 	// On reports whether a start tag bears the mark.
 	On func(*markup.Token) bool
@@ -58,7 +58,7 @@ type Tag struct {
 	Name   string
 	Attrs  []markup.Attr
 	Code   []byte // a script's content
-	Quoted bool   // a browser takes it for text
+	Quoted bool   // a browser takes it for text, or it is in a template
 }
 
 // Values returns the values of every attribute with this lower-case key, without padding.

@@ -12,6 +12,8 @@ import (
 	"strconv"
 	"strings"
 
+	"golang.org/x/net/html/atom"
+
 	"github.com/PuerkitoBio/goquery"
 	"github.com/andybalholm/cascadia"
 	"golang.org/x/net/html"
@@ -31,8 +33,9 @@ type Page struct {
 	Removed []string // the text that was cut; it must not be stored
 	Widened bool     // a surplus end tag made some cut longer
 
-	marked bool
-	pieces []piece
+	marked    bool
+	templates int // that are open
+	pieces    []piece
 }
 
 // These attributes carry a mark's number through the parser: on the marked
@@ -58,7 +61,7 @@ type Options struct {
 // Parse blanks the marked parts of UTF-8 source, and parses it. Its only error is ErrTooComplex.
 func Parse(src []byte, o Options) (*Page, error) {
 	r := rewriter{Options: o, page: &Page{}, open: make([]int, len(o.Marks))}
-	if slices.ContainsFunc(o.Marks, func(m Mark) bool { return m.On != nil && markup.Count(src, m.Word) > 0 }) {
+	if slices.ContainsFunc(o.Marks, func(m Mark) bool { return m.On != nil && (m.Word == "" || markup.Count(src, m.Word) > 0) }) {
 		outline, err := readOutline(src, o.XHTML, o.Marks)
 		if err != nil {
 			return nil, err
@@ -122,7 +125,9 @@ func (p *Page) removeMarked() {
 		n.AppendChild(&html.Node{Type: html.TextNode, Data: " "})
 	}
 	for _, n := range stillInside.MatchAll(p.Root) {
-		n.Attr = nil
+		if n.DataAtom != atom.Base { // the page's links depend on it
+			n.Attr = nil
+		}
 	}
 }
 

@@ -90,7 +90,11 @@ func (r *rewriter) cutAt(offset, ranged int) int {
 func (p *Page) gather(l *markup.Lexer) {
 	switch {
 	case l.Kind == markup.StartTag && (l.Atom == atom.Meta || l.Atom == atom.Link || l.Atom == atom.Script):
-		p.Tags = append(p.Tags, Tag{Name: l.Atom.String(), Attrs: slices.Clone(l.Attrs), Quoted: l.Quoted})
+		p.Tags = append(p.Tags, Tag{Name: l.Atom.String(), Attrs: slices.Clone(l.Attrs), Quoted: l.Quoted || p.templates > 0})
+	case l.Atom == atom.Template && l.Kind == markup.StartTag:
+		p.templates++
+	case l.Atom == atom.Template:
+		p.templates = max(0, p.templates-1)
 	case l.Kind == markup.Code && l.Atom == atom.Script:
 		p.Tags[len(p.Tags)-1].Code = l.Raw()
 	}

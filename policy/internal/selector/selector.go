@@ -210,3 +210,6 @@ func (c *compound) worstCase(n *html.Node) float64 {
 	}
 	return math.Pow(float64(below), float64(c.descents))*math.Pow(float64(around), float64(c.climbs)) + float64(around)/4
 }
+
+// Local reports a selector that looks only at an element's own tag.
+func (s *Selector) Local() bool { return len(s.parts) == 1 && s.parts[0].whole == nil }
