@@ -2,6 +2,7 @@ package policy
 
 import (
 	"cmp"
+	"strings"
 
 	"github.com/heedbot/heedbot/policy/internal/extract"
 	"github.com/heedbot/heedbot/policy/internal/redact"
@@ -34,3 +35,17 @@ func (e *evidence) content(s *Site) extract.Content {
 func (e *evidence) intact() bool {
 	return len(e.html.Hits) == 0 && len(e.html.Removed) == 0 && len(e.elements.reasons) == 0
 }
+
+// absolute resolves a licence that is a URL, and leaves an SPDX id as it is.
+func (e *evidence) absolute(licence string) string {
+	if !strings.Contains(licence, "/") {
+		return licence
+	}
+	url, err := ResolveURL(e.base, licence)
+	if err != nil || len(url) > maxLicenceURL {
+		return ""
+	}
+	return url
+}
+
+const maxLicenceURL = 500

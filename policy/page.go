@@ -137,7 +137,7 @@ func (e *evidence) document(s *Site, parts int, optedOut bool) Document {
 		return doc
 	}
 	content := e.content(s)
-	doc.Text, doc.License, doc.Flag = content.Text, content.Licence, content.Flag
+	doc.Text, doc.License, doc.Flag = content.Text, e.absolute(content.Licence), content.Flag
 	if parts == 0 {
 		return doc
 	}

@@ -30,6 +30,8 @@ const (
 	fragment // a link to a place in a page
 	code
 	table
+	note    // a footnote or callout, though it is in an aside element
+	panel   // a tab or a fold, which a click shows
 	negated // "has-sidebar" is no sidebar
 )
 
@@ -43,10 +45,12 @@ var hintWords = map[hint]string{
 	clutter | footer: `footer colophon copyright`,
 	aside:            `sidebar aside widget rail banner cta header popular recent latest search filter cart form overlay promo`,
 	comments:         `comments comment commentlist reviews`,
-	byline:           `author byline meta metadata tags timestamp date postinfo usertitle userinfo postprofile badge badges actions reactions vote votes rating categories`,
+	byline:           `author byline meta metadata tags timestamp date postinfo usertitle userinfo userextras userdetails postprofile badge badges actions reactions vote votes rating categories`,
 	byline | credit:  `caption credit credits`,
 	control:          `btn button sr visuallyhidden visually screenreader`,
 	ornament:         `headerlink linenos lineno linenodiv`,
+	note:             `footnote footnotes endnotes admonition callout note warning tip caution`,
+	panel:            `accordion collapse tabpanel pane answer faq`,
 	formula:          `math latex tex katex mathjax equation`,
 	negated:          `has no with without tag category is enable enabled not`,
 }
@@ -165,11 +169,16 @@ func hintsOf(n *html.Node, inArticle bool) (h hint) {
 		case "itemprop":
 			if a.Val == "articleBody" {
 				h |= body
+			} else if a.Val == "author" {
+				h |= byline
 			}
 		}
 	}
 	if h&(landmark|headline) != 0 || named&body != 0 {
 		named &= body | formula
+	}
+	if (h|named)&note != 0 && n.DataAtom == atom.Aside {
+		h &^= clutter
 	}
 	if h&heading != 0 {
 		named &^= aside
@@ -212,6 +221,10 @@ func roleHint(role string) hint {
 		return chrome
 	case "contentinfo":
 		return chrome | footer
+	case "note", "doc-footnote", "doc-endnotes":
+		return note
+	case "tabpanel":
+		return panel
 	case "main":
 		return landmark
 	}

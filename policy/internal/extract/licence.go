@@ -21,6 +21,7 @@ const (
 type claim struct {
 	value    string
 	parent   int32
+	href     bool // the value is a URL, perhaps relative
 	link     bool // it is in the text, and may be about something else
 	declared bool // by rel=license or a meta tag
 }
@@ -35,7 +36,7 @@ func (o *outline) noteLicence(n *html.Node, parent int32) {
 			c.value = markup.NodeAttr(n, "content")
 		}
 	} else {
-		c.value = markup.NodeAttr(n, "href")
+		c.value, c.href = markup.NodeAttr(n, "href"), true
 		if rel := markup.NodeAttr(n, "rel"); len(rel) >= len("license") {
 			c.declared = slices.Contains(strings.Fields(strings.ToLower(rel)), "license")
 		}
@@ -57,7 +58,7 @@ func (o *outline) licence() (best string) {
 	for _, c := range o.claims {
 		name, rank := spdx(c.value), 3
 		if name == "" && (c.declared || ccURL.MatchString(strings.ToLower(c.value))) {
-			name, rank = webAddress(c.value), 1
+			name, rank = webAddress(c.value, c.href), 1
 		}
 		if c.declared {
 			rank++
@@ -110,13 +111,17 @@ func (o *outline) hasMuchAfter(at int) bool {
 	return size > 300
 }
 
-func webAddress(s string) string {
-	if strings.HasPrefix(s, "//") {
-		s = "https:" + s
-	}
+// webAddress returns s if it is an http or https URL, or a relative one where that may be.
+func webAddress(s string, relative bool) string {
 	u, err := url.Parse(s)
-	if err != nil || u.Host == "" || u.User != nil || u.Scheme != "http" && u.Scheme != "https" || strings.ContainsAny(s, " <>\"") {
+	if err != nil || u.User != nil || strings.ContainsAny(s, " <>\"") {
 		return ""
 	}
-	return strings.ToValidUTF8(u.String(), "")
+	if u.Host != "" && (u.Scheme == "http" || u.Scheme == "https") || relative && u.Scheme == "" && strings.Contains(s, "/") {
+		return strings.ToValidUTF8(u.String(), "")
+	}
+	if relative && u.Scheme == "" && u.Path != "" {
+		return "./" + strings.ToValidUTF8(u.String(), "")
+	}
+	return ""
 }

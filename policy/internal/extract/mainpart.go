@@ -10,10 +10,11 @@ func (o *outline) mainPart() int {
 	o.measure()
 	o.dropNamed(chrome | control | ornament)
 	o.measure()
-	before := o.nodes[0].prose
+	before := o.nodes[0]
 	o.dropNamed(clutter | aside | comments | byline)
 	o.measure()
-	if left := o.nodes[0].prose; left < leastLeft*before && left < articleLength {
+	if left := &o.nodes[0]; left.prose < articleLength &&
+		(left.prose < leastLeft*before.prose || float32(left.text) < leastText*float32(before.text)) {
 		o.restoreNamed()
 		o.measure()
 	}
@@ -24,6 +25,7 @@ func (o *outline) mainPart() int {
 		o.dropLinkLists(top)
 	}
 	o.dropCopies(top)
+	o.dropBareHeadings(top)
 	return top
 }
 
@@ -234,7 +236,8 @@ func (o *outline) landmark() int {
 // isIndex reports whether the page is a listing or a table of contents, with no clear main part.
 func (o *outline) isIndex(top, wide int) bool {
 	t, w := &o.nodes[top], &o.nodes[wide]
-	return t.prose < indexProse && float32(t.text-t.link) < indexShare*float32(w.text)
+	return t.prose < indexProse && float32(t.text-t.link) < indexShare*float32(w.text) ||
+		float32(t.text) < leastShare*float32(w.text) && t.prose < leastProse*w.prose
 }
 
 // dropLinkLists drops the groups of links inside the main part.
@@ -254,5 +257,29 @@ func (o *outline) dropLinkLists(top int) {
 			continue
 		}
 		i++
+	}
+}
+
+// dropBareHeadings drops a heading whose whole section was dropped, such as "Related posts".
+func (o *outline) dropBareHeadings(top int) {
+	for i := top + 1; i < int(o.nodes[top].end); i++ {
+		n := &o.nodes[i]
+		if n.hints&(heading|headline) != heading {
+			continue
+		}
+		for at, end := n.end, o.nodes[n.parent].end; at < end; at = o.nodes[at].end {
+			next := &o.nodes[at]
+			if next.size == 0 {
+				continue
+			}
+			if next.hints&heading != 0 {
+				n.dropped = n.dropped && next.Data <= n.Data
+				break
+			}
+			// A heading in a wrapper of its own may head what follows the wrapper.
+			if n.dropped = next.dropped && next.links > 1; !next.dropped {
+				break
+			}
+		}
 	}
 }

@@ -13,7 +13,7 @@ import (
 // once to make it, and all later passes run over this slice.
 type outline struct {
 	nodes  []node
-	intact bool
+	unfold bool           // read the hidden elements that a script would show
 	seen   map[uint64]int // the first container with each fingerprint
 
 	claims              []claim // of a licence
@@ -46,8 +46,8 @@ type node struct {
 // A context is what an element inherits.
 type context struct{ linked, code, article bool }
 
-func (o *outline) read(root *html.Node, intact bool) {
-	o.intact = intact
+func (o *outline) read(root *html.Node, unfold bool) {
+	o.unfold = unfold
 	o.nodes = append(o.nodes, node{Node: root, block: true})
 	o.children(root, 0, context{})
 }
@@ -88,7 +88,7 @@ func (o *outline) element(n *html.Node, parent int32, in context) {
 		o.note(n, parent)
 		return
 	}
-	if Invisible(n) && (!o.intact || !streamed(n)) {
+	if Invisible(n) && (!o.unfold || !awaitsScript(n)) {
 		return
 	}
 	var hints hint
@@ -143,9 +143,11 @@ func (o *outline) isAnchor(at int) bool {
 	return false
 }
 
-// streamed reports whether a hidden element is content that React sends late and a script moves into place.
-func streamed(n *html.Node) bool {
-	return n.DataAtom == atom.Div && strings.HasPrefix(markup.NodeAttr(n, "id"), "S:")
+// awaitsScript reports whether a hidden element is content that a script would show:
+// a tab, a folded answer, or what React sends late and then moves into place.
+func awaitsScript(n *html.Node) bool {
+	return (n.DataAtom == atom.Div || n.DataAtom == atom.Section) &&
+		(strings.HasPrefix(markup.NodeAttr(n, "id"), "S:") || hintsOf(n, true)&panel != 0)
 }
 
 // note records what an element says about the page as a whole.

@@ -19,7 +19,9 @@ type Options struct {
 
 // Content is what extraction makes of a page.
 type Content struct {
-	Text, Licence, Flag string
+	Text, Flag string
+	// Licence is an SPDX id, or a URL, which has a slash and may be relative.
+	Licence string
 	// Fallback is the HTML that an intact page with next to no text offers to readers
 	// without scripts. It has not been redacted.
 	Fallback string
@@ -46,32 +48,32 @@ func Page(root *html.Node, opts Options) Content {
 	ws := workspaces.Get().(*workspace)
 	defer ws.release()
 	o := &ws.outline
-	o.read(root, opts.Intact)
+	o.read(root, opts.Intact && !opts.All)
 	var c Content
 	switch {
 	case opts.All && !opts.Markdown:
 		c.Text = Text(root)
 	case !opts.All:
 		top := o.mainPart()
-		if c.Text = ws.render(opts.Markdown, o.headlineOf(top), top); c.Text != "" {
+		if c.Text = ws.render(opts, o.headlineOf(top), top); c.Text != "" {
 			break
 		}
 		o.keepAll()
 		fallthrough
 	default:
-		c.Text = ws.render(opts.Markdown, 0, 0)
+		c.Text = ws.render(opts, 0, 0)
 	}
 	c.Licence, c.Flag = o.licence(), o.flag(opts.Title, c.Text)
-	if opts.Intact && len(c.Text) < maxShell && len(o.fallback) > minFallback {
+	if o.unfold && len(c.Text) < maxShell && len(o.fallback) > minFallback {
 		c.Fallback = o.fallback
 	}
 	return c
 }
 
 // render writes an element, under a headline unless that is 0.
-func (ws *workspace) render(markdown bool, headline, top int) string {
-	r := renderer{nodes: ws.nodes, intact: ws.intact}
-	r.out, r.scratch, r.markdown = ws.out[:0], ws.scratch[:0], markdown
+func (ws *workspace) render(opts Options, headline, top int) string {
+	r := renderer{nodes: ws.nodes, intact: opts.Intact}
+	r.out, r.scratch, r.markdown = ws.out[:0], ws.scratch[:0], opts.Markdown
 	if headline > 0 {
 		r.element(headline)
 	}

@@ -2,9 +2,9 @@ package extract
 
 // The weights of main-part selection. Lengths are in bytes, spaces aside.
 const (
-	shortBlock = 40.0 // a block of this length counts half as running text
-	linkCost   = 1.0  // what a byte of link text takes from a container's score
-	blockCost  = 4.0  // and what each block does
+	shortBlock = 35.0 // a block of this length counts half as running text
+	linkCost   = 1.4  // what a byte of link text takes from a container's score
+	blockCost  = 3.0  // and what each block does
 	junkCost   = 0.05 // and each byte that was dropped from it
 
 	// An element that is named as clutter stays if it holds more than this share of the running text.
@@ -22,15 +22,18 @@ const (
 	peerDecay     = 0.96 // or one of a series of like elements
 	landmarkBonus = 1.2
 	bodyBonus     = 1.3
-	storyBonus    = 1.1
+	storyBonus    = 1.15
 	headlineBonus = 1.05
 
-	leastLeft     = 0.3    // names that leave less of the running text than this are misleading
-	noticeShare   = 0.95   // a cookie notice stays only if it is the whole page
-	widgetProse   = 40.0   // running text that makes a "widget" a part of the content
-	landmarkShare = 0.2    // a main element with less of the page's text is misplaced
-	copyLength    = 80     // a shorter text may well be said twice
-	listingLinks  = 0.15   // a main part with more of its text in links keeps them all
+	leastLeft     = 0.3  // names that leave less of the running text than this are misleading
+	noticeShare   = 0.95 // a cookie notice stays only if it is the whole page
+	widgetProse   = 40.0 // running text that makes a "widget" a part of the content
+	landmarkShare = 0.2  // a main element with less of the page's text is misplaced
+	copyLength    = 80   // a shorter text may well be said twice
+	listingLinks  = 0.15 // a main part with more of its text in links keeps them all
+	leastShare    = 0.1  // a container with less of the page's text and running text is only a part of it
+	leastProse    = 0.3
+	leastText     = 0.2    // names that leave a short page less of its text than this are misleading too
 	menuLink      = 25.0   // the mean length of links that are a menu rather than titles
 	listLinks     = 0.8    // a group with more of its text in links is a list of links
 	indexProse    = 1200.0 // with less running text, a page's links may be its content
