@@ -18,6 +18,7 @@ const (
 	byline                    // dates, authors, tags, captions
 	control                   // buttons, menus of options, text for screen readers
 	ornament                  // heading anchors, line numbers, second renderings of formulas
+	gutter                    // named as an anchor or as line numbers, but so are their wrappers
 	credit                    // of an image
 	footer
 	notice   // about cookies, or otherwise laid over the page
@@ -48,7 +49,7 @@ var hintWords = map[hint]string{
 	byline:           `author byline meta metadata tags timestamp date postinfo usertitle userinfo userextras userdetails postprofile badge badges actions reactions vote votes rating categories`,
 	byline | credit:  `caption credit credits`,
 	control:          `btn button sr visuallyhidden visually screenreader`,
-	ornament:         `headerlink linenos lineno linenodiv`,
+	gutter:           `headerlink linenos lineno linenodiv`,
 	note:             `footnote footnotes endnotes admonition callout note warning tip caution`,
 	panel:            `accordion collapse tabpanel pane answer faq`,
 	formula:          `math latex tex katex mathjax equation`,
@@ -162,7 +163,7 @@ func hintsOf(n *html.Node, inArticle bool) (h hint) {
 			named |= classHints(a.Val)
 		case "id":
 			if !isSlug(n, a.Val) {
-				named |= wordHints(a.Val) &^ (formula | ornament)
+				named |= wordHints(a.Val) &^ (formula | gutter)
 			}
 		case "role":
 			h |= roleHint(a.Val)

@@ -2,6 +2,7 @@ package extract
 
 import (
 	"strings"
+	"unicode"
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
@@ -95,7 +96,7 @@ func (o *outline) element(n *html.Node, parent int32, in context) {
 	if !in.code {
 		hints = hintsOf(n, in.article)
 	} else if len(n.Attr) > 0 {
-		hints = wordHints(markup.NodeAttr(n, "class")) & ornament
+		hints = wordHints(markup.NodeAttr(n, "class")) & gutter
 	}
 	switch n.DataAtom {
 	case atom.A:
@@ -127,7 +128,7 @@ func (o *outline) element(n *html.Node, parent int32, in context) {
 	}
 	o.children(n, int32(at), in)
 	e, p := &o.nodes[at], &o.nodes[parent]
-	if e.hints&fragment != 0 && e.size <= 4 && o.isAnchor(at) {
+	if e.hints&fragment != 0 && e.size <= 4 && o.isAnchor(at) || e.hints&gutter != 0 && e.holds&ornament == 0 && o.isGutter(at) {
 		e.hints |= ornament
 	}
 	p.size, p.holds = p.size+e.size, p.holds|e.holds|e.hints
@@ -141,6 +142,16 @@ func (o *outline) isAnchor(at int) bool {
 		}
 	}
 	return false
+}
+
+// isGutter reports whether an element holds only signs and numbers.
+func (o *outline) isGutter(at int) bool {
+	for _, n := range o.nodes[at:o.nodes[at].end] {
+		if n.Type == html.TextNode && strings.ContainsFunc(n.Data, unicode.IsLetter) {
+			return false
+		}
+	}
+	return true
 }
 
 // awaitsScript reports whether a hidden element is content that a script would show:

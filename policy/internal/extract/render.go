@@ -113,7 +113,7 @@ func (r *renderer) list(at int) {
 	r.inItem = false
 	r.children(at)
 	r.number, r.inItem = number, inItem
-	if parent := &r.nodes[n.parent]; parent.tag != atom.Li || r.hasTextFrom(int(n.end), int(parent.end)) {
+	if parent := &r.nodes[n.parent]; parent.tag != atom.Li || n.size > 0 && r.hasTextFrom(int(n.end), int(parent.end)) {
 		r.space(blockGap)
 	}
 }

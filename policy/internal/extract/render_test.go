@@ -20,6 +20,7 @@ func TestMarkdown(t *testing.T) {
 		{"a<blockquote><p>b<p>c<blockquote>d</blockquote></blockquote>e", "a\n\n> b\n>\n> c\n>\n> > d\n\ne"},
 		{"<pre><code class=language-Go>a\n\n\t```</code></pre>", "````go\na\n\n\t```\n````"},
 		{"<pre><span class=linenos>1</span><div>a</div><div> b</div></pre>", "```\na\n b\n```"},
+		{"<pre class=linenos>a</pre><h2><a class=headerlink href=#b>b</a></h2>", "```\na\n```\n\n## b"},
 		{"<code>`a</code> <code>b</code><code>c</code>", "`` `a `` `bc`"},
 		{"<table><tr><th>a<tr><td rowspan=2>b|c<td><p>d<p><code>|</code><tr><td>e</table>", "| a | |\n| --- | --- |\n| b\\|c | d `\\|` |\n|  | e |"},
 		{"<table><tr><td><h1>a</h1><td><p>b</table>", "# a\n\nb"},

@@ -1,4 +1,4 @@
-// Package extract reads the text, metadata and links of a redacted page.
+// Package extract reads the text, main part, metadata and licence of a redacted page.
 package extract
 
 import (
