@@ -168,9 +168,10 @@ func hintsOf(n *html.Node, inArticle bool) (h hint) {
 		case "role":
 			h |= roleHint(a.Val)
 		case "itemprop":
-			if a.Val == "articleBody" {
+			switch a.Val {
+			case "articleBody":
 				h |= body
-			} else if a.Val == "author" {
+			case "author":
 				h |= byline
 			}
 		}
