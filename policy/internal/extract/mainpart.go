@@ -18,7 +18,7 @@ func (o *outline) mainPart() int {
 		o.restoreNamed()
 		o.measure()
 	}
-	top := o.best()
+	top := o.withIntroduction(o.best())
 	if wide := o.landmark(); o.isIndex(top, wide) {
 		top = wide
 	} else {
@@ -165,4 +165,27 @@ func (o *outline) isIndex(top, wide int) bool {
 	t, w := &o.nodes[top], &o.nodes[wide]
 	return t.prose < indexProse && float32(t.text-t.link) < indexShare*float32(w.text) ||
 		float32(t.text) < leastShare*float32(w.text) && t.prose < leastProse*w.prose
+}
+
+// withIntroduction widens a container to take in its headline, if much running text lies between the two.
+func (o *outline) withIntroduction(top int) int {
+	h1 := o.headlineOf(top)
+	if h1 == 0 {
+		return top
+	}
+	var between float32
+	for i := int(o.nodes[h1].end); i < top; {
+		if n := &o.nodes[i]; int(n.end) > top {
+			i++
+		} else if i = int(n.end); !n.dropped {
+			between += n.prose
+		}
+	}
+	if between < introShare*o.nodes[top].prose {
+		return top
+	}
+	for top > h1 {
+		top = int(o.nodes[top].parent)
+	}
+	return top
 }

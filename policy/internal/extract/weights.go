@@ -34,6 +34,7 @@ const (
 	leastShare    = 0.1  // a container with less of the page's text and running text is only a part of it
 	leastProse    = 0.3
 	leastText     = 0.2    // names that leave a short page less of its text than this are misleading too
+	introShare    = 0.2    // running text between the headline and a container, as a share of its own, that belongs with it
 	menuLink      = 25.0   // the mean length of links that are a menu rather than titles
 	listLinks     = 0.8    // a group with more of its text in links is a list of links
 	indexProse    = 1200.0 // with less running text, a page's links may be its content
