@@ -14,6 +14,7 @@ import (
 	"net/http"
 	"runtime"
 	"slices"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -36,6 +37,9 @@ type Crawler struct {
 	// Tests replace the network; Check replaces storing.
 	transport http.RoundTripper
 	inspect   func(Checked)
+
+	recheck, dryRun bool
+	rechecked       Rechecked // the writer's, while the run lasts
 
 	ctx      context.Context
 	fail     context.CancelCauseFunc
@@ -86,6 +90,10 @@ func New(cfg Config, store *storage.Store) (*Crawler, error) {
 	if c.log == nil {
 		c.log = slog.New(slog.DiscardHandler)
 	}
+	c.hosts = schedule.New(schedule.Options[host]{
+		Workers: fetch.Fit(cfg.Concurrency), Step: c.step,
+		Open: func(name string) (*host, string) { return &host{name: name}, scope.DomainOf(name) },
+	})
 	c.window.size = max(minWindow, hostsPerWorker*cfg.Concurrency)
 	return c, nil
 }
@@ -114,11 +122,9 @@ func (c *Crawler) Run(ctx context.Context) (Result, error) {
 		UserAgent: c.userAgent(), AllowPrivate: c.cfg.AllowPrivate, Concurrency: c.cfg.Concurrency, Transport: c.transport,
 	})
 	defer c.fetcher.Close()
-	c.hosts = schedule.New(schedule.Options[host]{
-		Workers: c.fetcher.Concurrency(), Step: c.step,
-		Open: func(name string) (*host, string) { return &host{name: name}, scope.DomainOf(name) },
-	})
 	c.writer = startWriter(c)
+	var purging sync.WaitGroup
+	purging.Go(c.keepPurging)
 
 	resumeAt := c.dispatch()
 	failure := context.Cause(c.ctx)
@@ -126,7 +132,9 @@ func (c *Crawler) Run(ctx context.Context) (Result, error) {
 		failure = nil
 	}
 	c.hosts.Stop()
-	if err := c.writer.close(); err != nil {
+	err := c.writer.close()
+	c.fail(nil)
+	if purging.Wait(); err != nil {
 		return Result{}, err
 	}
 	return c.end(resumeAt, failure, ctx.Err() != nil)
@@ -147,6 +155,9 @@ func (c *Crawler) begin() error {
 			if !slices.Contains(run.Disabled, signal) {
 				run.Disabled = append(run.Disabled, signal)
 			}
+		}
+		if c.recheck && !c.dryRun {
+			run.Rechecking = c.rechecked.Since
 		}
 		c.run = *run
 	})
@@ -189,7 +200,15 @@ func (c *Crawler) dispatch() time.Time {
 }
 
 func (c *Crawler) end(resumeAt time.Time, failure error, stopped bool) (Result, error) {
-	if err := c.store.Update(func(tx *storage.Tx) { tx.Run().Ended = time.Now().UTC() }); err != nil {
+	err := c.store.Update(func(tx *storage.Tx) {
+		if tx.Run().Ended = time.Now().UTC(); c.recheck && !c.dryRun && !stopped && failure == nil {
+			tx.Run().Rechecking = time.Time{}
+		}
+	})
+	if err == nil && !c.dryRun {
+		err = c.store.Purge()
+	}
+	if err != nil {
 		return Result{}, err
 	}
 	summary, err := c.store.Summary()

@@ -82,12 +82,12 @@ func (c *Crawler) load(h *host) error {
 		Room: func(head *storage.Task) int { return c.room(h, head) },
 	}
 	if h.reviewed = record.Decided() == 0; c.needsReview(&record) {
-		c.review(h, "")
+		c.review(h)
 	}
 	if h.rounds, h.mapped = map[string]*round{}, record.Mapped; !h.mapped {
 		return nil
 	}
-	return c.loadRounds(h, record.Queued == 0)
+	return c.loadRounds(h, record.Queued == 0 || c.recheck)
 }
 
 // overstays reports that a host should make room for those outside the window.

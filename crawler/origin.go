@@ -86,7 +86,7 @@ func (c *Crawler) compile(o *origin) {
 	}
 	o.expires = time.Time{}
 	for _, f := range o.files {
-		if end := f.Fetched.Add(fileLife); now.Before(end) {
+		if end := f.Fetched.Add(fileLife); now.Before(end) && (!c.recheck || !f.Fetched.Before(c.run.Started)) {
 			fresh, o.expires = append(fresh, f.File), earlier(o.expires, end)
 		} else if f.File.Ref().Kind == policy.FileRobots && now.Sub(f.Fetched) < gapLife {
 			stale = f.File
@@ -149,7 +149,7 @@ func (c *Crawler) sendForFile(h *host, o *origin, ref policy.FileRef, essential 
 		}
 		switch {
 		case got.file != nil:
-			c.keepFile(h, o, got.file)
+			c.keepFile(h, o, got.file, essential)
 		case essential:
 			c.unreachable(h, o, ref, got)
 		default:
@@ -161,10 +161,12 @@ func (c *Crawler) sendForFile(h *host, o *origin, ref policy.FileRef, essential 
 	}})
 }
 
-func (c *Crawler) keepFile(h *host, o *origin, file *policy.File) {
+func (c *Crawler) keepFile(h *host, o *origin, file *policy.File, essential bool) {
 	saved := storage.SiteFile{Origin: o.name, Fetched: time.Now().UTC(), File: file}
 	var dropped *storage.SiteFile
+	changed := essential && (file.SHA256() != "" || file.Ref().Kind == policy.FileRSL)
 	if last := o.file(file.Ref()); last >= 0 {
+		changed = essential && o.files[last].File.SHA256() != file.SHA256()
 		o.files[last] = saved
 	} else {
 		dropped = o.makeRoom()
@@ -175,7 +177,14 @@ func (c *Crawler) keepFile(h *host, o *origin, file *policy.File) {
 		if tx.SaveFile(saved); dropped != nil {
 			tx.DropFile(*dropped)
 		}
+		if changed {
+			tx.Host(h.name).Reviewed = "" // in case the review is cut short
+		}
 	}, nil)
+	// New rules apply to the pages that were decided under the old.
+	if changed {
+		c.review(h)
+	}
 }
 
 // unreachable closes an origin whose rules cannot be had (RFC 9309 §2.3.1.4).

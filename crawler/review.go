@@ -5,14 +5,18 @@ import (
 	"encoding/hex"
 	"fmt"
 	"io"
+	"strings"
+	"time"
 
+	"github.com/heedbot/heedbot/crawler/internal/scope"
+	"github.com/heedbot/heedbot/policy"
 	"github.com/heedbot/heedbot/storage"
 )
 
 // fingerprint names the settings that can overturn an earlier decision.
 func (c *Crawler) fingerprint() string {
 	sum := sha256.New()
-	fmt.Fprintf(sum, "%v %q %q", c.cfg.Sitemaps, c.cfg.StripParams, fmt.Sprint(c.cfg.Policy))
+	fmt.Fprintf(sum, "%v %v %q %q", c.recheck, c.cfg.Sitemaps, c.cfg.StripParams, fmt.Sprint(c.cfg.Policy))
 	var reach *Reach
 	for _, s := range c.cfg.Seeds {
 		if s.Reach != reach {
@@ -26,41 +30,85 @@ func (c *Crawler) fingerprint() string {
 
 // needsReview reports whether any of a host's decided pages could be due again in this run.
 func (c *Crawler) needsReview(h *storage.Host) bool {
-	return h.Decided() > 0 && (h.Reviewed != c.settings || h.ReviewedAt.Before(c.run.Started) && h.Retry)
+	if c.recheck {
+		return h.Stored > 0 && h.ReviewedAt.Before(c.run.Started)
+	}
+	return h.Decided() > 0 && (h.Reviewed != c.settings || h.ReviewedAt.Before(c.run.Started) && (h.Retry || c.aged(h.Oldest)))
 }
 
-// review queues a host's pages that are due again, a transaction's worth at a time.
-func (c *Crawler) review(h *host, after string) {
+// aged reports that what was tried at that time was due again when the run began.
+func (c *Crawler) aged(tried time.Time) bool {
+	return !tried.Add(c.cfg.RevisitAfter).After(c.run.Started)
+}
+
+// review queues a host's pages that are due again.
+func (c *Crawler) review(h *host) {
+	// The last rules known, however old, tell which pages to ask about. Fresh ones then decide.
+	sites := map[string]*policy.Site{}
+	for name, o := range c.originsOf(h) {
+		var files []*policy.File
+		for _, f := range o.files {
+			files = append(files, f.File)
+		}
+		sites[name] = c.policy.Site(files...)
+	}
+	c.reviewAfter(h, "", func(p *storage.Page) *storage.Task { return c.due(p, sites[scope.Origin(p.URL)]) })
+}
+
+// reviewAfter goes through a transaction's worth of pages at a time.
+func (c *Crawler) reviewAfter(h *host, after string, due func(*storage.Page) *storage.Task) {
 	name := h.name
 	c.commit(h, func(tx *storage.Tx) {
 		record := tx.Host(name)
-		if after, record.Reviewed = tx.Review(name, after, c.due), ""; after == "" {
+		if after, record.Reviewed = tx.Review(name, after, due), ""; after == "" {
 			record.Reviewed, record.ReviewedAt = c.settings, c.run.Started
 		}
 	}, func(h *host) {
 		if after != "" {
-			c.review(h, after)
+			c.reviewAfter(h, after, due)
 		}
 	})
 }
 
-// due returns the task that visits a decided page again, if this run should.
-func (c *Crawler) due(p *storage.Page) *storage.Task {
-	if !p.LastTried().Before(c.run.Started) {
-		return nil
-	}
+// due returns the task that visits a decided page again, if this run should. Its site may be nil.
+func (c *Crawler) due(p *storage.Page, site *policy.Site) *storage.Task {
 	again := &storage.Task{Seed: p.Seed, Depth: p.Depth, Class: classAgain(p)}
-	reached := c.seeds.home(p.Seed, p.URL, p.Depth) != nil
+	stored := p.Outcome == storage.Stored
 	switch {
-	case !reached && p.Outcome != storage.Stored:
+	case !stored && (c.recheck || c.seeds.home(p.Seed, p.URL, p.Depth) == nil):
+		return nil
+	case c.overturned(p, site):
+		return again
+	case c.recheck && p.Date.Before(c.rechecked.Since) && p.LastTried().Before(c.run.Started):
+		return again
+	case c.recheck, !p.LastTried().Before(c.run.Started):
 		return nil
 	case p.Dropped && p.LastTried().Before(c.seeds.widened[p.Seed]):
 		again.Whole = true
 		return again
-	case p.Retry, p.Outcome == storage.OutOfScope:
+	case p.Retry, p.Outcome == storage.OutOfScope, c.aged(p.LastTried()):
 		return again
 	}
 	return nil
+}
+
+// overturned reports that the rules or settings behind a decision have changed.
+func (c *Crawler) overturned(p *storage.Page, site *policy.Site) bool {
+	if p.Outcome != storage.Stored && p.Outcome != storage.Refused {
+		return false
+	}
+	if site == nil {
+		site = c.policy.Site()
+	}
+	if p.NoFetch {
+		// Takedowns and sitemaps queue a page themselves when they change.
+		where := p.Reasons[0].Where
+		return where != storage.WhereForgotten && !strings.HasPrefix(where, "sitemap") && site.Access(p.URL).Fetch
+	}
+	if p.Outcome == storage.Stored && !site.Access(p.URL).Fetch {
+		return true
+	}
+	return p.Stamp != "" && p.Stamp != site.Stamp(p.URL) && p.Tried.Before(c.run.Started)
 }
 
 // classAgain keeps a URL that was never requested under the page limits.

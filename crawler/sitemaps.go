@@ -105,7 +105,7 @@ func (c *Crawler) wantsMore(h *host, r *round) bool {
 	if seed == nil {
 		seed = &unlimited
 	}
-	if c.budget.room(seed, c.hostRoom(h)) > 0 {
+	if c.recheck || c.budget.room(seed, c.hostRoom(h)) > 0 {
 		return !h.barred
 	}
 	h.passedOver = true
@@ -206,12 +206,7 @@ func (c *Crawler) sitemapRead(h *host, r *round, m *storage.Sitemap, l *listing,
 	}
 	c.saveSitemaps(h, done)
 	// URLs that were read from the queue before now do not know what the sitemap says of them.
-	h.tasks = slices.DeleteFunc(h.tasks, func(t *task) bool {
-		if t.waiting == nil {
-			h.putBack(t)
-		}
-		return t.waiting == nil
-	})
+	h.putAllBack()
 }
 
 // seedWasSitemap makes a seed that turned out to be a sitemap or feed one of its origin's sitemaps.

@@ -2,6 +2,7 @@ package crawler
 
 import (
 	"cmp"
+	"slices"
 	"time"
 
 	"github.com/heedbot/heedbot/crawler/internal/scope"
@@ -38,6 +39,16 @@ func (h *host) putBack(t *task) {
 	if delete(h.held, t.URL); t.spending != (spending{}) {
 		h.spent[t.URL] = t.spending
 	}
+}
+
+// putAllBack is for when the store has learnt something that the tasks in memory lack.
+func (h *host) putAllBack() {
+	h.tasks = slices.DeleteFunc(h.tasks, func(t *task) bool {
+		if t.waiting == nil {
+			h.putBack(t)
+		}
+		return t.waiting == nil
+	})
 }
 
 func (t *task) stored() bool { return t.Prior != nil && t.Prior.Outcome == storage.Stored }
@@ -98,6 +109,10 @@ func (c *Crawler) refill(h *host) bool {
 // room says how many tasks to read from the lane that starts with head. It
 // refuses whatever prepare would put back, or the two would chase each other.
 func (c *Crawler) room(h *host, head *storage.Task) int {
+	if c.outsideRecheck(head) {
+		h.passedOver = true
+		return 0
+	}
 	room := laneShare
 	if seed := c.homeOf(head); seed != nil && !head.Class.Revisit() && !h.spent[head.URL].charged {
 		room = min(room, c.budget.room(seed, c.hostRoom(h)))
@@ -137,6 +152,10 @@ func (c *Crawler) prepare(h *host, t *task) bool {
 		return false
 	}
 	t.origin = c.originOf(h, t.URL)
+	if t.Forgotten != nil {
+		c.refuse(h, t, policy.Verdict{Reasons: []policy.Reason{*t.Forgotten}})
+		return false
+	}
 	if h.barred || !c.obtain(h, t.origin, t.origin.site.Needs(t.URL)) || !t.free() && c.budget.room(t.seed, c.hostRoom(h)) <= 0 {
 		h.putBack(t)
 		return false

@@ -21,7 +21,7 @@ func (c *Crawler) visit(h *host, t *task) {
 		}
 		h.requested++
 	}
-	req, listed := fetch.Request{URL: t.URL, MaxBytes: c.cfg.MaxPageSize, Want: wantPage}, &listing{}
+	req, listed := fetch.Request{URL: t.URL, Header: c.conditions(t), MaxBytes: c.cfg.MaxPageSize, Want: wantPage}, &listing{}
 	if t.Depth == 0 {
 		listed = c.streamIfSitemap(&req, t)
 	}
@@ -48,6 +48,10 @@ func (c *Crawler) visit(h *host, t *task) {
 		c.failed(h, t, r, storage.Failed, r.detail)
 	case r.redirects():
 		c.redirect(h, t, r)
+	case r.Status == http.StatusNotModified && req.Header != nil:
+		c.unchanged(h, t, r)
+	case r.Status == http.StatusNotFound || r.Status == http.StatusGone:
+		c.decide(h, t, storage.Page{Outcome: storage.Failed, Status: r.Status, Detail: statusText(r.Status)})
 	case r.Status == http.StatusNoContent:
 		c.decide(h, t, storage.Page{Outcome: storage.Skipped, Status: r.Status, Detail: noText})
 	case !isWhole(r.Status):
@@ -102,7 +106,11 @@ func (c *Crawler) judge(h *host, t *task, fetched policy.Page, status int) {
 	links, dropped := c.links(t, verdict.Links)
 	p := t.page(storage.Page{
 		Outcome: storage.Refused, Status: status, Reasons: verdict.Reasons, NoFollow: !verdict.Follow, Dropped: dropped,
+		Stamp: site.Stamp(t.URL),
 	})
+	if verdict.Confirmable {
+		p.Validators = validators(fetched.Header)
+	}
 	// A page whose every word is marked has been refused, not merely found empty.
 	if verdict.Skipped != "" && (verdict.Skipped != noText || !slices.ContainsFunc(verdict.Reasons, inElement)) {
 		p.Outcome, p.Detail = storage.Skipped, verdict.Skipped
@@ -115,10 +123,19 @@ func (c *Crawler) judge(h *host, t *task, fetched policy.Page, status int) {
 		c.inspect(Checked{URL: t.URL, Site: site, Page: fetched, Verdict: verdict})
 		keep = false
 	}
+	// A body that cannot be read says nothing about permission, unless it is new rules that stand in the way.
+	stored := t.stored()
+	unreadable := stored && p.Outcome == storage.Skipped && p.Detail != noText && p.Stamp == t.Prior.Stamp && policy.Storable(fetched.Header.Get("Content-Type"))
 	c.finish(h, t, func(tx *storage.Tx) {
-		if keep {
-			tx.Store(p, permitted)
-		} else {
+		switch {
+		case keep && tx.Store(p, permitted):
+			c.rechecked.Replaced++
+		case keep && stored:
+			c.rechecked.Confirmed++
+		case keep:
+		case unreadable:
+			tx.Fail(p)
+		default:
 			tx.Decide(p)
 		}
 		c.writer.discover(tx, links)

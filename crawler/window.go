@@ -118,6 +118,7 @@ func (c *Crawler) workAt(h *storage.Host, now time.Time) time.Time {
 	switch {
 	case h.Rested.After(later(c.window.since, c.run.Started)):
 		return h.Wake
+	case c.recheck && h.Stored == 0:
 	case h.Queued > 0 || h.Mapped || c.needsReview(h):
 		return now
 	}

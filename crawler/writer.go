@@ -103,6 +103,9 @@ func (w *writer) gather(first change) []change {
 
 func (w *writer) commit(group []change) error {
 	err := w.store.Update(func(tx *storage.Tx) {
+		if w.dryRun {
+			tx.Rehearse(func(r storage.Removal) { w.rechecked.Removals = append(w.rechecked.Removals, r) })
+		}
 		for _, ch := range group {
 			ch.apply(tx)
 		}

@@ -39,6 +39,7 @@ var (
 
 func (r *robotsRules) readElementRules(p *Policy) {
 	r.eachLine(p.agent, func(line robots.Line, from source) {
+		r.elementLines = append(append(r.elementLines, line.Value...), '\n')
 		if before, _, found := strings.Cut(line.Value, " # "); found && !strings.ContainsAny(before, `'"`) {
 			line.Value = before
 		}

@@ -66,7 +66,8 @@ func (s *Site) Judge(page Page) Verdict {
 	}
 	doc.URL, doc.Time, doc.Expires = strings.ToValidUTF8(page.URL, "\ufffd"), page.Time, directives.expires()
 	doc.Canonical, doc.RobotsSHA256 = canonical, s.robotsSHA256()
-	v.Permitted = Permitted{&doc}
+	v.Permitted = Permitted{&doc, newWithheld(e, v.Reasons)}
+	v.Confirmable = s.confirmable(e)
 	return v
 }
 

@@ -23,6 +23,7 @@ type Document struct {
 // Only [Site.Judge] makes one. It has no unmarshaller, and cannot be changed.
 type Permitted struct {
 	document *Document
+	withheld *withheld
 }
 
 // Document returns a copy of the document, or false for the zero Permitted.

@@ -77,6 +77,7 @@ type Policy struct {
 	content        Content
 	format         Format
 	marks          []mark // those that are heeded
+	settings       []byte // all that a verdict on a body depends on
 }
 
 // RFC 9309 §2.2.1, and digits, which real crawlers' names have.
@@ -114,6 +115,7 @@ func New(o Options) (*Policy, error) {
 	for _, host := range foldAll(o.DenyHosts) {
 		p.denyHosts[strings.Trim(host, "[].")] = true
 	}
+	p.settings = fmt.Appendln(nil, p.agent, slices.Sorted(slices.Values(p.disabled)), p.followExcluded, p.content, p.format)
 	p.marks = slices.DeleteFunc(slices.Clone(allMarks), func(m mark) bool { return !p.heeds(m.signal) })
 	return p, nil
 }

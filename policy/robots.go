@@ -27,7 +27,8 @@ type robotsRules struct {
 	cleanParams  []cleanParam
 	pageRules    []pageRule
 	elementRules []elementRule
-	tooCostly    bool // past the limits on element rules
+	elementLines []byte // as written
+	tooCostly    bool   // past the limits on element rules
 	sitemaps     []string
 	warnings     []string // about lines that bind the agent and cannot be used
 }

@@ -23,6 +23,8 @@ type Verdict struct {
 	Links []string
 	// Warnings tell of doubtful input that did not change the outcome.
 	Warnings []string
+	// Confirmable says that a later 304 for the page can go to [Site.Confirm].
+	Confirmable bool
 	// Permitted holds the document when Judge sets Store, and is zero otherwise.
 	Permitted Permitted
 }

@@ -80,33 +80,63 @@ func (c codec) readDocument(texts *bolt.Bucket, record *pageRecord) (Document, e
 	}}, nil
 }
 
-// Store keeps a permitted document with its decision, in place of the URL's last.
-func (tx *Tx) Store(p Page, permitted policy.Permitted) {
+// Store keeps a permitted document with its decision, in place of the URL's
+// last. It reports whether that replaced other text.
+func (tx *Tx) Store(p Page, permitted policy.Permitted) (replaced bool) {
 	doc, ok := permitted.Document()
 	if !ok || doc.URL != p.URL {
 		tx.check(errUnsealed)
-		return
+		return false
+	}
+	// A takedown may have come while the page was in flight.
+	if reason := forgotten(tx.btx, p.URL); reason != nil {
+		tx.Decide(p.forgottenBy(*reason))
+		return false
 	}
 	value, err := tx.encodeDocument(&doc)
 	tx.check(err)
-	p.Outcome, p.Expires = Stored, doc.Expires
+	p.Outcome, p.Expires = Stored, doc.Expires.Truncate(time.Second)
 	record := &pageRecord{Page: p, Size: len(doc.Text), Flagged: doc.Flag != "", Fetched: doc.Time.UTC(), Robots: doc.RobotsSHA256}
 	old := tx.page(p.URL)
+	var cut *Removal
 	if old != nil && old.Document != 0 {
 		record.Document = old.Document
-	} else {
-		record.Document = tx.sequence(tx.texts)
+		if replaced = !bytes.Equal(value, tx.texts.Get(number(old.Document))); replaced {
+			earlier, err := tx.readDocument(tx.texts, old)
+			if signal, lost := permitted.Withholds(earlier.Document); lost {
+				cut = &Removal{URL: p.URL, Date: p.Date, Signal: string(signal), Partial: true}
+			}
+			tx.check(err)
+		}
 	}
-	tx.check(tx.texts.Put(number(record.Document), value))
+	if tx.rehearsed(old, cut) {
+		return replaced
+	}
+	if cut != nil {
+		tx.record(*cut)
+	}
+	if replaced {
+		tx.drop(old)
+	}
+	if replaced || record.Document == 0 {
+		record.Document = tx.sequence(tx.texts)
+		tx.check(tx.texts.Put(number(record.Document), value))
+	}
 	tx.replace(old, record)
+	return replaced
+}
+
+// withheld reports a document that readers must not see, though it has yet to be erased.
+func (r *pageRecord) withheld(tx *bolt.Tx, now time.Time) bool {
+	return r.Expired(now) || forgotten(tx, r.URL) != nil
 }
 
 // DocumentsAfter returns the next few documents in order of host and URL, and none at the end.
-// It leaves out those that have expired.
+// It leaves out those that have expired or been forgotten.
 func (s *Store) DocumentsAfter(url string) (docs []Document, err error) {
 	size, now := 0, time.Now()
 	err = s.eachPage(url, func(tx *bolt.Tx, record *pageRecord) (bool, error) {
-		if record.Document == 0 || record.Expired(now) {
+		if record.Document == 0 || record.withheld(tx, now) {
 			return true, nil
 		}
 		doc, err := s.readDocument(tx.Bucket(textBucket), record)

@@ -18,22 +18,23 @@ const formatVersion = 1
 // Every key that belongs to a host starts with its name and a zero byte, so a
 // commit touches few pages however large the store grows.
 var (
-	metaBucket    = []byte("meta")
-	hostBucket    = []byte("hosts")     // name → Host
-	seedBucket    = []byte("seeds")     // URL key → Seed
-	seenBucket    = []byte("seen")      // URL key → least depth
-	queueBucket   = []byte("queue")     // host, lane, sequence → Task
-	pageBucket    = []byte("pages")     // URL key → Page
-	textBucket    = []byte("documents") // sequence → a document's fields and zstd frame
-	fileBucket    = []byte("files")     // origin key, kind, URL → SiteFile
-	sitemapBucket = []byte("sitemaps")  // origin key, URL → Sitemap
-	listingBucket = []byte("listings")  // URL key, sitemap → Listing
-	removalBucket = []byte("removals")  // sequence → Removal
-	expiryBucket  = []byte("expiries")  // unavailable_after, URL key → nothing
+	metaBucket     = []byte("meta")
+	hostBucket     = []byte("hosts")     // name → Host
+	seedBucket     = []byte("seeds")     // URL key → Seed
+	seenBucket     = []byte("seen")      // URL key → least depth
+	queueBucket    = []byte("queue")     // host, lane, sequence → Task
+	pageBucket     = []byte("pages")     // URL key → Page
+	textBucket     = []byte("documents") // sequence → a document's fields and zstd frame
+	fileBucket     = []byte("files")     // origin key, kind, URL → SiteFile
+	sitemapBucket  = []byte("sitemaps")  // origin key, URL → Sitemap
+	listingBucket  = []byte("listings")  // URL key, sitemap → Listing
+	removalBucket  = []byte("removals")  // sequence → Removal
+	expiryBucket   = []byte("expiries")  // unavailable_after, URL key → nothing
+	takedownBucket = []byte("takedowns") // Takedown → pending or settled
 
 	buckets = [][]byte{
 		metaBucket, hostBucket, seedBucket, seenBucket, queueBucket, pageBucket, textBucket, fileBucket, sitemapBucket, listingBucket,
-		removalBucket, expiryBucket,
+		removalBucket, expiryBucket, takedownBucket,
 	}
 
 	formatKey  = []byte("format")

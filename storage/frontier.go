@@ -5,6 +5,8 @@ import (
 	"encoding/binary"
 	"hash/crc32"
 
+	"github.com/heedbot/heedbot/policy"
+
 	bolt "go.etcd.io/bbolt"
 )
 
@@ -57,6 +59,8 @@ type Task struct {
 	Again, Whole bool
 	// Prior is the URL's decision when the task was read, if it had one.
 	Prior *Page
+	// Forgotten is set if a takedown covers it.
+	Forgotten *policy.Reason
 	// Listings are what sitemaps said of it then.
 	Listings []Listing
 
@@ -218,6 +222,7 @@ func fillIn(tx *bolt.Tx, t *Task) error {
 	if record != nil {
 		t.Prior = &record.Page
 	}
+	t.Forgotten = forgotten(tx, t.URL)
 	t.Listings, err = readListings(tx, t.URL)
 	return err
 }

@@ -3,7 +3,11 @@ package storage
 import (
 	"bytes"
 	"cmp"
+	"crypto/sha256"
+	"fmt"
 	"time"
+
+	"github.com/heedbot/heedbot/policy"
 
 	bolt "go.etcd.io/bbolt"
 )
@@ -11,8 +15,11 @@ import (
 // A Record is all that a store knows about one URL, its text aside.
 type Record struct {
 	// Page is nil if nothing has been decided.
-	Page  *Page
-	Title string
+	Page *Page
+	// Title and SHA256, the hash of its text, are set if a document is held.
+	Title, SHA256 string
+	// Forgotten is set if a takedown covers the URL.
+	Forgotten *policy.Reason
 	// Queued says that the URL waits in the frontier, for a first visit or another.
 	Queued bool
 	Host   Host
@@ -31,20 +38,21 @@ func (s *Store) Lookup(url string) (r Record, err error) {
 		if err != nil {
 			return err
 		}
-		var f fields
-		var line []byte
+		var doc Document
 		if record == nil {
 			k, _ := tx.Bucket(seenBucket).Cursor().Seek(key)
 			r.Queued = bytes.Equal(bytes.TrimSuffix(k, []byte{0}), key)
-		} else if r.Page, r.Queued = &record.Page, record.Queued; record.Document != 0 && !record.Expired(time.Now()) {
-			line, _, _ = bytes.Cut(tx.Bucket(textBucket).Get(number(record.Document)), []byte{'\n'})
+		} else if r.Page, r.Queued = &record.Page, record.Queued; record.Document != 0 && !record.withheld(tx, time.Now()) {
+			if doc, err = s.readDocument(tx.Bucket(textBucket), record); err != nil {
+				return err
+			}
+			r.Title, r.SHA256 = doc.Title, fmt.Sprintf("%x", sha256.Sum256([]byte(doc.Text)))
 		}
+		r.Forgotten = forgotten(tx, url)
 		r.Warnings, err = readWarnings(tx, originOf(url))
-		err = cmp.Or(err, decode(line, &f),
+		return cmp.Or(err,
 			decode(tx.Bucket(sitemapBucket).Get(pairKey(originOf(url), url)), &r.Sitemap),
 			decode(tx.Bucket(hostBucket).Get([]byte(r.Host.Name)), &r.Host))
-		r.Title = f.Title
-		return err
 	})
 	return r, err
 }

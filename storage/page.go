@@ -49,12 +49,21 @@ type Page struct {
 
 	Seed  uint32 `json:"seed"`
 	Depth int    `json:"depth,omitempty"`
+	// Stamp names the rules that the body was judged by.
+	Stamp string `json:"stamp,omitempty"`
+	Validators
 	// License is its seed's, for a document that states none.
 	License string `json:"license,omitempty"`
 	// Counted says that the URL has been counted toward the page limits.
 	Counted bool `json:"counted,omitempty"`
 	// Dropped says that some of its links were beyond every seed's reach.
 	Dropped bool `json:"dropped,omitempty"`
+}
+
+// Validators let a revisit ask whether a page has changed.
+type Validators struct {
+	ETag         string `json:"etag,omitempty"`
+	LastModified string `json:"last_modified,omitempty"`
 }
 
 // LastTried returns when the crawler last dealt with the URL.
@@ -113,6 +122,13 @@ func (tx *Tx) replace(old, record *pageRecord) {
 		h.count(old, -1)
 		tx.summary.count(old, -1)
 	}
+	expiries := tx.btx.Bucket(expiryBucket)
+	if old != nil && !old.Expires.IsZero() {
+		tx.check(expiries.Delete(expiryKey(&old.Page)))
+	}
+	if !record.Expires.IsZero() {
+		tx.check(expiries.Put(expiryKey(&record.Page), []byte{}))
+	}
 	h.count(record, 1)
 	tx.summary.count(record, 1)
 	h.note(&record.Page)
@@ -129,17 +145,37 @@ func (h *Host) note(p *Page) {
 	h.Retry = h.Retry || p.Retry
 }
 
-// Decide records any outcome but Stored, and drops the URL's document if it has one.
+// Decide records any outcome but Stored, and erases the URL's document if it has one.
 func (tx *Tx) Decide(p Page) {
 	if p.Outcome == Stored {
 		tx.check(errUnsealed)
 		return
 	}
 	old := tx.page(p.URL)
+	var removal *Removal
 	if old != nil && old.Document != 0 {
-		tx.check(tx.texts.Delete(number(old.Document)))
+		removal = &Removal{URL: p.URL, Date: p.Date, Signal: p.cause()}
+	}
+	if tx.rehearsed(old, removal) {
+		return
+	}
+	if removal != nil {
+		tx.drop(old)
+		tx.record(*removal)
 	}
 	tx.replace(old, &pageRecord{Page: p})
+}
+
+// Confirm notes that a stored document is unchanged, and still permitted.
+func (tx *Tx) Confirm(url string, at time.Time, robotsSHA256 string) {
+	old := tx.page(url)
+	if old == nil || old.Document == 0 || tx.rehearsed(old, nil) {
+		return
+	}
+	kept := *old
+	kept.Date, kept.Robots = at, robotsSHA256
+	kept.Unconfirmed, kept.Tried, kept.Retry, kept.Queued = "", never, false, false
+	tx.replace(old, &kept)
 }
 
 // Fail is Decide for a try that settled nothing: a stored document stays, marked unconfirmed.
@@ -147,6 +183,9 @@ func (tx *Tx) Fail(p Page) {
 	old := tx.page(p.URL)
 	if old == nil || old.Document == 0 {
 		tx.Decide(p)
+		return
+	}
+	if tx.rehearsed(old, nil) {
 		return
 	}
 	kept := *old
@@ -161,27 +200,33 @@ const reviewChunk = 2048
 // and queues the task that due returns for each, if any. It returns the URL to
 // continue after, which is empty at the end.
 func (tx *Tx) Review(host, after string, due func(*Page) *Task) (last string) {
-	var start []byte
 	h := tx.Host(host)
 	if after == "" {
 		h.Oldest, h.Retry = never, false
-	} else {
+	}
+	records, last := tx.pagesOf(host, after)
+	for _, record := range records {
+		tx.requeue(record, due)
+		h.note(&record.Page)
+	}
+	return last
+}
+
+// pagesOf returns the next of a host's pages, and the URL to continue after, which is empty at the end.
+func (tx *Tx) pagesOf(host, after string) (records []*pageRecord, last string) {
+	var start []byte
+	if after != "" {
 		start = urlKey(after)
 	}
-	var records []*pageRecord
 	tx.check(each(tx.pages, hostPrefix(host), start, func(k, v []byte) (bool, error) {
 		record, err := decodePage(k, v)
 		records = append(records, record)
 		return len(records) < reviewChunk, err
 	}))
-	for _, record := range records {
-		tx.requeue(record, due)
-		h.note(&record.Page)
-	}
 	if len(records) < reviewChunk {
-		return ""
+		return records, ""
 	}
-	return records[len(records)-1].URL
+	return records, records[len(records)-1].URL
 }
 
 // Reconsider is Review for one URL. It reports whether the URL has a decision.

@@ -25,6 +25,11 @@ func Documents(r Reader) iter.Seq2[Document, error] {
 	return chunks(r.DocumentsAfter, func(d Document) string { return d.URL })
 }
 
+// Pages yields every decision, in order of host and URL.
+func Pages(r Reader) iter.Seq2[Page, error] {
+	return chunks(r.PagesAfter, func(p Page) string { return p.URL })
+}
+
 // Hosts yields every host, in order of name.
 func Hosts(r Reader) iter.Seq2[Host, error] {
 	return chunks(r.HostsAfter, func(h Host) string { return h.Name })

@@ -48,11 +48,16 @@ func Create(dir string) (*Store, error) {
 }
 
 // Open opens the store in dir for reading. It creates nothing.
-func Open(dir string) (*Store, error) {
+func Open(dir string) (*Store, error) { return openExisting(dir, false) }
+
+// Edit opens the store in dir for writing. It creates nothing.
+func Edit(dir string) (*Store, error) { return openExisting(dir, true) }
+
+func openExisting(dir string, writable bool) (*Store, error) {
 	if _, err := os.Stat(filepath.Join(dir, fileName)); errors.Is(err, fs.ErrNotExist) {
 		return nil, fmt.Errorf("%s holds no crawl (%w); run heedbot crawl first, or name the folder with --data", dir, fs.ErrNotExist)
 	}
-	return open(dir, false)
+	return open(dir, writable)
 }
 
 func open(dir string, writable bool) (*Store, error) {
@@ -72,6 +77,9 @@ func open(dir string, writable bool) (*Store, error) {
 		if err = s.db.Close(); err == nil {
 			err = s.attach(true)
 		}
+	}
+	if err == nil && writable {
+		_ = os.Remove(s.draftPath()) // of a compaction that was cut short
 	}
 	if err != nil {
 		_ = s.Close()

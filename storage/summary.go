@@ -61,6 +61,9 @@ type Summary struct {
 	Hosts int `json:"hosts"`
 	// Removals is the length of the ledger.
 	Removals int `json:"removals,omitempty"`
+	// Unpurged says that erased text is still in the file, and Forgetting that a takedown is unfinished.
+	Unpurged   bool `json:"unpurged,omitempty"`
+	Forgetting bool `json:"forgetting,omitempty"`
 	// Refusals counts refused pages by signal; a page counts once for each of its signals.
 	Refusals map[policy.Signal]int `json:"refusals,omitempty"`
 	// Cuts counts, by signal, the stored pages that lost text or links to it.
@@ -95,6 +98,8 @@ type Run struct {
 	Disabled []policy.Signal `json:"disabled,omitempty"`
 	// Recovered is when a crash was last noticed. Any host may have been asked just before then.
 	Recovered time.Time `json:"recovered,omitzero"`
+	// Rechecking is when a recheck that has yet to finish began.
+	Rechecking time.Time `json:"rechecking,omitzero"`
 	// Answered says that some server has answered some request.
 	Answered  bool   `json:"answered,omitempty"`
 	UserAgent string `json:"user_agent,omitempty"`
@@ -145,6 +150,7 @@ func Total(readers ...Reader) (Summary, error) {
 			return total, err
 		}
 		total.add(s.Counts)
+		total.Unpurged = total.Unpurged || s.Unpurged
 		total.Hosts, total.Removals = total.Hosts+s.Hosts, total.Removals+s.Removals
 		for signal, n := range s.Refusals {
 			total.Refusals[signal] += n

@@ -19,6 +19,7 @@ type Tx struct {
 	summary Summary
 	hosts   map[string]*Host
 	seeds   map[string]*Seed
+	foresee func(Removal) // set in a rehearsal
 	err     error
 }
 

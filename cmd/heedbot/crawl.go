@@ -21,6 +21,16 @@ import (
 type crawlOptions struct {
 	data      string
 	seedFiles []string
+	existing  bool // the store must be there already
+}
+
+// A job is a crawler that is ready to run, with its store.
+type job struct {
+	crawler *crawler.Crawler
+	store   *storage.Store
+	dir     string
+	// report takes the closing words.
+	report *console.Printer
 }
 
 func newCrawl() *cobra.Command {
@@ -34,8 +44,23 @@ Stop at any time with Ctrl-C; the same command resumes. Flags override the confi
 		Example: `  heedbot crawl heedbot.yaml
   heedbot crawl https://example.org/docs/ --contact you@example.org --max-pages 100
   heedbot crawl --seeds urls.txt --scope page --contact you@example.org`,
-		RunE: o.run,
+		RunE: func(cmd *cobra.Command, args []string) error { return o.run(cmd, args, crawl) },
 	}
+	o.addFlags(cmd)
+	return cmd
+}
+
+func crawl(ctx context.Context, j job) error {
+	began := time.Now()
+	result, err := j.crawler.Run(ctx)
+	if err != nil {
+		printAdvice(j.report, result)
+		return err
+	}
+	return printSummary(j, result, time.Since(began), ctx.Err() != nil)
+}
+
+func (o *crawlOptions) addFlags(cmd *cobra.Command) {
 	cmd.Flags().StringVar(&o.data, "data", "", "data `folder` (default: the config's, else $HEEDBOT_DATA, else ./heedbot-data)")
 	cmd.Flags().StringArrayVar(&o.seedFiles, "seeds", nil, "read more seeds from this `file`; may be repeated")
 	keyFlag(cmd, "contact", "contact", "email `address` or URL where site owners reach you")
@@ -44,10 +69,9 @@ Stop at any time with Ctrl-C; the same command resumes. Flags override the confi
 	keyFlag(cmd, "max-pages", "crawl.max_pages", "request at most `N` pages, over all runs (default no limit)")
 	keyFlag(cmd, "delay", "crawl.delay", "least `duration` between requests to a host (default 1s)")
 	allowPrivateFlag(cmd)
-	return cmd
 }
 
-func (o *crawlOptions) run(cmd *cobra.Command, args []string) error {
+func (o *crawlOptions) run(cmd *cobra.Command, args []string, work func(context.Context, job) error) error {
 	if len(args)+len(o.seedFiles) == 0 {
 		return usagef(`nothing to crawl; give a config file, or URLs and --contact ("heedbot init" writes a config)`)
 	}
@@ -80,14 +104,10 @@ func (o *crawlOptions) run(cmd *cobra.Command, args []string) error {
 	dir := dataFolder(o.data, cfg.Data)
 
 	return untilSignal(cmd.Context(), log, func(ctx context.Context) error {
-		began := time.Now()
-		result, err := crawlInto(ctx, dir, cfg.Crawl)
-		out := console.NewPrinter(cmd.ErrOrStderr())
-		if err != nil {
-			printAdvice(out, result)
-			return err
-		}
-		return printSummary(out, result, dir, time.Since(began), ctx.Err() != nil)
+		return withJob(dir, o.existing, cfg.Crawl, func(j job) error {
+			j.report = console.NewPrinter(cmd.ErrOrStderr())
+			return work(ctx, j)
+		})
 	})
 }
 
@@ -103,15 +123,17 @@ func namesFile(arg string) bool {
 	return err != nil && (!strings.Contains(arg, ":") || filepath.IsAbs(arg))
 }
 
-func crawlInto(ctx context.Context, dir string, cfg crawler.Config) (result crawler.Result, err error) {
-	store, err := storage.Create(dir)
-	if err != nil {
-		return result, err
+func withJob(dir string, existing bool, cfg crawler.Config, use func(job) error) (err error) {
+	j, open := job{dir: dir}, storage.Create
+	if existing {
+		open = storage.Edit
 	}
-	defer func() { err = errors.Join(err, store.Close()) }()
-	c, err := crawler.New(cfg, store)
-	if err != nil {
-		return result, err
+	if j.store, err = open(dir); err != nil {
+		return err
 	}
-	return c.Run(ctx)
+	defer func() { err = errors.Join(err, j.store.Close()) }()
+	if j.crawler, err = crawler.New(cfg, j.store); err != nil {
+		return err
+	}
+	return use(j)
 }

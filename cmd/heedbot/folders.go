@@ -9,14 +9,21 @@ import (
 	"github.com/heedbot/heedbot/storage"
 )
 
-// A folder is a data folder that is open for reading.
-type folder struct {
+// A holding is what the commands ask of a store.
+type holding interface {
 	storage.Reader
+	Forget(storage.ForgetRequest) (storage.Forgotten, error)
+	Takedowns() ([]storage.Takedown, error)
+}
+
+// A folder is an open data folder.
+type folder struct {
+	holding
 	dir     string
 	running bool
 }
 
-// dataFlag is --data for the commands that only read, and so take several shards.
+// dataFlag is --data for the commands that take several shards.
 type dataFlag []string
 
 func (d *dataFlag) add(cmd *cobra.Command) {
@@ -24,8 +31,11 @@ func (d *dataFlag) add(cmd *cobra.Command) {
 	_ = cmd.MarkFlagDirname("data") // the flag exists
 }
 
-// read opens every folder before it calls use, so that a mistyped one leaves no half of a result.
-func (d dataFlag) read(use func([]folder) error) (err error) {
+func (d dataFlag) read(use func([]folder) error) error   { return d.with(storage.Open, use) }
+func (d dataFlag) change(use func([]folder) error) error { return d.with(storage.Edit, use) }
+
+// with opens every folder before it calls use, so that a mistyped one leaves no half of a result.
+func (d dataFlag) with(open func(string) (*storage.Store, error), use func([]folder) error) (err error) {
 	if len(d) == 0 {
 		d = dataFlag{""}
 	}
@@ -35,12 +45,12 @@ func (d dataFlag) read(use func([]folder) error) (err error) {
 		if slices.ContainsFunc(folders, func(f folder) bool { return sameFile(f.dir, dir) }) {
 			continue
 		}
-		store, openErr := storage.Open(dir)
+		store, openErr := open(dir)
 		if openErr != nil {
 			return openErr
 		}
 		defer func() { err = errors.Join(err, store.Close()) }()
-		folders = append(folders, folder{Reader: store, dir: dir})
+		folders = append(folders, folder{holding: store, dir: dir})
 	}
 	return use(folders)
 }
@@ -48,7 +58,7 @@ func (d dataFlag) read(use func([]folder) error) (err error) {
 func readers(folders []folder) []storage.Reader {
 	list := make([]storage.Reader, len(folders))
 	for i, f := range folders {
-		list[i] = f.Reader
+		list[i] = f.holding
 	}
 	return list
 }

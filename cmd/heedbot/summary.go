@@ -15,8 +15,8 @@ import (
 )
 
 // printSummary ends a crawl with what the store now holds, and what to do next.
-func printSummary(out *console.Printer, r crawler.Result, dir string, took time.Duration, interrupted bool) error {
-	s := r.Summary
+func printSummary(j job, r crawler.Result, took time.Duration, interrupted bool) error {
+	s, out, dir, store := r.Summary, j.report, j.dir, j.store
 	ending, next := "Done", ""
 	switch {
 	case interrupted:
@@ -28,11 +28,6 @@ func printSummary(out *console.Printer, r crawler.Result, dir string, took time.
 	}
 	out.Printf("\n%s after %s in %v. %s holds:\n", ending, console.Count(r.Requests, "request"), took.Round(10*time.Millisecond), dir)
 	printCounts(out, s)
-	store, err := storage.Open(dir)
-	if err != nil {
-		return nil // another process has taken it, and the details are not worth a failure
-	}
-	defer store.Close()
 	hosts, err := largestHosts([]storage.Reader{store}, 5)
 	if err != nil {
 		return err
@@ -127,6 +122,9 @@ func printCounts(out *console.Printer, s storage.Summary) {
 		if i == 0 || line.pages > 0 {
 			out.Block("", fmt.Sprintf("%9s %-12s %s", console.Number(line.pages), line.label, line.note))
 		}
+	}
+	if s.Unpurged {
+		out.Printf("Some erased text is hidden, but still in the file until a crawl, recheck or forget rewrites it.\n")
 	}
 	if len(s.Run.Disabled) > 0 {
 		out.Printf("Signals that were switched off: %s\n", strings.Trim(fmt.Sprint(s.Run.Disabled), "[]"))

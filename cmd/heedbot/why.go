@@ -128,7 +128,7 @@ func decide(folders []folder, urls ...string) (decision, error) {
 	for i, url := range urls {
 		for _, f := range folders {
 			record, err := f.Lookup(url)
-			if err != nil || record.Page != nil || record.Queued || record.Sitemap != nil {
+			if err != nil || record.Page != nil || record.Queued || record.Sitemap != nil || i == 0 && record.Forgotten != nil {
 				return newDecision(url, record), err
 			}
 			if i == 0 && len(first.Warnings) == 0 {
@@ -142,6 +142,11 @@ func decide(folders []folder, urls ...string) (decision, error) {
 func newDecision(url string, r storage.Record) decision {
 	d := decision{URL: url, Title: r.Title, Reasons: []policy.Reason{}, Outcome: unknown, Queued: r.Queued, Warnings: r.Warnings}
 	switch p := r.Page; {
+	case r.Forgotten != nil && (p == nil || p.Outcome != storage.Refused):
+		d.Outcome, d.Reasons = string(storage.Refused), []policy.Reason{*r.Forgotten}
+	case p != nil && p.Expired(time.Now()):
+		d.Outcome, d.Fetch, d.Date = string(storage.Refused), true, p.Expires.UTC().Format(time.RFC3339)
+		d.Reasons = []policy.Reason{p.ExpiryReason()}
 	case p != nil:
 		d.Outcome, d.Date, d.Detail, d.Status, d.Target, d.Unconfirmed = string(p.Outcome), p.Date.UTC().Format(time.RFC3339), p.Detail, p.Status, p.Target, p.Unconfirmed
 		d.Fetch, d.Store, d.Reasons = !p.NoFetch && p.Outcome != storage.OutOfScope, p.Outcome == storage.Stored, append(d.Reasons, p.Reasons...)
@@ -176,6 +181,9 @@ func (d decision) print(out *console.Printer) {
 
 func (d decision) sentence() string {
 	on := "On " + strings.NewReplacer("T", " at ", "Z", " UTC").Replace(d.Date) + ", heedbot "
+	if d.Date == "" {
+		on = "heedbot has "
+	}
 	detail := ""
 	if d.Detail != "" {
 		detail = ": " + d.Detail

@@ -43,6 +43,12 @@ type file struct {
 	Rows   int    `json:"rows,omitempty"` // only in a shard
 }
 
+// Recognise returns an error that wraps [ErrNotDataset] unless dir holds a dataset.
+func Recognise(dir string) error {
+	_, err := readManifest(dir)
+	return err
+}
+
 func readManifest(dir string) (m manifest, err error) {
 	data, err := os.ReadFile(filepath.Join(dir, manifestName))
 	if err != nil {

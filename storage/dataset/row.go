@@ -57,12 +57,16 @@ type RemovedRow struct {
 	Partial bool `json:"partial,omitempty"`
 }
 
+func newRemovedRow(r storage.Removal) RemovedRow {
+	return RemovedRow{r.ID(), r.URL, stamp(r.Date), r.Signal, r.Partial}
+}
+
 // Removed calls each for every removal in the stores.
 func Removed(from []storage.Reader, each func(RemovedRow) error) error {
 	for _, store := range from {
 		for r, err := range storage.Removals(store) {
 			if err == nil {
-				err = each(RemovedRow{r.ID(), r.URL, stamp(r.Date), r.Signal, r.Partial})
+				err = each(newRemovedRow(r))
 			}
 			if err != nil {
 				return err

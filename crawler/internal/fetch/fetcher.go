@@ -99,16 +99,18 @@ func New(o Options) *Fetcher {
 	return f
 }
 
+// Fit lowers Options.Concurrency to what the descriptor limit allows. Calls to Get beyond that wait.
+func Fit(concurrency int) int {
+	active, _ := fitDescriptors(concurrency, descriptorLimit())
+	return active
+}
+
 // Close closes every connection.
 func (f *Fetcher) Close() {
 	if f.network != nil {
 		f.network.close()
 	}
 }
-
-// Concurrency is Options.Concurrency, lowered to fit the descriptor limit.
-// Calls to Get beyond it wait.
-func (f *Fetcher) Concurrency() int { return cap(f.slots) }
 
 // Get makes at most one HTTP request. Its error is ctx's or an *Error. When the
 // headers arrived but the body failed, it returns a Response too, with no Body.

@@ -20,24 +20,24 @@ var titleSeparator = regexp.MustCompile(`[|:·•»«–—｜：]|\s[-/>]+\s`)
 //   - it holds a removed word that the kept text lacks.
 func (p *Page) Repeats(title, kept string) bool {
 	runs := map[string]bool{} // every short run of the title's words: true if it is telling by itself
-	all := words(title)
+	all := Words(title)
 	for i := range all {
 		for n := 1; n <= telltaleRun && i+n <= len(all); n++ {
 			runs[strings.Join(all[i:i+n], " ")] = n == telltaleRun
 		}
 	}
 	for _, part := range titleSeparator.Split(title, -1) {
-		runs[strings.Join(words(part), " ")] = true
+		runs[strings.Join(Words(part), " ")] = true
 	}
 	shared := map[string]bool{}
 	for _, text := range p.Removed {
 		for line := range strings.Lines(text) {
-			whole := strings.Join(words(line), " ")
+			whole := strings.Join(Words(line), " ")
 			if _, ok := runs[whole]; ok && utf8.RuneCountInString(whole) >= telltaleLetters {
 				return true
 			}
 		}
-		removed := words(text)
+		removed := Words(text)
 		for i, word := range removed {
 			for n := 1; n <= telltaleRun && i+n <= len(removed); n++ {
 				telling, ok := runs[strings.Join(removed[i:i+n], " ")]
@@ -54,15 +54,15 @@ func (p *Page) Repeats(title, kept string) bool {
 		}
 	}
 	if len(shared) > 0 {
-		for _, word := range words(kept) {
+		for _, word := range Words(kept) {
 			delete(shared, word)
 		}
 	}
 	return len(shared) > 0
 }
 
-// words splits text into lower-case words. In scripts without spaces, each letter is one.
-func words(text string) []string {
+// Words splits text into lower-case words. In scripts without spaces, each letter is one.
+func Words(text string) []string {
 	var list []string
 	text = strings.ReplaceAll(strings.ToLower(text), "\u00ad", "")
 	for word := range strings.FieldsFuncSeq(text, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsNumber(r) && !unicode.IsMark(r) }) {

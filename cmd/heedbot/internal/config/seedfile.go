@@ -114,6 +114,10 @@ func (s *seedList) readPiece(y *yamlFile, text string, firstLine int) error {
 
 // readText reads a URL a line, or the URL column of a spreadsheet.
 func (s *seedList) readText(file string, r *bufio.Reader) error {
+	return eachEntry(file, r, func(at place, url string) error { return s.addOrWarn(at, url, s.common) })
+}
+
+func eachEntry(file string, r *bufio.Reader, use func(at place, entry string) error) error {
 	var t table
 	first := true
 	return eachLine(file, r, func(at place, line string) error {
@@ -127,7 +131,7 @@ func (s *seedList) readText(file string, r *bufio.Reader) error {
 				return nil
 			}
 		}
-		return s.addOrWarn(at, t.url(line), s.common)
+		return use(at, t.url(line))
 	})
 }
 

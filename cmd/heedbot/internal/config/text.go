@@ -107,3 +107,26 @@ func eachLine(file string, r *bufio.Reader, use func(at place, line string) erro
 		}
 	}
 }
+
+// Lines calls use for each entry of a list with one a line, or of stdin if
+// file is "-". Blanks, comments, quotes and a header row are skipped.
+func Lines(file string, stdin io.Reader, use func(string) error) error {
+	r, err := openList(file, stdin)
+	if err != nil {
+		return fmt.Errorf("cannot read %s: %w; check the path", file, reason(err))
+	}
+	defer r.Close()
+	return eachEntry(file, decode(r), func(at place, entry string) error {
+		if err := use(entry); err != nil {
+			return locate(err, at, "")
+		}
+		return nil
+	})
+}
+
+func openList(file string, stdin io.Reader) (io.ReadCloser, error) {
+	if file == "-" {
+		return io.NopCloser(stdin), nil
+	}
+	return os.Open(file)
+}

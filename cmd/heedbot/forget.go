@@ -1,0 +1,148 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/heedbot/heedbot/cmd/heedbot/internal/config"
+	"github.com/heedbot/heedbot/cmd/heedbot/internal/console"
+	"github.com/heedbot/heedbot/storage"
+)
+
+type forgetOptions struct {
+	storage.ForgetRequest
+	data  dataFlag
+	files []string
+	list  bool
+}
+
+func newForget() *cobra.Command {
+	var o forgetOptions
+	cmd := &cobra.Command{
+		Use:   "forget HOST|URL-PREFIX...",
+		Short: "Erase documents on request, and never store them again",
+		Long: `Erase the documents of a host, or at and below a URL, and block them for good.
+
+example.org is that host alone; *.example.org adds its subdomains. A URL covers
+both schemes and whole segments: /blog covers /blog/2020, not /blogroll.`,
+		Example: `  heedbot forget example.org --dry-run
+  heedbot forget https://example.org/people/ '*.example.net'
+  heedbot forget --file takedowns.txt
+  heedbot forget --undo example.org`,
+		RunE: o.run,
+	}
+	o.data.add(cmd)
+	f := cmd.Flags()
+	f.StringArrayVar(&o.files, "file", nil, "read more from this `file`, one a line; - is standard input")
+	f.BoolVar(&o.DryRun, "dry-run", false, "say what would go, and change nothing")
+	f.BoolVar(&o.Undo, "undo", false, "lift the block, so that the next crawl may fetch them again")
+	f.BoolVar(&o.list, "list", false, "print the blocks that are in force")
+	return cmd
+}
+
+// parse reads every argument and line before anything is erased.
+func (o *forgetOptions) parse(cmd *cobra.Command, args []string) error {
+	add := func(written string) error {
+		t, err := storage.ParseTakedown(written)
+		o.Takedowns = append(o.Takedowns, t)
+		return err
+	}
+	for _, arg := range args {
+		if info, err := os.Stat(arg); err == nil && !info.IsDir() {
+			return fmt.Errorf("%s is a file; give it with --file, or write the host as a URL", arg)
+		}
+		if err := add(arg); err != nil {
+			return err
+		}
+	}
+	for _, file := range o.files {
+		if err := config.Lines(file, cmd.InOrStdin(), add); err != nil {
+			return err
+		}
+	}
+	if o.Takedowns = slices.Compact(slices.Sorted(slices.Values(o.Takedowns))); o.list != (len(o.Takedowns) == 0) {
+		return errors.New("give hosts or URLs to forget, or --list alone")
+	}
+	return nil
+}
+
+func (o *forgetOptions) run(cmd *cobra.Command, args []string) error {
+	if err := o.parse(cmd, args); err != nil {
+		return usageError{fmt.Errorf("%w; nothing was erased", err)}
+	}
+	return o.data.change(func(folders []folder) (err error) {
+		list := console.NewPrinter(cmd.OutOrStdout())
+		for _, f := range folders {
+			if o.list {
+				takedowns, err := f.Takedowns()
+				for _, t := range takedowns {
+					list.Printf("%s\n", string(t))
+				}
+				if err != nil {
+					return err
+				}
+				continue
+			}
+			// A folder that is short of room must not keep the others from being erased.
+			err = errors.Join(err, o.forget(list, f))
+		}
+		return cmp.Or(err, list.Err())
+	})
+}
+
+func (o *forgetOptions) forget(out *console.Printer, f folder) error {
+	done, err := f.Forget(o.ForgetRequest)
+	if err != nil && done.Documents == 0 {
+		return err
+	}
+	documents := console.Count(done.Documents, "document")
+	switch {
+	case o.Undo && len(done.Unknown) > 0:
+		return fmt.Errorf("%s: %s was not blocked, though any others are now lifted; heedbot forget --list shows the blocks", f.dir, done.Unknown[0])
+	case o.Undo && o.DryRun:
+		out.Printf("%s: would lift the block on %s.\n", f.dir, documents)
+	case o.Undo:
+		out.Printf("%s: lifted the block. The next crawl asks about %s again.\n", f.dir, documents)
+	case o.DryRun:
+		out.Printf("%s: would erase %s.\n", f.dir, documents)
+		for _, url := range done.Sample {
+			out.Printf("  %s\n", url)
+		}
+	default:
+		out.Printf("%s: erased %s, and blocked %s for good.\n", f.dir, documents, describeTakedowns(o.Takedowns))
+	}
+	if err != nil || o.Undo {
+		return err
+	}
+	return hintAtSubdomains(out, f, o.Takedowns)
+}
+
+func describeTakedowns(list []storage.Takedown) string {
+	if len(list) == 1 {
+		return string(list[0])
+	}
+	return console.Number(len(list)) + " hosts and prefixes"
+}
+
+// hintAtSubdomains names a host that the request may have been meant to cover.
+func hintAtSubdomains(out *console.Printer, store storage.Reader, sorted []storage.Takedown) error {
+	asked := func(name string) bool { _, found := slices.BinarySearch(sorted, storage.Takedown(name)); return found }
+	for h, err := range storage.Hosts(store) {
+		if err != nil {
+			return err
+		}
+		for _, parent, _ := strings.Cut(h.Name, "."); h.Stored > 0 && parent != "" && !asked(h.Name) && !asked("*."+parent); _, parent, _ = strings.Cut(parent, ".") {
+			if asked(parent) {
+				out.Printf("%s is another host, and keeps its documents. '*.%s' would cover it.\n", h.Name, parent)
+				return nil
+			}
+		}
+	}
+	return nil
+}

@@ -1,0 +1,96 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"github.com/heedbot/heedbot/cmd/heedbot/internal/console"
+	"github.com/heedbot/heedbot/crawler"
+	"github.com/heedbot/heedbot/storage"
+)
+
+func newRecheck() *cobra.Command {
+	var o crawlOptions
+	var dryRun bool
+	cmd := &cobra.Command{
+		Use:   "recheck {CONFIG | URL... --contact CONTACT}",
+		Short: "Ask again about every stored document, and erase what is no longer permitted",
+		Long: `Ask every site again, now, about every stored document. What is refused or gone is
+erased, and what has changed is replaced. An outage erases nothing.
+
+It takes the same arguments as the crawl did. Stop at any time; the same command resumes.`,
+		Example: `  heedbot recheck heedbot.yaml --dry-run
+  heedbot recheck heedbot.yaml`,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			o.existing = true
+			return o.run(cmd, args, func(ctx context.Context, j job) error {
+				r, err := j.crawler.Recheck(ctx, dryRun)
+				if err != nil {
+					return err
+				}
+				return printRechecked(cmd, j, r, dryRun, ctx.Err() != nil)
+			})
+		},
+	}
+	o.addFlags(cmd)
+	cmd.Flags().BoolVar(&dryRun, "dry-run", false, "ask, and list what would go, but change no document")
+	return cmd
+}
+
+func printRechecked(cmd *cobra.Command, j job, r crawler.Rechecked, dryRun, stopped bool) error {
+	list, erased := console.NewPrinter(cmd.OutOrStdout()), 0
+	for _, removal := range r.Removals {
+		what := "cut"
+		if !removal.Partial {
+			what, erased = "erased", erased+1
+		}
+		if dryRun {
+			what = "would be " + what
+		}
+		list.Printf("%s\t%s\t%s\n", removal.URL, removal.Signal, what)
+	}
+	out := j.report
+	counts := []string{console.Number(r.Confirmed), console.Number(r.Replaced), console.Number(erased)}
+	if dryRun {
+		rest := max(0, r.Summary.Stored-r.Confirmed-r.Replaced-erased)
+		out.Printf("\nDry run: %s confirmed, %s to replace, %s to erase, %s unconfirmed. No document was changed.\n", counts[0], counts[1], counts[2], console.Number(rest))
+		return list.Err()
+	}
+	n, causes, err := unconfirmed(j.store, r)
+	out.Printf("\nRechecked: %s confirmed, %s replaced, %s erased, %s unconfirmed.\n", counts[0], counts[1], counts[2], console.Number(n))
+	for _, cause := range causes {
+		out.Printf("  %s\n", cause)
+	}
+	switch {
+	case stopped:
+		out.Printf("Run the same command to resume.\n")
+	case n > 0:
+		out.Printf("Unconfirmed documents are kept. Run it again later, or leave them out with export --checked-within.\n")
+	}
+	return cmp.Or(err, list.Err())
+}
+
+// unconfirmed counts the documents that no answer was had for, and explains the first of each of a few hosts.
+func unconfirmed(store storage.Reader, r crawler.Rechecked) (n int, causes []string, err error) {
+	const shown = 10
+	var hosts []string
+	for p, err := range storage.Pages(store) {
+		if err != nil {
+			return n, causes, err
+		}
+		if p.Outcome != storage.Stored || !p.Date.Before(r.Since) {
+			continue
+		}
+		if n++; len(hosts) < shown && !slices.Contains(hosts, storage.HostOf(p.URL)) {
+			record, err := store.Lookup(p.URL)
+			if err != nil {
+				return n, causes, err
+			}
+			hosts, causes = append(hosts, record.Host.Name), append(causes, p.URL+": "+cmp.Or(record.Host.Problem, p.Unconfirmed, "its turn has not come"))
+		}
+	}
+	return n, causes, nil
+}

@@ -1,0 +1,50 @@
+package policy
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
+	"slices"
+
+	"github.com/heedbot/heedbot/policy/internal/decode"
+)
+
+// Stamp names the settings and site rules that a verdict on url's body depends
+// on. While it stays the same, an unchanged body gets the same verdict.
+func (s *Site) Stamp(url string) string {
+	sum := sha256.New()
+	_, _ = sum.Write(s.policy.settings)
+	if s.robots != nil {
+		_, _ = sum.Write(s.robots.elementLines)
+	}
+	unlisted := *s
+	unlisted.listings = nil
+	presets := unlisted.presets(url)
+	fmt.Fprintln(sum, presets.restricts(index), presets.restricts(follow), presets.restricts(archive), presets.restricts(snippet),
+		presets.expires().Unix(), len(s.aiTxtFor(url, decode.HTML)), len(s.aiTxtFor(url, decode.Plain)))
+	return hex.EncodeToString(sum.Sum(nil)[:6])
+}
+
+// confirmable reports that nothing in the body makes up for a refusal elsewhere,
+// or depends on a further file. Only then can a 304 be judged without it.
+func (s *Site) confirmable(e *evidence) bool {
+	return len(e.licences) == 0 && s.presets(e.url).withholds() == nil &&
+		!slices.ContainsFunc(e.metas, func(m meta) bool { return m.name == "tdm-reservation" })
+}
+
+// Confirm judges a 304 response by its headers and today's site files. Use it
+// for a page whose Verdict was Confirmable, while its Stamp is unchanged. Store
+// says that the document may stay; Skipped, that only the body can tell.
+func (s *Site) Confirm(page Page) Verdict {
+	v, e := s.access(page.URL), &evidence{url: page.URL, base: page.URL, header: page.Header}
+	s.applyOptOuts(&v, e)
+	directives, _ := s.pageCascade(page.URL, e)
+	if s.presets(page.URL).withholds() == nil {
+		directives.apply(&v, cmp.Or(page.Time, endOfTime))
+	}
+	if !s.confirmable(e) || !directives.expires().IsZero() {
+		return v.skip("the body is needed")
+	}
+	return v
+}

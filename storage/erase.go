@@ -1,0 +1,70 @@
+package storage
+
+import (
+	"net/http"
+	"time"
+
+	"github.com/heedbot/heedbot/policy"
+)
+
+// cause names, for the ledger, why a decision erases a document.
+func (p *Page) cause() string {
+	switch {
+	case p.Outcome == Refused && len(p.Reasons) > 0:
+		return string(p.Reasons[0].Signal)
+	case p.Status == http.StatusNotFound || p.Status == http.StatusGone:
+		return "gone"
+	case p.Outcome == Redirected:
+		return "moved"
+	}
+	return "empty"
+}
+
+// drop deletes a document. Its bytes stay in the file until [Store.Purge], so the same transaction flags that.
+func (tx *Tx) drop(old *pageRecord) {
+	tx.check(tx.texts.Delete(number(old.Document)))
+	tx.summary.Unpurged = true
+}
+
+// Rehearse makes the rest of the transaction leave decisions and documents as
+// they are, and tell foresee of each removal that it would have made.
+func (tx *Tx) Rehearse(foresee func(Removal)) { tx.foresee = foresee }
+
+// rehearsed reports that a change is only being rehearsed, and then does what is left to do.
+func (tx *Tx) rehearsed(old *pageRecord, removal *Removal) bool {
+	if tx.foresee == nil || old == nil {
+		return false
+	}
+	kept := *old
+	if kept.Queued = false; removal != nil {
+		tx.foresee(*removal)
+		kept.Retry = true // the next run must not wait for the page to come due
+	}
+	tx.replace(old, &kept)
+	return true
+}
+
+// expire erases the next few documents whose date has passed, and returns how many.
+func (tx *Tx) expire() int {
+	removals, err := expired(tx.btx, reviewChunk)
+	tx.check(err)
+	for _, r := range removals {
+		p := tx.page(r.URL).Page
+		p.Reasons = []policy.Reason{p.ExpiryReason()}
+		tx.Decide(p.refusedNow())
+	}
+	return len(removals)
+}
+
+// refusedNow turns a stored page's decision into a refusal, whose Reasons the caller has set.
+func (p Page) refusedNow() Page {
+	return Page{
+		URL: p.URL, Outcome: Refused, Reasons: p.Reasons, Date: time.Now().UTC(),
+		NoFetch: p.NoFetch, NoFollow: p.NoFollow, Seed: p.Seed, Depth: p.Depth, Counted: p.Counted,
+	}
+}
+
+// ExpiryReason cites the rule by which a document expires.
+func (p *Page) ExpiryReason() policy.Reason {
+	return policy.Reason{Signal: policy.SignalDirectives, Where: "when it was stored", Rule: "unavailable_after: " + p.Expires.UTC().Format(time.RFC3339)}
+}

@@ -1,0 +1,16 @@
+//go:build unix
+
+package storage
+
+import (
+	"io/fs"
+	"os"
+	"syscall"
+)
+
+// keepOwner lets root purge a store without taking it from the user who crawls into it.
+func keepOwner(path string, like fs.FileInfo) {
+	if stat, ok := like.Sys().(*syscall.Stat_t); ok {
+		_ = os.Chown(path, int(stat.Uid), int(stat.Gid)) // anyone else owns it already
+	}
+}

@@ -1,0 +1,138 @@
+package storage
+
+import (
+	"bytes"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+)
+
+const secretURL, secretTitle = "https://h0.test/secret", "The withdrawn title"
+
+func withSecret(t *testing.T) *Store {
+	s := filled(t, 300)
+	ok(t, s.Update(func(tx *Tx) {
+		tx.Store(Page{URL: secretURL}, permit(t, secretURL, "<title>"+secretTitle+"</title>text"))
+	}))
+	return s
+}
+
+// onDisk looks for the title, which unlike the text is not compressed.
+func onDisk(dir string) (found bool) {
+	files, _ := filepath.Glob(filepath.Join(dir, "*"))
+	for _, file := range files {
+		data, _ := os.ReadFile(file)
+		found = found || bytes.Contains(data, []byte(secretTitle))
+	}
+	return found
+}
+
+func wantDocuments(t *testing.T, s *Store, want int) {
+	t.Helper()
+	got := 0
+	for doc, err := range Documents(s) {
+		if ok(t, err); doc.URL == secretURL {
+			t.Error("the erased document is back")
+		}
+		got++
+	}
+	if got != want {
+		t.Errorf("got %d documents, want %d", got, want)
+	}
+}
+
+var forgetSecret = ForgetRequest{Takedowns: []Takedown{"h0.test/secret"}}
+
+func TestKilledAtEachStepOfACompaction(t *testing.T) {
+	if step := os.Getenv("KILL_AT"); step != "" {
+		afterStep = func(reached string) {
+			if self, _ := os.FindProcess(os.Getpid()); reached == step {
+				_ = self.Kill()
+				select {}
+			}
+		}
+		s, err := Edit(os.Getenv("KILL_IN"))
+		ok(t, err)
+		_, err = s.Forget(forgetSecret)
+		ok(t, err)
+		return
+	}
+	for step := range strings.FieldsSeq("flagged created copied unflagged synced closed renamed") {
+		s := withSecret(t)
+		ok(t, s.Close())
+		child := exec.Command(os.Args[0], "-test.run=^"+t.Name()+"$")
+		child.Env = append(os.Environ(), "KILL_AT="+step, "KILL_IN="+s.dir)
+		if out, err := child.CombinedOutput(); err == nil || len(out) > 0 || !onDisk(s.dir) && step != "renamed" {
+			t.Fatalf("%s: the process was not killed in time: %v, %s", step, err, out)
+		}
+		s, err := Edit(s.dir)
+		ok(t, err)
+		wantDocuments(t, s, 300)
+		ok(t, s.Purge())
+		wantDocuments(t, s, 300)
+		if ok(t, s.Close()); onDisk(s.dir) {
+			t.Errorf("%s: the next run left the text on disk", step)
+		}
+	}
+}
+
+func TestWithNoRoomToCompactTextIsHiddenAtOnce(t *testing.T) {
+	s := withSecret(t)
+	ok(t, os.MkdirAll(filepath.Join(s.draftPath(), "in the way"), 0o700))
+	if _, err := s.Forget(forgetSecret); err == nil || !strings.Contains(err.Error(), "up to 1 MiB free") {
+		t.Errorf("got %v", err)
+	}
+	wantDocuments(t, s, 300)
+}
+
+func TestTakedownCutShortIsHiddenAndFinishedLater(t *testing.T) {
+	s := withSecret(t)
+	ok(t, s.Update(func(tx *Tx) {
+		bucket := tx.btx.Bucket(takedownBucket)
+		tx.sequence(bucket)
+		tx.check(bucket.Put([]byte(forgetSecret.Takedowns[0]), pending))
+		tx.summary.Forgetting = true
+	}))
+	wantDocuments(t, s, 300)
+	if ok(t, s.Purge()); onDisk(s.dir) {
+		t.Error("the text is still on disk")
+	}
+	// A page that was in flight is refused too.
+	ok(t, s.Update(func(tx *Tx) {
+		tx.Store(Page{URL: secretURL}, permit(t, secretURL, "<title>"+secretTitle+"</title>text"))
+	}))
+	if onDisk(s.dir) {
+		t.Error("the text came back")
+	}
+}
+
+func TestTakedownsAreExact(t *testing.T) {
+	for written, test := range map[string]struct{ covers, spares string }{
+		"Example.org":                {"http://example.org/ https://example.org:8443/a", "http://notexample.org/ http://www.example.org/ http://example.org.uk/"},
+		"*.example.org":              {"http://example.org/ http://a.b.example.org/", "http://notexample.org/"},
+		"https://example.org/blog":   {"http://example.org/blog https://example.org/blog/a https://example.org/blog?p=1", "https://example.org/blogroll https://example.org/ https://example.org:81/blog"},
+		"example.org/blog/":          {"https://example.org/blog/ https://example.org/blog/a", "https://example.org/blog"},
+		"http://example.org/p?id=1":  {"http://example.org/p?id=1&x=2", "http://example.org/p?id=10 http://example.org/p"},
+		"127.0.0.1:81":               {"http://127.0.0.1:81/a", "http://127.0.0.1:82/a http://127.0.0.10:81/"},
+		"bücher.example":             {"https://xn--bcher-kva.example/", ""},
+		"::1":                        {"http://[::1]:81/", "http://[::2]/"},
+		" https://example.org/é#top": {"https://example.org/%C3%A9", "https://example.org/"},
+	} {
+		takedown, err := ParseTakedown(written)
+		ok(t, err)
+		for want, urls := range map[bool]string{true: test.covers, false: test.spares} {
+			for url := range strings.FieldsSeq(urls) {
+				if _, got := coveredBy(url, func(t Takedown) bool { return t == takedown }); got != want {
+					t.Errorf("%s covers %s: %v", written, url, got)
+				}
+			}
+		}
+	}
+	for _, written := range []string{"", " ", "*", "*.", "*.org", "org", "/", "/blog", "http://", "https:///a.org", ".", "a.org/*", "a.org b.org", "ftp://a.org", "me@a.org", "127.1", "a.org?x", "http:/a.org"} {
+		if takedown, err := ParseTakedown(written); err == nil {
+			t.Errorf("%q was read as %q", written, takedown)
+		}
+	}
+}
