@@ -145,3 +145,22 @@ func (s *Store) DocumentsAfter(url string) (docs []Document, err error) {
 	})
 	return docs, err
 }
+
+// DocumentsOf returns the documents that are held for some of a few URLs.
+func (s *Store) DocumentsOf(urls []string) (docs []Document, err error) {
+	err = s.view(func(tx *bolt.Tx) error {
+		for _, url := range urls {
+			record, err := readPage(tx.Bucket(pageBucket), urlKey(url))
+			if err == nil && record != nil && record.Document != 0 && !record.withheld(tx, time.Now()) {
+				var doc Document
+				doc, err = s.readDocument(tx.Bucket(textBucket), record)
+				docs = append(docs, doc)
+			}
+			if err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+	return docs, err
+}

@@ -31,10 +31,11 @@ var (
 	removalBucket  = []byte("removals")  // sequence → Removal
 	expiryBucket   = []byte("expiries")  // unavailable_after, URL key → nothing
 	takedownBucket = []byte("takedowns") // Takedown → pending or settled
+	timelineBucket = []byte("timeline")  // time → Counts
 
 	buckets = [][]byte{
 		metaBucket, hostBucket, seedBucket, seenBucket, queueBucket, pageBucket, textBucket, fileBucket, sitemapBucket, listingBucket,
-		removalBucket, expiryBucket, takedownBucket,
+		removalBucket, expiryBucket, takedownBucket, timelineBucket,
 	}
 
 	formatKey  = []byte("format")

@@ -17,6 +17,8 @@ type Reader interface {
 	PagesAfter(url string) ([]Page, error)
 	RemovalsAfter(number uint64) ([]Removal, error)
 	Expired() ([]Removal, error)
+	Timeline() ([]Tick, error)
+	DocumentsOf(urls []string) ([]Document, error)
 	DocumentsAfter(url string) ([]Document, error)
 }
 

@@ -46,6 +46,7 @@ func (tx *Tx) finish() error {
 			tx.check(bucket.Put([]byte(key), value))
 		}
 	}
+	tx.tick()
 	put(tx, tx.btx.Bucket(metaBucket), summaryKey, &tx.summary)
 	return tx.err
 }

@@ -1,0 +1,41 @@
+package storage
+
+import (
+	"encoding/binary"
+	"time"
+
+	bolt "go.etcd.io/bbolt"
+)
+
+// ticksPerDoubling is how many ticks are kept each time that a crawl's age doubles.
+const ticksPerDoubling = 128
+
+// A Tick holds the store's totals as they were at about one time.
+type Tick struct {
+	At time.Time
+	Counts
+}
+
+// tick notes the totals. Ticks grow apart with the crawl's age, so a year's take little room.
+func (tx *Tx) tick() {
+	run, step := &tx.summary.Run, time.Second
+	if run.First.IsZero() {
+		return
+	}
+	now := time.Now()
+	for now.Sub(run.First) > 2*ticksPerDoubling*step {
+		step *= 2
+	}
+	put(tx, tx.btx.Bucket(timelineBucket), number(uint64(now.Truncate(step).Unix())), &tx.summary.Counts)
+}
+
+// Timeline returns the totals over all runs, oldest first.
+func (s *Store) Timeline() (ticks []Tick, err error) {
+	err = s.view(func(tx *bolt.Tx) error {
+		return each(tx.Bucket(timelineBucket), nil, nil, func(k, v []byte) (bool, error) {
+			ticks = append(ticks, Tick{At: time.Unix(int64(binary.BigEndian.Uint64(k)), 0).UTC()})
+			return true, decode(v, &ticks[len(ticks)-1].Counts)
+		})
+	})
+	return ticks, err
+}
