@@ -1,0 +1,49 @@
+package report
+
+import (
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/heedbot/heedbot/cmd/heedbot/internal/console"
+)
+
+func size(bytes int64) string {
+	if bytes < 1000 {
+		return fmt.Sprintf("%d B", bytes)
+	}
+	n, units := float64(bytes)/1000, "kMGTPE"
+	for n >= 999.95 {
+		n, units = n/1000, units[1:]
+	}
+	return fmt.Sprintf("%.1f %cB", n, units[0])
+}
+
+// percent never rounds some to none, or most to all.
+func percent[N int | int64](part, whole N) string {
+	p := 100 * float64(part) / float64(max(whole, 1))
+	switch {
+	case p > 0 && p < 1:
+		return "<1%"
+	case p > 99 && p < 100:
+		return ">99%"
+	}
+	return fmt.Sprintf("%.0f%%", p)
+}
+
+func moment(t time.Time) string { return t.UTC().Format("2 Jan 2006, 15:04 UTC") }
+
+// clip makes text from a site one line of at most limit characters, and spells out its control characters.
+func clip(limit int, text string) string {
+	var line []rune
+	for word := range strings.FieldsSeq(text) {
+		if len(line) > 0 {
+			line = append(line, ' ')
+		}
+		if line = append(line, []rune(word)...); len(line) > limit {
+			line = append(line[:limit-1], '…')
+			break
+		}
+	}
+	return console.Escape(string(line))
+}
