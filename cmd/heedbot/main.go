@@ -38,30 +38,25 @@ func run(args []string, stdout, stderr io.Writer) int {
 	root := newRoot()
 	root.SetArgs(args)
 	root.SetOut(stdout)
-	logs := &logs{stderr: switchable{w: stderr}}
-	logs.addFlags(root)
-	root.SetErr(logs)
-	addCompletion(root)
+	root.SetErr(stderr)
 	// Whatever fails before a verb starts is cobra refusing the command line.
 	started := false
-	root.PersistentPreRunE = func(*cobra.Command, []string) error {
-		started = true
-		return logs.start()
-	}
+	root.PersistentPreRun = func(*cobra.Command, []string) { started = true }
 
 	cmd, err := root.ExecuteContextC(context.Background())
 	if stop, ok := errors.AsType[stopped](err); ok {
 		return stop.status()
 	}
+	out := console.NewPrinter(stderr)
 	switch {
 	case err == nil, errors.Is(err, syscall.EPIPE): // a reader such as head has seen enough
 		return 0
 	case !started:
-		logs.fail(err)
-		console.NewPrinter(stderr).Printf("See \"%s --help\".\n", cmd.CommandPath())
+		out.Block("", "heedbot: "+err.Error())
+		out.Printf("See \"%s --help\".\n", cmd.CommandPath())
 		return exitUsage
 	}
-	logs.fail(err)
+	out.Block("", "heedbot: "+err.Error())
 	if errors.As(err, new(usageError)) {
 		return exitUsage
 	}
@@ -78,7 +73,7 @@ Exit status: 0 done, or a limit reached; 1 failed; 2 bad usage or configuration;
 130 or 143 after a clean stop on SIGINT or SIGTERM.`,
 		Example: `  heedbot demo
   heedbot crawl https://example.org/docs/ --contact you@example.org
-  heedbot export --out dataset`,
+  heedbot export > pages.jsonl`,
 		Version:       buildVersion(),
 		SilenceErrors: true,
 		SilenceUsage:  true,
