@@ -11,7 +11,7 @@ import (
 	"github.com/heedbot/heedbot/storage"
 )
 
-const maxPoints = 240
+const maxPoints = 120
 
 type bar struct {
 	Name, Share, Width string

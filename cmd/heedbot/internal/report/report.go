@@ -63,6 +63,9 @@ func Gather(from []storage.Reader, about About) (*Report, error) {
 	if err != nil {
 		return nil, err
 	}
+	if r.Run.First.IsZero() && len(ticks) > 0 { // one shard has yet to start
+		r.Run.First = ticks[0].at
+	}
 	r.Timeline = plot(ticks)
 	if r.Sample, err = drawSample(hosts); err != nil {
 		return nil, err
