@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=heedbot.schema.json
 # One manual, whole. The crawl stays in the seed's folder.
 #   heedbot crawl configs/docs-site.yaml --contact YOUR-ADDRESS
 contact: ""        # an email address or URL where site owners reach you

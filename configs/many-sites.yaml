@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=heedbot.schema.json
 # Several sites, each within limits of its own. Replace the example hosts with yours.
 #   heedbot crawl configs/many-sites.yaml --contact YOUR-ADDRESS
 contact: ""        # an email address or URL where site owners reach you

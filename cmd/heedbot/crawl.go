@@ -2,7 +2,6 @@ package main
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -13,28 +12,17 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/heedbot/heedbot/cmd/heedbot/internal/config"
-	"github.com/heedbot/heedbot/cmd/heedbot/internal/console"
-	"github.com/heedbot/heedbot/crawler"
 	"github.com/heedbot/heedbot/storage"
 )
 
 type crawlOptions struct {
 	data      string
 	seedFiles []string
-	existing  bool // the store must be there already
-}
-
-// A job is a crawler that is ready to run, with its store.
-type job struct {
-	crawler *crawler.Crawler
-	store   *storage.Store
-	dir     string
-	// report takes the closing words.
-	report *console.Printer
+	open      func(dir string) (*storage.Store, error)
 }
 
 func newCrawl() *cobra.Command {
-	var o crawlOptions
+	o := crawlOptions{open: storage.Create}
 	cmd := &cobra.Command{
 		Use:   "crawl {CONFIG | URL... --contact CONTACT}",
 		Short: "Crawl from a config file or from URLs, or resume",
@@ -54,7 +42,7 @@ func crawl(ctx context.Context, j job) error {
 	began := time.Now()
 	result, err := j.crawler.Run(ctx)
 	if err != nil {
-		printAdvice(j.report, result)
+		printAdvice(j.report(), result)
 		return err
 	}
 	return printSummary(j, result, time.Since(began), ctx.Err() != nil)
@@ -62,7 +50,7 @@ func crawl(ctx context.Context, j job) error {
 
 func (o *crawlOptions) addFlags(cmd *cobra.Command) {
 	cmd.Flags().StringVar(&o.data, "data", "", "data `folder` (default: the config's, else $HEEDBOT_DATA, else ./heedbot-data)")
-	cmd.Flags().StringArrayVar(&o.seedFiles, "seeds", nil, "read more seeds from this `file`; may be repeated")
+	cmd.Flags().StringArrayVar(&o.seedFiles, "seeds", nil, "read more seeds from this `file` (- is standard input); may be repeated")
 	keyFlag(cmd, "contact", "contact", "email `address` or URL where site owners reach you")
 	keyFlag(cmd, "scope", "crawl.scope", "how far to go, by `name`: page, prefix, host, domain or any (default prefix)")
 	keyFlag(cmd, "max-depth", "crawl.max_depth", "follow at most `N` links from a seed (default 20)")
@@ -75,7 +63,7 @@ func (o *crawlOptions) run(cmd *cobra.Command, args []string, work func(context.
 	if len(args)+len(o.seedFiles) == 0 {
 		return usagef(`nothing to crawl; give a config file, or URLs and --contact ("heedbot init" writes a config)`)
 	}
-	in := config.Input{Overrides: overrides(cmd), URLs: args, SeedFiles: o.seedFiles}
+	in := config.Input{Overrides: overrides(cmd), URLs: args, SeedFiles: o.seedFiles, Stdin: cmd.InOrStdin()}
 	if len(args) > 0 && namesFile(args[0]) {
 		in.File, in.URLs = args[0], args[1:]
 	}
@@ -90,12 +78,9 @@ func (o *crawlOptions) run(cmd *cobra.Command, args []string, work func(context.
 	if cfg.Cluster.Shards > 1 {
 		return usagef("%s: this version crawls on one machine only; remove the cluster section", in.File)
 	}
-	log := console.NewLogger(cmd.ErrOrStderr())
+	log := logsOf(cmd).log
 	for _, warning := range cfg.Warnings {
 		log.Warn(warning)
-	}
-	if cfg.Metrics != "" {
-		log.Warn("this version serves no metrics; the setting has no effect")
 	}
 	if off := cfg.Crawl.Policy.Disable; len(off) > 0 {
 		log.Warn("these signals are switched off, and exports will say so", "signals", fmt.Sprint(off))
@@ -104,10 +89,7 @@ func (o *crawlOptions) run(cmd *cobra.Command, args []string, work func(context.
 	dir := dataFolder(o.data, cfg.Data)
 
 	return untilSignal(cmd.Context(), log, func(ctx context.Context) error {
-		return withJob(dir, o.existing, cfg.Crawl, func(j job) error {
-			j.report = console.NewPrinter(cmd.ErrOrStderr())
-			return work(ctx, j)
-		})
+		return withJob(job{dir: dir, logs: logsOf(cmd)}, o.open, cfg, func(j job) error { return work(ctx, j) })
 	})
 }
 
@@ -121,19 +103,4 @@ func namesFile(arg string) bool {
 	}
 	_, err := config.URL(arg)
 	return err != nil && (!strings.Contains(arg, ":") || filepath.IsAbs(arg))
-}
-
-func withJob(dir string, existing bool, cfg crawler.Config, use func(job) error) (err error) {
-	j, open := job{dir: dir}, storage.Create
-	if existing {
-		open = storage.Edit
-	}
-	if j.store, err = open(dir); err != nil {
-		return err
-	}
-	defer func() { err = errors.Join(err, j.store.Close()) }()
-	if j.crawler, err = crawler.New(cfg, j.store); err != nil {
-		return err
-	}
-	return use(j)
 }

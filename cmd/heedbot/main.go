@@ -38,25 +38,30 @@ func run(args []string, stdout, stderr io.Writer) int {
 	root := newRoot()
 	root.SetArgs(args)
 	root.SetOut(stdout)
-	root.SetErr(stderr)
+	logs := &logs{stderr: switchable{w: stderr}}
+	logs.addFlags(root)
+	root.SetErr(logs)
+	addCompletion(root)
 	// Whatever fails before a verb starts is cobra refusing the command line.
 	started := false
-	root.PersistentPreRun = func(*cobra.Command, []string) { started = true }
+	root.PersistentPreRunE = func(*cobra.Command, []string) error {
+		started = true
+		return logs.start()
+	}
 
 	cmd, err := root.ExecuteContextC(context.Background())
 	if stop, ok := errors.AsType[stopped](err); ok {
 		return stop.status()
 	}
-	out := console.NewPrinter(stderr)
 	switch {
 	case err == nil, errors.Is(err, syscall.EPIPE): // a reader such as head has seen enough
 		return 0
 	case !started:
-		out.Block("", "heedbot: "+err.Error())
-		out.Printf("See \"%s --help\".\n", cmd.CommandPath())
+		logs.fail(err)
+		console.NewPrinter(stderr).Printf("See \"%s --help\".\n", cmd.CommandPath())
 		return exitUsage
 	}
-	out.Block("", "heedbot: "+err.Error())
+	logs.fail(err)
 	if errors.As(err, new(usageError)) {
 		return exitUsage
 	}
@@ -73,7 +78,7 @@ Exit status: 0 done, or a limit reached; 1 failed; 2 bad usage or configuration;
 130 or 143 after a clean stop on SIGINT or SIGTERM.`,
 		Example: `  heedbot demo
   heedbot crawl https://example.org/docs/ --contact you@example.org
-  heedbot export > pages.jsonl`,
+  heedbot export --out dataset`,
 		Version:       buildVersion(),
 		SilenceErrors: true,
 		SilenceUsage:  true,

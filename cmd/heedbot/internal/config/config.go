@@ -3,6 +3,7 @@ package config
 
 import (
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 	"strings"
@@ -30,6 +31,10 @@ type Config struct {
 type Cluster struct {
 	NATS, Name string
 	Shards     int
+	// Replicas is 0 if none was written.
+	Replicas int
+	// These are paths of files, or empty.
+	Credentials, TLSCA, TLSCert, TLSKey string
 }
 
 // Override gives a key the value of a command-line flag, in place of the file's.
@@ -43,8 +48,9 @@ type Override struct {
 type Input struct {
 	File      string
 	Overrides []Override
-	URLs      []string // seeds, beyond the file's
-	SeedFiles []string // beyond the file's; relative to the working directory
+	URLs      []string  // seeds, beyond the file's
+	SeedFiles []string  // beyond the file's; relative to the working directory
+	Stdin     io.Reader // the seed file "-"
 }
 
 // Load reads a whole crawl's configuration. Its errors read

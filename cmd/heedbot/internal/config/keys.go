@@ -13,13 +13,7 @@ import (
 var keys = []key[loader]{
 	field("contact", contact, func(l *loader) *string { return &l.Crawl.Contact }),
 	field("agent", agent, func(l *loader) *string { return &l.Crawl.Policy.Agent }),
-	{"data", text.form, func(l *loader, n *node) error {
-		dir, err := text.read(n)
-		if dir != "" {
-			l.Data = l.path(dir)
-		}
-		return err
-	}},
+	pathField("data", func(l *loader) *string { return &l.Data }),
 	field("seeds", later("seed"), func(l *loader) *[]*node { return &l.seeds }),
 	field("seed_files", later("text"), func(l *loader) *[]*node { return &l.seedFiles }),
 
@@ -52,6 +46,11 @@ var keys = []key[loader]{
 	field("cluster.nats", natsURL, func(l *loader) *string { return &l.Cluster.NATS }),
 	field("cluster.name", clusterName, func(l *loader) *string { return &l.Cluster.Name }),
 	field("cluster.shards", integer(1, 4096), func(l *loader) *int { return &l.Cluster.Shards }),
+	field("cluster.replicas", integer(1, 5), func(l *loader) *int { return &l.Cluster.Replicas }),
+	pathField("cluster.credentials", func(l *loader) *string { return &l.Cluster.Credentials }),
+	pathField("cluster.tls_ca", func(l *loader) *string { return &l.Cluster.TLSCA }),
+	pathField("cluster.tls_cert", func(l *loader) *string { return &l.Cluster.TLSCert }),
+	pathField("cluster.tls_key", func(l *loader) *string { return &l.Cluster.TLSKey }),
 }
 
 // seedKeys lists the settings of one seed.
@@ -77,6 +76,23 @@ func field[T, V any](name string, v value[V], target func(*T) *V) key[T] {
 		*target(t), err = v.read(n)
 		return err
 	}}
+}
+
+// pathField is a path, relative to the config file.
+func pathField(name string, target func(*loader) *string) key[loader] {
+	return key[loader]{name, text.form, func(l *loader, n *node) error {
+		written, err := text.read(n)
+		if written != "" {
+			*target(l) = l.path(written)
+		}
+		return err
+	}}
+}
+
+// Choices lists the words that a key accepts, if it accepts only some.
+func Choices(name string) []string {
+	k, _ := find(keys, name)
+	return k.form.choices
 }
 
 // apply sets the key. One left blank keeps its default.

@@ -2,12 +2,10 @@ package config
 
 import (
 	"bufio"
-	"encoding/csv"
+	"errors"
 	"io"
 	"os"
-	"path/filepath"
 	"regexp"
-	"slices"
 	"strings"
 )
 
@@ -17,6 +15,11 @@ func (s *seedList) readFile(namedAt place, file string) error {
 		return namedAt.errorf("cannot read seed file %s: %v; check the path", file, reason(err))
 	}
 	defer f.Close()
+	return s.readSome(file, f)
+}
+
+// readSome is read for a file that should add seeds.
+func (s *seedList) readSome(file string, f io.Reader) error {
 	before := len(s.seeds)
 	if err := s.read(file, f); err != nil {
 		return err
@@ -48,7 +51,8 @@ func (s *seedList) read(file string, raw io.Reader) error {
 	case first == "-", strings.HasPrefix(first, "- "), strings.HasPrefix(first, "seeds:"):
 		return s.readYAML(file, r)
 	}
-	return s.readText(file, r)
+	t := table{bad: s.skip, use: func(at place, url string) error { return s.addOrWarn(at, url, s.common) }}
+	return t.read(file, r)
 }
 
 func isFiller(line string) bool {
@@ -68,9 +72,15 @@ func (s *seedList) readYAML(file string, r *bufio.Reader) error {
 		if m := plainItem.FindStringSubmatch(item.String()); m != nil {
 			return s.addOrWarn(place{file, start}, m[1], s.common)
 		}
-		return s.readPiece(y, item.String(), max(start, 1))
+		err := s.readPiece(y, item.String(), max(start, 1))
+		// A stray line that is no item may be a limit meant for the seed above, so it stays an error.
+		if err != nil && strings.HasPrefix(strings.TrimSpace(item.String()), "-") && !errors.As(err, new(unknownKeyError)) {
+			return s.skip(err)
+		}
+		return err
 	}
-	err := eachLine(file, r, func(at place, line string) error {
+	err := eachLine(file, r, func(r row) error {
+		at, line := r.place, r.text
 		body := strings.TrimLeft(line, " ")
 		column := len(line) - len(body)
 		dash := body == "-" || strings.HasPrefix(body, "- ")
@@ -110,98 +120,4 @@ func (s *seedList) readPiece(y *yamlFile, text string, firstLine int) error {
 		}
 	}
 	return nil
-}
-
-// readText reads a URL a line, or the URL column of a spreadsheet.
-func (s *seedList) readText(file string, r *bufio.Reader) error {
-	return eachEntry(file, r, func(at place, url string) error { return s.addOrWarn(at, url, s.common) })
-}
-
-func eachEntry(file string, r *bufio.Reader, use func(at place, entry string) error) error {
-	var t table
-	first := true
-	return eachLine(file, r, func(at place, line string) error {
-		if isFiller(strings.Trim(line, " \t\u00a0,;\"")) {
-			return nil
-		}
-		if first {
-			first = false
-			var header bool
-			if t, header = newTable(file, line); header {
-				return nil
-			}
-		}
-		return use(at, t.url(line))
-	})
-}
-
-// table says where on a line the URL is.
-type table struct {
-	separator rune // 0 for a URL a line
-	column    int  // -1 if no header names it
-}
-
-var urlHeading = regexp.MustCompile(`(?i)(^|[ _-])(url|uri|link|address|website|site|seed|domain|host)s?$`)
-
-func newTable(file, first string) (t table, header bool) {
-	t.column = -1
-	header = !strings.ContainsAny(first, "./")
-	ext := strings.ToLower(filepath.Ext(file))
-	// A comma may be part of a URL, so it separates only in a file that shows itself a table.
-	if i := strings.IndexAny(first, ",;\t"); i >= 0 && (header || ext == ".csv" || ext == ".tsv") {
-		t.separator = rune(first[i])
-	}
-	if header && t.separator != 0 {
-		cells := t.cells(first)
-		t.column = slices.IndexFunc(cells, func(cell string) bool { return strings.EqualFold(cell, "url") })
-		if t.column < 0 {
-			t.column = slices.IndexFunc(cells, urlHeading.MatchString)
-		}
-	}
-	return t, header
-}
-
-func (t table) cells(line string) []string {
-	r := csv.NewReader(strings.NewReader(line))
-	r.Comma, r.LazyQuotes = t.separator, true
-	cells, err := r.Read()
-	if err != nil {
-		return []string{line}
-	}
-	for i := range cells {
-		cells[i] = unquote(strings.TrimSpace(cells[i]))
-	}
-	return cells
-}
-
-func (t table) url(line string) string {
-	if t.separator == 0 {
-		line, _, _ = strings.Cut(strings.TrimSpace(line), "\t")
-		line, _, _ = strings.Cut(line, " #")
-		return unquote(strings.TrimRight(line, " ,;"))
-	}
-	cells := t.cells(line)
-	if t.column >= 0 && t.column < len(cells) {
-		return cells[t.column]
-	}
-	for _, isURL := range []func(string) bool{func(s string) bool { return strings.Contains(s, "://") }, hasPublicHost} {
-		if i := slices.IndexFunc(cells, isURL); i >= 0 {
-			return cells[i]
-		}
-	}
-	return line
-}
-
-// unquote returns what the quotes that open s enclose.
-func unquote(s string) string {
-	for _, q := range [][2]string{{`"`, `"`}, {"'", "'"}, {"“", "”"}, {"‘", "’"}, {"<", ">"}} {
-		if rest, ok := strings.CutPrefix(s, q[0]); ok {
-			if inner, whole := strings.CutSuffix(rest, q[1]); whole && !strings.Contains(inner, q[1]+",") {
-				return inner
-			}
-			inner, _, _ := strings.Cut(rest, q[1])
-			return inner
-		}
-	}
-	return s
 }

@@ -8,6 +8,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"golang.org/x/net/idna"
 	"golang.org/x/net/publicsuffix"
 
 	"github.com/heedbot/heedbot/crawler"
@@ -63,7 +64,13 @@ func (l *loader) readSeeds(in Input) error {
 		}
 	}
 	for _, name := range in.SeedFiles {
-		if err := s.readFile(place{}, name); err != nil {
+		var err error
+		if name == "-" && in.Stdin != nil {
+			err = s.readSome(stdinName, in.Stdin)
+		} else {
+			err = s.readFile(place{}, name)
+		}
+		if err != nil {
 			return err
 		}
 	}
@@ -86,7 +93,7 @@ func (s *seedList) entry(n *node, add func(place, string, *crawler.Reach) error)
 	for _, p := range n.pairs {
 		k, known := find(seedKeys, p.key.text)
 		if !known {
-			return unknownSeedKey(p.key)
+			return unknownKeyError{unknownSeedKey(p.key)}
 		}
 		if err := k.apply(&e, p.value); err != nil {
 			return err
@@ -97,6 +104,9 @@ func (s *seedList) entry(n *node, add func(place, string, *crawler.Reach) error)
 	}
 	return add(e.url.place, e.url.text, s.share(e.Reach))
 }
+
+// unknownKeyError stops the load even in a seed file.
+type unknownKeyError struct{ error }
 
 func unknownSeedKey(written *node) error {
 	var here []string
@@ -142,8 +152,13 @@ func (s *seedList) add(at place, raw string, reach *crawler.Reach) error {
 // addOrWarn is add for seed files, where one bad line must not stop a million good ones.
 func (s *seedList) addOrWarn(at place, raw string, reach *crawler.Reach) error {
 	if err := s.add(at, raw, reach); err != nil {
-		s.warn(fmt.Errorf("%w (line skipped)", err))
+		return s.skip(err)
 	}
+	return nil
+}
+
+func (s *seedList) skip(err error) error {
+	s.warn(fmt.Errorf("%w (line skipped)", err))
 	return nil
 }
 
@@ -155,7 +170,7 @@ func (s *seedList) warn(err error) {
 	s.warnings = append(s.warnings, err.Error())
 }
 
-var bareHost = regexp.MustCompile(`^([\pL\pN-]+(?:\.[\pL\pN-]+)+)(?::\d+)?(?:[/?#]|$)`)
+var bareHost = regexp.MustCompile(`^([\pL\pM\pN_-]+(?:\.[\pL\pM\pN_-]+)+)\.?(?::\d+)?(?:[/?#]|$)`)
 
 // URL makes a canonical http or https URL of what a person wrote. A public
 // host name without a scheme is taken as https.
@@ -170,7 +185,7 @@ func URL(raw string) (string, error) {
 	// The URL standard would drop or escape these, and so glue two entries into one.
 	case strings.ContainsFunc(s, unicode.IsControl), strings.Contains(lower, " http://"), strings.Contains(lower, " https://"):
 		return "", fmt.Errorf("%s is not one URL; list each URL on its own", quote(s))
-	case strings.HasPrefix(lower, "http://"), strings.HasPrefix(lower, "https://"):
+	case hasWebScheme(lower):
 	case hasPublicHost(lower):
 		s = "https://" + s
 	default:
@@ -190,11 +205,18 @@ func URL(raw string) (string, error) {
 	return url, nil
 }
 
+func hasWebScheme(s string) bool {
+	scheme, _, found := strings.Cut(s, "://")
+	return found && (strings.EqualFold(scheme, "http") || strings.EqualFold(scheme, "https"))
+}
+
 func hasPublicHost(s string) bool {
 	m := bareHost.FindStringSubmatch(s)
 	if m == nil {
 		return false
 	}
-	_, icann := publicsuffix.PublicSuffix(m[1][strings.LastIndexByte(m[1], '.')+1:])
-	return icann
+	// The list is in Punycode. The rest of the name is judged when the URL is parsed.
+	name, _ := idna.Lookup.ToASCII(strings.ToLower(m[1]))
+	suffix, icann := publicsuffix.PublicSuffix(name)
+	return icann || strings.Contains(suffix, ".")
 }

@@ -1,5 +1,6 @@
 # A heedbot crawl. Run it with "heedbot crawl" and this file's name.
 # Only contact and the seeds are required. Paths are relative to this file.
+# Editors can check and complete it with the JSON Schema configs/heedbot.schema.json, from heedbot's source or release.
 
 # An email address or URL where site owners reach you. It is sent with every request.
 contact: $CONTACT

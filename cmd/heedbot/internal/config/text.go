@@ -7,7 +7,9 @@ import (
 	"io"
 	"os"
 	"strings"
+	"unicode/utf8"
 
+	"golang.org/x/text/encoding/charmap"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 )
@@ -16,6 +18,8 @@ const (
 	// maxYAML bounds YAML that is parsed whole, which takes many times its size in memory.
 	maxYAML = 4 << 20
 	maxLine = 64 << 10
+
+	stdinName = "standard input"
 )
 
 // decode turns text as editors save it into UTF-8 without a BOM.
@@ -76,7 +80,23 @@ func readAll(file string, r io.Reader) (string, error) {
 	case len(text) > maxYAML:
 		return "", at.errorf("larger than %d MiB; put the URLs in a seed file, one a line", maxYAML>>20)
 	}
-	return string(text), nil
+	var all strings.Builder
+	for line := range strings.Lines(string(text)) {
+		all.WriteString(toUTF8(line))
+	}
+	return all.String(), nil
+}
+
+// toUTF8 reads a line that is not UTF-8 as Windows-1252, as Excel and older editors save it.
+func toUTF8(line string) string {
+	if utf8.ValidString(line) {
+		return line
+	}
+	var decoded strings.Builder
+	for _, b := range []byte(line) {
+		decoded.WriteRune(charmap.Windows1252.DecodeByte(b))
+	}
+	return decoded.String()
 }
 
 func notText(at place) error {
@@ -85,7 +105,7 @@ func notText(at place) error {
 
 // eachLine calls use for every line of r. Of a line longer than maxLine it
 // passes the start, which is longer than any URL that a seed may have.
-func eachLine(file string, r *bufio.Reader, use func(at place, line string) error) error {
+func eachLine(file string, r *bufio.Reader, use func(row) error) error {
 	for at := (place{file, 1}); ; at.line++ {
 		part, more, err := r.ReadLine()
 		line := string(part)
@@ -102,26 +122,32 @@ func eachLine(file string, r *bufio.Reader, use func(at place, line string) erro
 			return nil
 		}
 		// Files joined with cat carry a BOM at each seam.
-		if err := use(at, strings.TrimPrefix(line, "\ufeff")); err != nil {
+		if err := use(row{at, toUTF8(strings.TrimPrefix(line, "\ufeff")), !utf8.ValidString(line)}); err != nil {
 			return err
 		}
 	}
 }
 
 // Lines calls use for each entry of a list with one a line, or of stdin if
-// file is "-". Blanks, comments, quotes and a header row are skipped.
+// file is "-". Blanks, comments, quotes and what is plainly a header
+// are skipped. A line that could be read in two ways is an error.
 func Lines(file string, stdin io.Reader, use func(string) error) error {
 	r, err := openList(file, stdin)
 	if err != nil {
 		return fmt.Errorf("cannot read %s: %w; check the path", file, reason(err))
 	}
 	defer r.Close()
-	return eachEntry(file, decode(r), func(at place, entry string) error {
+	if file == "-" {
+		file = stdinName
+	}
+	t := table{exact: true, bad: func(err error) error { return err }}
+	t.use = func(at place, entry string) error {
 		if err := use(entry); err != nil {
 			return locate(err, at, "")
 		}
 		return nil
-	})
+	}
+	return t.read(file, decode(r))
 }
 
 func openList(file string, stdin io.Reader) (io.ReadCloser, error) {

@@ -12,9 +12,10 @@ import (
 
 // form describes what a key accepts, as a schema would.
 type form struct {
-	kind    string // text, integer, boolean, duration, size or seed
-	list    bool
-	choices []string
+	kind        string // text, integer, boolean, duration, size or seed
+	list        bool
+	choices     []string
+	least, most int // of an integer
 }
 
 // value reads one kind of setting.
@@ -90,7 +91,7 @@ var (
 )
 
 func integer(least, most int) value[int] {
-	return single(form{kind: "integer"}, func(s string) (int, error) {
+	return single(form{kind: "integer", least: least, most: most}, func(s string) (int, error) {
 		digits := s
 		if thousands.MatchString(s) {
 			digits = strings.NewReplacer(",", "", "_", "").Replace(s)

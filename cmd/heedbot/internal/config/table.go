@@ -1,0 +1,256 @@
+package config
+
+import (
+	"bufio"
+	"encoding/csv"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode/utf8"
+)
+
+const (
+	separators = "\t;,|"
+	// maxTitles bounds the rows above a header, and maxRowLines the lines of one row.
+	maxTitles   = 20
+	maxRowLines = 100
+)
+
+type row struct {
+	place
+	text    string
+	guessed bool // read as Windows-1252
+}
+
+// table reads an address a line, or the address column of a spreadsheet.
+type table struct {
+	// exact refuses a row where a guess could drop or widen its entry.
+	exact bool
+	use   func(at place, entry string) error
+	bad   func(error) error
+
+	separator rune     // 0 for an address a line
+	header    []string // nil if no row names the column
+	column    int
+	titles    []row // held until a header shows them to be titles
+	started   bool  // entries have begun
+	open      []row // the lines of a quoted cell that has not closed
+}
+
+func (t *table) read(file string, r *bufio.Reader) error {
+	if err := eachLine(file, r, t.line); err != nil {
+		return err
+	}
+	if err := t.release(&t.open, t.row); err != nil {
+		return err
+	}
+	return t.release(&t.titles, t.entry)
+}
+
+func (t *table) release(held *[]row, use func(row) error) error {
+	rows := *held
+	*held = nil
+	for _, r := range rows {
+		if err := use(r); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// line joins the lines of a cell that holds line breaks. A stray quote costs only its own.
+func (t *table) line(r row) error {
+	odd := strings.Count(r.text, `"`)%2 == 1
+	if len(t.open) == 0 && (t.separator == 0 || !odd || strings.HasPrefix(r.text, "#")) {
+		return t.row(r)
+	}
+	if t.open = append(t.open, r); len(t.open) == 1 || !odd && len(t.open) < maxRowLines {
+		return nil
+	}
+	whole := t.open[0]
+	for _, next := range t.open[1:] {
+		whole.text, whole.guessed = whole.text+"\n"+next.text, whole.guessed || next.guessed
+	}
+	if records, err := cellReader(whole.text, t.separator).ReadAll(); err == nil && len(records) == 1 {
+		t.open = []row{whole}
+	}
+	return t.release(&t.open, t.row)
+}
+
+// separatorHint is the first line by which Excel is told the separator.
+var separatorHint = regexp.MustCompile(`(?i)^"?sep=([\t;,|])"?[ ;,]*$`)
+
+func (t *table) row(r row) error {
+	if isFiller(strings.Trim(r.text, " \u00a0\""+separators)) {
+		return nil
+	}
+	if t.started {
+		return t.entry(r)
+	}
+	if m := separatorHint.FindStringSubmatch(r.text); m != nil {
+		t.separator = rune(m[1][0])
+		return nil
+	}
+	separator := separatorOf(r.text)
+	cells := split(r.text, separator)
+	if !slices.ContainsFunc(cells, isAddress) && len(t.titles) < maxTitles {
+		return t.heading(r, separator, cells)
+	}
+	t.started = true
+	if t.header == nil && separator != 0 {
+		// A comma may be part of a URL, so it separates only in a file that shows itself a table.
+		ext := strings.ToLower(filepath.Ext(r.file))
+		headed := len(t.titles) > 0 && len(split(t.titles[len(t.titles)-1].text, separator)) == len(cells)
+		shown := headed || t.separator != 0 || ext == ".csv" || ext == ".tsv"
+		switch {
+		case t.exact && shown && isAddress(cells[0]) && slices.ContainsFunc(cells[1:], func(c string) bool { return c != "" }):
+			return r.errorf(`cannot tell which column to read; add a header row that calls it "url"`)
+		case t.exact:
+		case headed:
+			t.separator, t.titles = separator, nil
+		case shown || !isAddress(r.text):
+			t.separator = separator
+		}
+	}
+	if err := t.release(&t.titles, t.entry); err != nil {
+		return err
+	}
+	return t.entry(r)
+}
+
+// headings name the address column, the most telling first.
+var headings = []*regexp.Regexp{
+	regexp.MustCompile(`(?i)^urls?$`),
+	regexp.MustCompile(`(?i)^([\pL ]+[ _])?(url|uri|link|seed)s?$`),
+	regexp.MustCompile(`(?i)^([\pL ]+[ _])?(address|addresses|(website|homepage|site|domain|host)s?([ _]?names?)?)$`),
+}
+
+// prose matches words that cannot be meant as a host or URL.
+var prose = regexp.MustCompile(`^[^./*]*\pL [^./*]*$`)
+
+// heading takes a row above the first address: a title, the header, or a bad entry.
+func (t *table) heading(r row, separator rune, cells []string) error {
+	for _, name := range headings {
+		column := slices.IndexFunc(cells, name.MatchString)
+		if column < 0 {
+			continue
+		}
+		if t.exact && slices.ContainsFunc(cells[column+1:], name.MatchString) {
+			return r.errorf(`several columns may hold the addresses; call just one "url"`)
+		}
+		t.titles = slices.DeleteFunc(t.titles, func(title row) bool { return !t.exact || prose.MatchString(title.text) })
+		if err := t.release(&t.titles, t.entry); err != nil {
+			return err
+		}
+		t.separator, t.header, t.column = separator, cells, column
+		return nil
+	}
+	// Below a header this is a bad entry, unless that header was a title such as "Our sites".
+	if t.header != nil && (t.exact || len(t.header) > 1 && !slices.Contains(t.header, "")) {
+		t.started = true
+		return t.entry(r)
+	}
+	t.titles = append(t.titles, r)
+	return nil
+}
+
+func (t *table) entry(r row) error {
+	cells := split(r.text, t.separator)
+	entry := r.text
+	switch {
+	case t.header != nil && slices.Equal(cells, t.header): // files joined with cat
+		return nil
+	case t.separator == 0 || t.header == nil && t.exact:
+		entry = t.lone(r.text)
+	case t.exact && (len(cells) <= t.column || strings.Join(cells[min(len(cells), len(t.header)):], "") != ""):
+		return t.bad(r.errorf("this row has %d cells and the header %d; quote any cell that holds %q", len(cells), len(t.header), t.separator))
+	case t.header != nil && t.column < len(cells):
+		entry = cells[t.column]
+	default:
+		if i := slices.IndexFunc(cells, hasWebScheme); i >= 0 {
+			entry = cells[i]
+		} else if i := slices.IndexFunc(cells, hasPublicHost); i >= 0 {
+			entry = cells[i]
+		}
+	}
+	if t.exact && r.guessed && utf8.RuneCountInString(entry) != len(entry) {
+		return t.bad(r.errorf("%s is not UTF-8; save the file as UTF-8", quote(entry)))
+	}
+	return t.use(r.place, entry)
+}
+
+// lone strips the comment, quotes and list punctuation from an entry on a line of its own.
+func (t *table) lone(line string) string {
+	line, _, _ = strings.Cut(strings.TrimSpace(line), " #")
+	line, _, _ = strings.Cut(line, "\t#")
+	if !t.exact {
+		line, _, _ = strings.Cut(line, "\t")
+	}
+	line = strings.TrimRight(line, " \t,;")
+	inner, rest := unquote(line)
+	if t.exact && rest != "" {
+		return line
+	}
+	return inner
+}
+
+func isAddress(s string) bool { return hasWebScheme(s) || hasPublicHost(s) }
+
+// separatorOf returns what cuts line into the most cells, or 0.
+func separatorOf(line string) (best rune) {
+	most := 1
+	for _, separator := range separators {
+		cells := split(line, separator)
+		// A tab is never part of an address.
+		if len(cells) > most && best != '\t' {
+			best, most = separator, len(cells)
+		}
+	}
+	return best
+}
+
+func cellReader(text string, separator rune) *csv.Reader {
+	r := csv.NewReader(strings.NewReader(text))
+	r.Comma, r.TrimLeadingSpace = separator, separator != '\t'
+	return r
+}
+
+// paddedQuote matches a closing quote with spaces after it, which encoding/csv reads past.
+var paddedQuote = regexp.MustCompile(`" +([\t;,|]|$)`)
+
+func split(line string, separator rune) []string {
+	cells := []string{line}
+	switch {
+	case separator == 0:
+	case !strings.Contains(line, `"`):
+		cells = strings.Split(line, string(separator))
+	default:
+		r := cellReader(paddedQuote.ReplaceAllString(line, `"$1`), separator)
+		r.LazyQuotes = true
+		if record, err := r.Read(); err == nil {
+			cells = record
+		}
+	}
+	for i, cell := range cells {
+		cells[i] = strings.TrimSpace(cell)
+		if inner, rest := unquote(cells[i]); rest == "" {
+			cells[i] = inner
+		}
+	}
+	return cells
+}
+
+// unquote returns what the quotes that open s enclose, and what follows them.
+func unquote(s string) (inner, rest string) {
+	for _, q := range [][2]string{{`"`, `"`}, {"'", "'"}, {"“", "”"}, {"‘", "’"}, {"<", ">"}} {
+		if opened, ok := strings.CutPrefix(s, q[0]); ok {
+			if inner, whole := strings.CutSuffix(opened, q[1]); whole && !strings.Contains(inner, q[1]+",") {
+				return inner, ""
+			}
+			inner, rest, _ = strings.Cut(opened, q[1])
+			return inner, rest
+		}
+	}
+	return s, ""
+}
