@@ -8,7 +8,7 @@ RUN go mod download
 COPY . .
 ARG VERSION
 RUN CGO_ENABLED=0 go build -trimpath -ldflags "-s -w ${VERSION:+-X main.version=$VERSION}" -o /out/heedbot ./cmd/heedbot
-# The last stage has no shell to make folders with. The demo needs /tmp.
+# The last stage has no shell to make folders with. "demo" and "check URL" need /tmp.
 RUN mkdir -p /out/data /out/root/tmp && chmod 1777 /out/root/tmp
 
 FROM scratch

@@ -1,0 +1,33 @@
+# A long crawl. Set the contact and seeds in docker/config/heedbot.yaml, then:
+#   docker compose -f docker/compose.yaml up -d
+name: heedbot
+
+services:
+  crawl:
+    image: heedbot
+    pull_policy: build
+    build:
+      context: ..
+      dockerfile: docker/Dockerfile
+    command: [crawl, /config/heedbot.yaml, --data, /data]
+    volumes:
+      - data:/data
+      - ${HEEDBOT_CONFIG_DIR:-./config}:/config:ro
+    # A finished crawl exits 0 and stays stopped. The count ends the retries of a bad config.
+    restart: on-failure:10
+    # A stop may rewrite the store, to purge erased text.
+    stop_grace_period: 10m
+    healthcheck:
+      test: [CMD, /heedbot, status, --hosts, "0"]
+      interval: 1m
+      timeout: 30s
+      start_period: 5m
+    read_only: true
+    tmpfs: [/tmp]
+    cap_drop: [ALL]
+    security_opt: ["no-new-privileges:true"]
+    logging:
+      driver: local # rotates, unlike the default
+
+volumes:
+  data:
