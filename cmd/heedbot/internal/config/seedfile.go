@@ -36,7 +36,7 @@ func (s *seedList) read(file string, raw io.Reader) error {
 	head, _ := r.Peek(maxLine) // a read error comes back on the next read
 	first := ""
 	for line := range strings.Lines(string(head)) {
-		if first = strings.TrimSpace(line); !isFiller(first) {
+		if first = strings.TrimSpace(strings.ReplaceAll(line, "\u00a0", " ")); !isFiller(first) {
 			break
 		}
 	}
@@ -80,7 +80,7 @@ func (s *seedList) readYAML(file string, r *bufio.Reader) error {
 		return err
 	}
 	err := eachLine(file, r, func(r row) error {
-		at, line := r.place, r.text
+		at, line := r.place, strings.ReplaceAll(r.text, "\u00a0", " ")
 		body := strings.TrimLeft(line, " ")
 		column := len(line) - len(body)
 		dash := body == "-" || strings.HasPrefix(body, "- ")

@@ -26,6 +26,7 @@ func TestSeedFileFormats(t *testing.T) {
 		"europe.csv":  "Name;Link\nA;https://a.org/\nB;https://b.org/x,y\n",
 		"list.yaml":   "---\n# ours\n- https://a.org/ # first\n-\n\n- url: https://b.org/x,y\n# between\n  scope: prefix\n",
 		"nested.yaml": "seeds:\n  - &a {url: a.org}\n  - <<: *a\n    url: 'https://b.org/x,y'\n",
+		"pasted.yaml": "-\u00a0a.org\n- url:\u00a0b.org/x,y\n\u00a0\u00a0scope:\u00a0prefix\n",
 		"list.json":   `["https://a.org/", {"url": "https://b.org/x,y"}]`,
 	} {
 		s, err := readSeedFile(name, text)

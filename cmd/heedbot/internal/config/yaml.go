@@ -69,6 +69,8 @@ func (y *yamlFile) parse(text string, firstLine int) (root *node, err error) {
 			root, err = nil, y.at(nil).errorf("not valid YAML, here or below; check the indentation, quotes and brackets")
 		}
 	}()
+	// YAML copied from a web page has no-break spaces where it needs plain ones.
+	text = strings.ReplaceAll(text, "\u00a0", " ")
 	tokens := lexer.Tokenize(text)
 	if err := y.bound(tokens); err != nil {
 		return nil, err
