@@ -33,6 +33,13 @@ func percent[N int | int64](part, whole N) string {
 
 func moment(t time.Time) string { return t.UTC().Format("2 Jan 2006, 15:04 UTC") }
 
+func period(from, to time.Time) string {
+	if !to.Truncate(time.Minute).After(from) {
+		return moment(from)
+	}
+	return moment(from) + " to " + moment(to)
+}
+
 // clip makes text from a site one line of at most limit characters, and spells out its control characters.
 func clip(limit int, text string) string {
 	var line []rune
