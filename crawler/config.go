@@ -70,6 +70,8 @@ type Config struct {
 	Policy                 policy.Options
 	// Log receives scopes and host problems; nil is silent.
 	Log *slog.Logger
+	// Observer may be nil.
+	Observer Observer
 }
 
 // DefaultConfig returns the defaults, with no contact and no seeds.

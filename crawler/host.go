@@ -36,6 +36,7 @@ type host struct {
 	passedOver bool
 	reopens    time.Time
 
+	queued      int // as of its last commit
 	uncommitted int
 	reviewed    bool // its first commit can say so
 	mapped      bool // a lap would let it in again for its sitemaps
@@ -44,7 +45,8 @@ type host struct {
 }
 
 // step gives a host its turn: at most one request, and then when to come back.
-func (c *Crawler) step(h *host, mail []func(*host)) schedule.Next {
+func (c *Crawler) step(h *host, mail []func(*host)) (next schedule.Next) {
+	defer func() { next.Queued, next.WaitsFor = h.queued, c.waitsFor(h, next.At) }()
 	if !h.loaded {
 		if err := c.load(h); err != nil {
 			c.fail(err)
@@ -73,6 +75,7 @@ func (c *Crawler) load(h *host) error {
 		return err
 	}
 	h.loaded, h.requested, h.held, h.spent = true, record.Requested, map[string]struct{}{}, map[string]spending{}
+	h.queued = record.Queued
 	if h.pace = c.resumePace(record.Pace); h.pace.Aside.After(time.Now()) {
 		h.problem = record.Problem
 	}
@@ -143,10 +146,11 @@ func (c *Crawler) commit(h *host, apply func(*storage.Tx), done func(*host)) {
 	name, pace, problem, reviewed := h.name, h.pace, h.problem, h.reviewed
 	h.uncommitted++
 	h.resting, h.reviewed = false, false
+	var record *storage.Host
 	c.writer.submit(change{
 		host: name,
 		apply: func(tx *storage.Tx) {
-			record := tx.Host(name)
+			record = tx.Host(name)
 			record.Pace, record.Problem, record.Rested = pace, problem, time.Time{}
 			if reviewed {
 				record.Reviewed, record.ReviewedAt = c.settings, c.run.Started
@@ -156,6 +160,7 @@ func (c *Crawler) commit(h *host, apply func(*storage.Tx), done func(*host)) {
 			}
 		},
 		committed: func(h *host) {
+			h.queued = record.Queued
 			if h.uncommitted--; done != nil {
 				done(h)
 			}

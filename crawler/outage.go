@@ -80,3 +80,12 @@ func (c *Crawler) ourFault(h *host, err *fetch.Error, wasOpen bool) bool {
 	h.pace.Quiet = later(h.pace.Quiet, now.Add(min(max(lasted/4, firstBackoff), longestPause)))
 	return true
 }
+
+func (o *outage) reason() string {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	if o.since.IsZero() {
+		return ""
+	}
+	return "the network seems to be down"
+}

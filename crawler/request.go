@@ -3,6 +3,7 @@ package crawler
 import (
 	"errors"
 	"fmt"
+	"log/slog"
 	"net/http"
 	"strings"
 	"time"
@@ -75,8 +76,20 @@ func (c *Crawler) request(h *host, req fetch.Request, isPage bool) reply {
 	} else {
 		r.fate, r.detail = weigh(h, resp)
 	}
-	c.log.Debug("request", "url", req.URL, "status", r.status(), "took", p.Last.Sub(began), "problem", r.detail)
+	c.observe(req.URL, r, p.Last.Sub(began))
 	return r
+}
+
+func (c *Crawler) observe(url string, r reply, took time.Duration) {
+	var bytes int64
+	if r.Response != nil {
+		bytes = r.Bytes
+	}
+	if c.cfg.Observer != nil {
+		c.cfg.Observer.Requested(r.status(), bytes, took)
+	}
+	attrs := []slog.Attr{slog.String("url", url), slog.Int("status", r.status()), slog.Duration("took", took), slog.String("problem", r.detail)}
+	c.log.LogAttrs(c.ctx, slog.LevelDebug, "request", attrs[:3+min(1, len(r.detail))]...)
 }
 
 func weigh(h *host, resp *fetch.Response) (fate, string) {

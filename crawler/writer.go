@@ -102,6 +102,7 @@ func (w *writer) gather(first change) []change {
 }
 
 func (w *writer) commit(group []change) error {
+	began := time.Now()
 	err := w.store.Update(func(tx *storage.Tx) {
 		if w.dryRun {
 			tx.Rehearse(func(r storage.Removal) { w.rechecked.Removals = append(w.rechecked.Removals, r) })
@@ -116,6 +117,9 @@ func (w *writer) commit(group []change) error {
 	})
 	if err != nil {
 		return err
+	}
+	if w.cfg.Observer != nil {
+		w.cfg.Observer.Committed(time.Since(began))
 	}
 	for _, ch := range group {
 		if ch.committed != nil {

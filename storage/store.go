@@ -91,14 +91,15 @@ func open(dir string, writable bool) (*Store, error) {
 func (s *Store) path() string { return filepath.Join(s.dir, fileName) }
 
 func (s *Store) acquire(writable bool) error {
-	try := s.lock.TryLockContext
+	// A writer outwaits a brief reader, such as a health check.
+	try, wait := s.lock.TryLockContext, 4*lockWait
 	if !writable {
 		if _, err := os.Stat(s.lock.Path()); err != nil {
 			return nil // a copied store has no lock file, and bbolt's own lock remains
 		}
-		try = s.lock.TryRLockContext
+		try, wait = s.lock.TryRLockContext, lockWait
 	}
-	ctx, cancel := context.WithTimeout(context.Background(), lockWait)
+	ctx, cancel := context.WithTimeout(context.Background(), wait)
 	defer cancel()
 	if _, err := try(ctx, lockWait/10); errors.Is(err, context.DeadlineExceeded) {
 		return s.locked()
@@ -160,6 +161,8 @@ func (s *Store) attach(writable bool) error {
 func (s *Store) Close() error {
 	s.writing.Lock()
 	defer s.writing.Unlock()
+	s.swap.Lock()
+	defer s.swap.Unlock()
 	var err error
 	if s.db != nil {
 		err = s.db.Close()

@@ -13,7 +13,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/heedbot/heedbot/cmd/heedbot/internal/config"
-	"github.com/heedbot/heedbot/cmd/heedbot/internal/console"
 	"github.com/heedbot/heedbot/crawler"
 )
 
@@ -159,7 +158,7 @@ func checkLive(cmd *cobra.Command, cfg crawler.Config, urls []string) (checked [
 	if len(urls) == 0 {
 		return nil, nil
 	}
-	err = untilSignal(cmd.Context(), console.NewLogger(cmd.ErrOrStderr()), func(ctx context.Context) error {
+	err = untilSignal(cmd.Context(), logsOf(cmd).log, func(ctx context.Context) error {
 		return crawler.Check(ctx, cfg, urls, func(c crawler.Checked) { checked = append(checked, c) })
 	})
 	return checked, err

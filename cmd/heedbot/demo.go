@@ -23,7 +23,7 @@ func newDemo() *cobra.Command {
   heedbot demo --data demo-data && heedbot export --data demo-data`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			return untilSignal(cmd.Context(), console.NewLogger(cmd.ErrOrStderr()), func(ctx context.Context) error {
+			return untilSignal(cmd.Context(), logsOf(cmd).log, func(ctx context.Context) error {
 				return runDemo(ctx, console.NewPrinter(cmd.OutOrStdout()), data)
 			})
 		},

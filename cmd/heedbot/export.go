@@ -91,7 +91,7 @@ func (o *exportOptions) run(cmd *cobra.Command, _ []string) error {
 		if o.out == "" {
 			return o.print(cmd, readers(folders))
 		}
-		return untilSignal(cmd.Context(), console.NewLogger(cmd.ErrOrStderr()), func(ctx context.Context) error {
+		return untilSignal(cmd.Context(), logsOf(cmd).log, func(ctx context.Context) error {
 			return o.write(ctx, console.NewPrinter(cmd.ErrOrStderr()), readers(folders))
 		})
 	})

@@ -4,24 +4,14 @@ import (
 	"errors"
 	"slices"
 
+	"github.com/heedbot/heedbot/cmd/heedbot/internal/control"
+
 	"github.com/spf13/cobra"
 
 	"github.com/heedbot/heedbot/storage"
 )
 
-// A holding is what the commands ask of a store.
-type holding interface {
-	storage.Reader
-	Forget(storage.ForgetRequest) (storage.Forgotten, error)
-	Takedowns() ([]storage.Takedown, error)
-}
-
-// A folder is an open data folder.
-type folder struct {
-	holding
-	dir     string
-	running bool
-}
+type folder = *control.Folder
 
 // dataFlag is --data for the commands that take several shards.
 type dataFlag []string
@@ -42,15 +32,15 @@ func (d dataFlag) with(open func(string) (*storage.Store, error), use func([]fol
 	var folders []folder
 	for _, dir := range d {
 		dir = dataFolder(dir, "")
-		if slices.ContainsFunc(folders, func(f folder) bool { return sameFile(f.dir, dir) }) {
+		if slices.ContainsFunc(folders, func(f folder) bool { return sameFile(f.Dir, dir) }) {
 			continue
 		}
-		store, openErr := open(dir)
+		f, openErr := control.Open(dir, open)
 		if openErr != nil {
 			return openErr
 		}
-		defer func() { err = errors.Join(err, store.Close()) }()
-		folders = append(folders, folder{holding: store, dir: dir})
+		defer func() { err = errors.Join(err, f.Close()) }()
+		folders = append(folders, f)
 	}
 	return use(folders)
 }
@@ -58,7 +48,7 @@ func (d dataFlag) with(open func(string) (*storage.Store, error), use func([]fol
 func readers(folders []folder) []storage.Reader {
 	list := make([]storage.Reader, len(folders))
 	for i, f := range folders {
-		list[i] = f.holding
+		list[i] = f
 	}
 	return list
 }

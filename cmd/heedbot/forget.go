@@ -104,18 +104,18 @@ func (o *forgetOptions) forget(out *console.Printer, f folder) error {
 	documents := console.Count(done.Documents, "document")
 	switch {
 	case o.Undo && len(done.Unknown) > 0:
-		return fmt.Errorf("%s: %s was not blocked, though any others are now lifted; heedbot forget --list shows the blocks", f.dir, done.Unknown[0])
+		return fmt.Errorf("%s: %s was not blocked, though any others are now lifted; heedbot forget --list shows the blocks", f.Dir, done.Unknown[0])
 	case o.Undo && o.DryRun:
-		out.Printf("%s: would lift the block on %s.\n", f.dir, documents)
+		out.Printf("%s: would lift the block on %s.\n", f.Dir, documents)
 	case o.Undo:
-		out.Printf("%s: lifted the block. The next crawl asks about %s again.\n", f.dir, documents)
+		out.Printf("%s: lifted the block. The next crawl asks about %s again.\n", f.Dir, documents)
 	case o.DryRun:
-		out.Printf("%s: would erase %s.\n", f.dir, documents)
+		out.Printf("%s: would erase %s.\n", f.Dir, documents)
 		for _, url := range done.Sample {
 			out.Printf("  %s\n", url)
 		}
 	default:
-		out.Printf("%s: erased %s, and blocked %s for good.\n", f.dir, documents, describeTakedowns(o.Takedowns))
+		out.Printf("%s: erased %s, and blocked %s for good.\n", f.Dir, documents, describeTakedowns(o.Takedowns))
 	}
 	if err != nil || o.Undo {
 		return err

@@ -25,7 +25,7 @@ func TestScripts(t *testing.T) {
 	testscript.Run(t, testscript.Params{
 		Dir:   "testdata/script",
 		Setup: serveSite,
-		Cmds:  map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "interrupt": interrupt},
+		Cmds:  map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "interrupt": interrupt, "hanging": hanging},
 	})
 }
 
@@ -67,14 +67,17 @@ func exits(ts *testscript.TestScript, _ bool, args []string) {
 	}
 }
 
-// interrupt INT|TERM STATUS signals the background command once it has requested
-// /hang, and demands that exit status.
-func interrupt(ts *testscript.TestScript, _ bool, args []string) {
+// hanging waits until /hang has been requested.
+func hanging(ts *testscript.TestScript, _ bool, _ []string) {
 	select {
 	case <-ts.Value("hanging").(chan struct{}):
 	case <-time.After(time.Minute):
 		ts.Fatalf("/hang was never requested")
 	}
+}
+
+// interrupt INT|TERM STATUS signals the background command, and demands that exit status.
+func interrupt(ts *testscript.TestScript, _ bool, args []string) {
 	signals := map[string]os.Signal{"INT": os.Interrupt, "TERM": syscall.SIGTERM}
 	cmd := ts.BackgroundCmds()[0]
 	ts.Check(cmd.Process.Signal(signals[args[0]]))

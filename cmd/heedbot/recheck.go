@@ -13,7 +13,7 @@ import (
 )
 
 func newRecheck() *cobra.Command {
-	var o crawlOptions
+	o := crawlOptions{open: storage.Edit}
 	var dryRun bool
 	cmd := &cobra.Command{
 		Use:   "recheck {CONFIG | URL... --contact CONTACT}",
@@ -25,7 +25,6 @@ It takes the same arguments as the crawl did. Stop at any time; the same command
 		Example: `  heedbot recheck heedbot.yaml --dry-run
   heedbot recheck heedbot.yaml`,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			o.existing = true
 			return o.run(cmd, args, func(ctx context.Context, j job) error {
 				r, err := j.crawler.Recheck(ctx, dryRun)
 				if err != nil {
@@ -41,6 +40,7 @@ It takes the same arguments as the crawl did. Stop at any time; the same command
 }
 
 func printRechecked(cmd *cobra.Command, j job, r crawler.Rechecked, dryRun, stopped bool) error {
+	out := j.report()
 	list, erased := console.NewPrinter(cmd.OutOrStdout()), 0
 	for _, removal := range r.Removals {
 		what := "cut"
@@ -52,7 +52,6 @@ func printRechecked(cmd *cobra.Command, j job, r crawler.Rechecked, dryRun, stop
 		}
 		list.Printf("%s\t%s\t%s\n", removal.URL, removal.Signal, what)
 	}
-	out := j.report
 	counts := []string{console.Number(r.Confirmed), console.Number(r.Replaced), console.Number(erased)}
 	if dryRun {
 		rest := max(0, r.Summary.Stored-r.Confirmed-r.Replaced-erased)

@@ -25,7 +25,7 @@ func newReport() *cobra.Command {
 			}
 			var page *report.Report
 			err := data.read(func(folders []folder) (err error) {
-				running := slices.ContainsFunc(folders, func(f folder) bool { return f.running })
+				running := slices.ContainsFunc(folders, folder.Running)
 				page, err = report.Gather(readers(folders), report.About{Version: buildVersion(), Made: time.Now(), Running: running})
 				return err
 			})

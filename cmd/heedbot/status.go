@@ -77,7 +77,7 @@ func printStatus(cmd *cobra.Command, folders []folder, hosts int, asJSON bool) e
 	}
 	s := status{
 		counts: counts(sum.Counts), Refusals: sum.Refusals, Restrictions: sum.Cuts, Disabled: append([]policy.Signal{}, sum.Run.Disabled...),
-		OutsideLinks: sum.Run.OutsideLinks, HostCount: sum.Hosts, Running: slices.ContainsFunc(folders, func(f folder) bool { return f.running }),
+		OutsideLinks: sum.Run.OutsideLinks, HostCount: sum.Hosts, Running: slices.ContainsFunc(folders, folder.Running),
 	}
 	if took := sum.Run.Latest.Sub(sum.Run.Started); took > 0 {
 		s.Rate = float64(sum.Run.Decisions) / took.Seconds()

@@ -16,7 +16,11 @@ import (
 
 // printSummary ends a crawl with what the store now holds, and what to do next.
 func printSummary(j job, r crawler.Result, took time.Duration, interrupted bool) error {
-	s, out, dir, store := r.Summary, j.report, j.dir, j.store
+	s, out, dir, store := r.Summary, j.report(), j.dir, j.store
+	if j.logs.isJSON() {
+		j.logs.log.Info("summary", "stored", s.Stored, "refused", s.Refused, "failed", s.Failed, "blocked", s.Blocked,
+			"skipped", s.Skipped, "queued", s.Queued, "requests", r.Requests, "limited", r.Limited, "resume_at", r.ResumeAt)
+	}
 	ending, next := "Done", ""
 	switch {
 	case interrupted:

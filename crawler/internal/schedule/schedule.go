@@ -20,6 +20,9 @@ type Next struct {
 	At time.Time
 	// Retire forgets the host, unless a message has come meanwhile.
 	Retire bool
+	// Queued and WaitsFor are kept for Each.
+	Queued   int
+	WaitsFor string
 }
 
 // Options configures a Scheduler of hosts whose state is H.
@@ -36,6 +39,7 @@ type slot[H any] struct {
 	state  *H
 	domain *domain[H]
 	mail   []func(*H)
+	last   Next
 	at     time.Time
 	index  int  // in the heap, or -1
 	taken  bool // with a worker, or waiting for its domain
@@ -94,6 +98,15 @@ func (s *Scheduler[H]) Broadcast(message func(*H)) {
 	defer s.mu.Unlock()
 	for _, h := range s.slots {
 		s.post(h, message)
+	}
+}
+
+// Each calls visit for every host in memory, with the outcome of its last step. It must not block.
+func (s *Scheduler[H]) Each(visit func(name string, active bool, last Next)) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for name, h := range s.slots {
+		visit(name, h.taken, h.last)
 	}
 }
 
@@ -206,7 +219,7 @@ func (s *Scheduler[H]) work(h *slot[H], mail []func(*H)) {
 
 func (s *Scheduler[H]) release(h *slot[H], next Next, now time.Time) {
 	d := h.domain
-	h.taken = false
+	h.taken, h.last = false, next
 	s.running--
 	d.running--
 	if len(d.waiting) > 0 {

@@ -18,7 +18,7 @@ func TestEscape(t *testing.T) {
 
 func TestLogRecordIsOneLine(t *testing.T) {
 	var out strings.Builder
-	NewLogger(&out).With("host", "a\nb").WithGroup("g").Warn("slow\x1b", "err", errors.New("no answer"))
+	NewLogger(&out, nil).With("host", "a\nb").WithGroup("g").Warn("slow\x1b", "err", errors.New("no answer"))
 	_, got, _ := strings.Cut(out.String(), " ") // after the time
 	if want := `warning: slow\x1b  host=a\nb  g.err="no answer"` + "\n"; got != want {
 		t.Errorf("got %q, want %q", got, want)

@@ -10,19 +10,23 @@ import (
 	"time"
 )
 
-// NewLogger returns a logger that writes one readable line per record.
-func NewLogger(w io.Writer) *slog.Logger {
-	return slog.New(handler{w: w, mu: new(sync.Mutex)})
+// NewLogger returns a logger that writes one readable line per record, from level on. A nil level is Info.
+func NewLogger(w io.Writer, level slog.Leveler) *slog.Logger {
+	if level == nil {
+		level = slog.LevelInfo
+	}
+	return slog.New(handler{w: w, level: level.Level(), mu: new(sync.Mutex)})
 }
 
 type handler struct {
 	w     io.Writer
 	mu    *sync.Mutex
+	level slog.Level
 	attrs string // already formatted
 	group string // empty, or ends in a dot
 }
 
-func (h handler) Enabled(_ context.Context, level slog.Level) bool { return level >= slog.LevelInfo }
+func (h handler) Enabled(_ context.Context, level slog.Level) bool { return level >= h.level }
 
 func (h handler) WithAttrs(attrs []slog.Attr) slog.Handler {
 	h.attrs += format(h.group, slog.Attr{Value: slog.GroupValue(attrs...)})

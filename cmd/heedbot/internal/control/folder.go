@@ -1,0 +1,89 @@
+package control
+
+import (
+	"bufio"
+	"encoding/gob"
+	"errors"
+	"fmt"
+	"io/fs"
+	"net"
+	"sync"
+
+	"github.com/heedbot/heedbot/storage"
+)
+
+// A Folder is a data folder, whether or not a crawl is running in it.
+type Folder struct {
+	Dir  string
+	open func(dir string) (*storage.Store, error)
+
+	mu    sync.Mutex
+	store *storage.Store // or else:
+	conn  net.Conn
+	in    *gob.Decoder
+	out   *gob.Encoder
+}
+
+// Open reaches the crawl in dir, or else opens its store with open.
+func Open(dir string, open func(string) (*storage.Store, error)) (*Folder, error) {
+	f := &Folder{Dir: dir, open: open}
+	return f, f.connect()
+}
+
+func (f *Folder) connect() (err error) {
+	// A crawl that is starting or ending holds the lock for a moment without a socket.
+	for range 4 {
+		var conn net.Conn
+		dialErr := withShortPath(f.Dir, func(path string) (err error) {
+			conn, err = net.Dial("unix", path)
+			return err
+		})
+		if dialErr == nil {
+			f.conn, f.in, f.out = conn, gob.NewDecoder(bufio.NewReader(conn)), gob.NewEncoder(conn)
+			return nil
+		}
+		if f.store, err = f.open(f.Dir); !errors.Is(err, storage.ErrLocked) {
+			return err
+		}
+		if errors.Is(dialErr, fs.ErrPermission) {
+			return fmt.Errorf("only the user who runs the crawl in %s can reach it; run this as that user", f.Dir)
+		}
+	}
+	return err
+}
+
+// Running reports whether a crawl is running in the folder.
+func (f *Folder) Running() bool {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	return f.store == nil
+}
+
+// Close releases the folder.
+func (f *Folder) Close() error {
+	if f.Running() {
+		_ = f.conn.Close() // it may have broken already
+		return nil
+	}
+	return f.store.Close()
+}
+
+// The methods of [Holding].
+
+func (f *Folder) Summary() (storage.Summary, error)      { return summary.ask(f, true) }
+func (f *Folder) Expired() ([]storage.Removal, error)    { return expired.ask(f, true) }
+func (f *Folder) Timeline() ([]storage.Tick, error)      { return timeline.ask(f, true) }
+func (f *Folder) Takedowns() ([]storage.Takedown, error) { return takedowns.ask(f, true) }
+
+func (f *Folder) Lookup(url string) (storage.Record, error)         { return lookup.ask(f, url) }
+func (f *Folder) HostsAfter(name string) ([]storage.Host, error)    { return hostsAfter.ask(f, name) }
+func (f *Folder) PagesAfter(url string) ([]storage.Page, error)     { return pagesAfter.ask(f, url) }
+func (f *Folder) RemovalsAfter(n uint64) ([]storage.Removal, error) { return removalsAfter.ask(f, n) }
+
+func (f *Folder) DocumentsAfter(url string) ([]storage.Document, error) {
+	return documentsAfter.ask(f, url)
+}
+func (f *Folder) DocumentsOf(urls []string) ([]storage.Document, error) {
+	return documentsOf.ask(f, urls)
+}
+func (f *Folder) Forget(r storage.ForgetRequest) (storage.Forgotten, error) { return forget.ask(f, r) }

@@ -1,0 +1,7 @@
+//go:build !windows
+
+package progress
+
+import "os"
+
+func enableEscapes(*os.File) {}

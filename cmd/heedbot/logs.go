@@ -1,0 +1,108 @@
+package main
+
+import (
+	"context"
+	"io"
+	"log/slog"
+	"os"
+	"strings"
+	"sync"
+
+	"github.com/spf13/cobra"
+	"golang.org/x/term"
+
+	"github.com/heedbot/heedbot/cmd/heedbot/internal/console"
+	"github.com/heedbot/heedbot/cmd/heedbot/internal/progress"
+)
+
+// logs is every command's standard error. What is written to it is words for
+// the operator, which --quiet drops and --log-format json wraps.
+type logs struct {
+	quiet, verbose bool
+	format         string
+	log            *slog.Logger
+	stderr         switchable
+}
+
+// switchable lets the live view take over the log's lines for a while.
+type switchable struct {
+	mu sync.Mutex
+	w  io.Writer
+}
+
+func (s *switchable) Write(p []byte) (int, error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.w.Write(p)
+}
+
+func (s *switchable) swap(to func(io.Writer) io.Writer) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.w = to(s.w)
+}
+
+func logsOf(cmd *cobra.Command) *logs { return cmd.ErrOrStderr().(*logs) }
+
+func (l *logs) addFlags(root *cobra.Command) {
+	f := root.PersistentFlags()
+	f.BoolVarP(&l.quiet, "quiet", "q", false, "log only warnings and errors")
+	f.BoolVarP(&l.verbose, "verbose", "v", false, "log every request")
+	f.StringVar(&l.format, "log-format", "text", "the `format` of standard error: text or json")
+}
+
+func (l *logs) start() error {
+	level := slog.LevelInfo
+	switch l.format = strings.ToLower(l.format); {
+	case l.format != "text" && l.format != "json":
+		return usagef("--log-format: unknown format %q; use text or json", l.format)
+	case l.quiet && l.verbose:
+		return usagef("--quiet and --verbose contradict each other; give one")
+	case l.quiet:
+		level = slog.LevelWarn
+	case l.verbose:
+		level = slog.LevelDebug
+	}
+	if l.log = console.NewLogger(&l.stderr, level); l.format == "json" {
+		l.log = slog.New(slog.NewJSONHandler(&l.stderr, &slog.HandlerOptions{Level: level}))
+	}
+	return nil
+}
+
+func (l *logs) isJSON() bool { return l.log != nil && l.format == "json" }
+
+func (l *logs) Write(p []byte) (int, error) {
+	if !l.isJSON() && (l.log == nil || !l.quiet) {
+		return l.stderr.Write(p)
+	}
+	for line := range strings.Lines(string(p)) {
+		if line = strings.Join(strings.Fields(line), " "); line != "" {
+			l.log.Info(line)
+		}
+	}
+	return len(p), nil
+}
+
+// fail prints a command's error, whatever the level.
+func (l *logs) fail(err error) {
+	if l.isJSON() {
+		l.log.Error(err.Error())
+	} else {
+		console.NewPrinter(&l.stderr).Block("", "heedbot: "+err.Error())
+	}
+}
+
+// showProgress shows a crawl's progress until stop is called, which may be done more than once.
+func (l *logs) showProgress(source progress.Source) (stop func()) {
+	if file, ok := l.stderr.w.(*os.File); ok && !l.quiet && !l.isJSON() && term.IsTerminal(int(file.Fd())) && os.Getenv("TERM") != "dumb" {
+		live := progress.NewLive(file, source)
+		l.stderr.swap(func(io.Writer) io.Writer { return live })
+		return sync.OnceFunc(func() {
+			l.stderr.swap(func(io.Writer) io.Writer { live.Close(); return file })
+		})
+	}
+	ctx, cancel := context.WithCancel(context.Background())
+	var lines sync.WaitGroup
+	lines.Go(func() { progress.Lines(ctx, l.log, source) })
+	return func() { cancel(); lines.Wait() }
+}
