@@ -20,7 +20,7 @@ type budget struct {
 }
 
 func (b *budget) start(limit, used, seeds int) {
-	b.limit, b.used, b.share = limit, used, max(1, limit/max(1, seeds))
+	b.limit, b.used, b.share = limit, used, 1+(limit-1)/max(1, seeds)
 }
 
 // room returns how many more pages a seed may request, of a host that has hostRoom left.
@@ -82,11 +82,13 @@ func (b *budget) raise(seeds []seed) bool {
 // unlimited stands in for a seed that is no longer in the config.
 var unlimited = seed{Seed: &Seed{Reach: &Reach{}}}
 
-func (c *Crawler) hostRoom(h *host) int {
+func (c *Crawler) hostRoom(h *host) int { return c.pagesLeft(h.requested) }
+
+func (c *Crawler) pagesLeft(requestedOfHost int) int {
 	if c.cfg.MaxPagesPerHost == 0 {
 		return math.MaxInt
 	}
-	return c.cfg.MaxPagesPerHost - h.requested
+	return c.cfg.MaxPagesPerHost - requestedOfHost
 }
 
 // shareOut is asked when all is idle. It reports whether it has given any host more to do.

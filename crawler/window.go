@@ -118,8 +118,10 @@ func (c *Crawler) workAt(h *storage.Host, now time.Time) time.Time {
 	switch {
 	case h.Rested.After(later(c.window.since, c.run.Started)):
 		return h.Wake
-	case c.recheck && h.Stored == 0:
-	case h.Queued > 0 || h.Mapped || c.needsReview(h):
+	case h.Revisits > 0 || c.needsReview(h):
+		return now
+	case c.recheck, h.Queued == 0 && !h.Mapped:
+	case c.budget.room(&unlimited, c.pagesLeft(h.Requested)) > 0:
 		return now
 	}
 	return time.Time{}

@@ -158,7 +158,9 @@ func (tx *Tx) Enqueue(t Task) {
 	l := t.lane()
 	key := append(append(append(make([]byte, 0, len(h.Name)+1+len(l)+8), h.Name...), 0), l[:]...)
 	tx.check(tx.queue.Put(binary.BigEndian.AppendUint64(key, tx.sequence(tx.queue)), t.encode(h.Name)))
-	h.Queued++
+	if h.Queued++; t.Class.Revisit() {
+		h.Revisits++
+	}
 	h.Rested = never
 	tx.summary.Queued++
 }
@@ -168,7 +170,9 @@ func (tx *Tx) Enqueue(t Task) {
 func (tx *Tx) Done(t Task, requested bool) {
 	h := tx.Host(HostOf(t.URL))
 	tx.check(tx.queue.Delete(t.key))
-	h.Queued--
+	if h.Queued--; t.Class.Revisit() {
+		h.Revisits--
+	}
 	tx.summary.Queued--
 	if requested {
 		h.Requested++

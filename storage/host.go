@@ -10,7 +10,9 @@ import (
 type Host struct {
 	Name string `json:"-"`
 	Counts
-	Pace Pace `json:"pace,omitzero"`
+	// Revisits counts those among the queued that the page limits do not hold back.
+	Revisits int  `json:"revisits,omitempty"`
+	Pace     Pace `json:"pace,omitzero"`
 	// Problem says why the host's queue is not moving, if it is not.
 	Problem string `json:"problem,omitempty"`
 	// Oldest is no later than the time at which any of its pages was last tried.

@@ -31,6 +31,7 @@ func usagef(format string, args ...any) error {
 func main() {
 	// A closed pipe becomes an error, so that stores are closed and folders removed.
 	signal.Ignore(syscall.SIGPIPE)
+	tuneHeap()
 	os.Exit(run(os.Args[1:], os.Stdout, os.Stderr))
 }
 

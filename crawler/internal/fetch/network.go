@@ -23,6 +23,7 @@ type network struct {
 	http         *http.Transport
 	proxies      *proxies
 	sockets      *sockets
+	addresses    addresses
 }
 
 func newNetwork(allowPrivate bool, maxIdle int) *network {
@@ -90,7 +91,7 @@ func (n *network) dial(ctx context.Context, network, address string) (net.Conn, 
 		d.Control = refusePrivate
 	}
 	x.dialing.Store(true)
-	conn, err := d.DialContext(x.ctx, network, address)
+	conn, err := n.addresses.dial(x.ctx, d.DialContext, network, address)
 	if err != nil {
 		return nil, err
 	}
