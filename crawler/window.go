@@ -11,6 +11,8 @@ import (
 const (
 	minWindow      = 4096
 	hostsPerWorker = 32
+	// While every worker is busy, more hosts than this would only lose their connections between turns.
+	busyWindow = 1280
 	// While others wait for room, a host stays for this many requests, and not through a longer wait than this.
 	stayRequests = 64
 	stayWait     = time.Minute
@@ -70,9 +72,16 @@ func (w *window) unfinished() bool {
 	return w.lapping
 }
 
+func (c *Crawler) windowSize() int {
+	if c.hosts.Saturated() {
+		return min(c.window.size, busyWindow)
+	}
+	return c.window.size
+}
+
 // offer lets in a host that has been given work, or leaves it to the next lap.
 func (c *Crawler) offer(name string) {
-	if !c.hosts.Offer(name, c.window.size) {
+	if !c.hosts.Offer(name, c.windowSize()) {
 		c.window.expect(time.Now())
 	}
 }
@@ -103,11 +112,11 @@ func (c *Crawler) admit() time.Time {
 	for ; len(w.ahead) > 0; w.after, w.ahead = w.ahead[0].Name, w.ahead[1:] {
 		if at := c.workAt(&w.ahead[0], now); at.IsZero() || at.After(now) {
 			w.expect(at)
-		} else if !c.hosts.Offer(w.ahead[0].Name, w.size+w.extra) {
+		} else if !c.hosts.Offer(w.ahead[0].Name, c.windowSize()+w.extra) {
 			if !w.crowded.Swap(true) {
 				c.hosts.Broadcast(nil) // so that those with a long wait leave
 			}
-			return time.Time{} // a host that leaves wakes the dispatcher
+			return time.Time{} // a host that leaves, or a worker that runs out of work, wakes the dispatcher
 		}
 	}
 	return now

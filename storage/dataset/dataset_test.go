@@ -100,6 +100,8 @@ func TestLanguage(t *testing.T) {
 		{english, "de", "en"},
 		{french + "\n\n```\n" + strings.Repeat("if the value is not there then return the default\n", 50) + "```", "", "fr"},
 		{"この文書は mod_so と LoadModule directive の使い方を説明します。", "", "ja"},
+		{"東京都議会議員選挙の投票率が前回を上回った。", "", "ja"},
+		{"港务长记录每一艘进港的船只以及当天的天气。", "", "zh"},
 		{"OK", "pt-BR", "pt"},
 		{"12345", "", ""},
 	} {

@@ -5,6 +5,7 @@ import (
 	"math"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"github.com/RadhiFadlillah/whatlanggo"
 	"golang.org/x/text/language"
@@ -20,8 +21,13 @@ const (
 
 // detect names the language of a text. Pages' lang attributes are too often a template's default to be used.
 func detect(text, listed string) (code string, score float64) {
-	info := whatlanggo.Detect(withoutStrayLatin(sample(text)))
-	if info.Script != nil && info.Lang >= 0 {
+	prose := withoutStrayLatin(sample(text))
+	info := whatlanggo.Detect(prose)
+	if info.Lang == whatlanggo.Cmn && hasKana(prose) {
+		info.Lang = whatlanggo.Jpn
+	}
+	// At no confidence there is a tie, which the detector breaks at random.
+	if info.Script != nil && info.Lang >= 0 && info.Confidence > 0 {
 		code, score = cmp.Or(info.Lang.Iso6391(), info.Lang.Iso6393()), math.Round(info.Confidence*1e4)/1e4
 	}
 	if tag, err := language.Parse(listed); listed != "" && err == nil && score < unsure {
@@ -30,6 +36,17 @@ func detect(text, listed string) (code string, score float64) {
 		}
 	}
 	return code, score
+}
+
+// hasKana tells Japanese from Chinese where Han characters outnumber the rest.
+func hasKana(text string) bool {
+	kana := 0
+	for _, r := range text {
+		if unicode.In(r, unicode.Hiragana, unicode.Katakana) {
+			kana++
+		}
+	}
+	return 20*kana > utf8.RuneCountInString(text)
 }
 
 // sample leaves out code, and short lines such as headings and menus if there are enough long ones.

@@ -92,6 +92,13 @@ func (s *Scheduler[H]) Offer(name string, limit int) bool {
 	return true
 }
 
+// Saturated reports that hosts are due, and no worker has come to them yet.
+func (s *Scheduler[H]) Saturated() bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return len(s.due) > 0 && !s.due[0].at.After(time.Now())
+}
+
 // Broadcast posts a message to every host in memory.
 func (s *Scheduler[H]) Broadcast(message func(*H)) {
 	s.mu.Lock()
