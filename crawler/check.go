@@ -56,7 +56,7 @@ func Check(ctx context.Context, cfg Config, urls []string, each func(Checked)) e
 		found[checked.URL] = checked
 	}
 	// A run that got no answer is no failure here: each URL has its own problem to report.
-	if _, err := c.Run(ctx); err != nil && !errors.Is(err, errNoAnswer) {
+	if _, err := c.Run(ctx); err != nil && !errors.Is(err, ErrNoAnswer) {
 		return err
 	}
 	if err := ctx.Err(); err != nil {

@@ -70,6 +70,8 @@ type Config struct {
 	Policy                 policy.Options
 	// Log receives scopes and host problems; nil is silent.
 	Log *slog.Logger
+	// Shard is nil on one machine.
+	Shard Shard
 	// Observer may be nil.
 	Observer Observer
 }

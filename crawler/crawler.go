@@ -7,6 +7,7 @@
 package crawler
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -25,7 +26,8 @@ import (
 	"github.com/heedbot/heedbot/storage"
 )
 
-var errNoAnswer = errors.New("no request got an answer")
+// ErrNoAnswer reports a first run in which no server answered any request.
+var ErrNoAnswer = errors.New("no request got an answer")
 
 // A Crawler runs one crawl of one store, once.
 type Crawler struct {
@@ -37,6 +39,12 @@ type Crawler struct {
 	// Tests replace the network; Check replaces storing.
 	transport http.RoundTripper
 	inspect   func(Checked)
+
+	shard      Shard
+	door       door
+	idleAsked  chan chan bool
+	finished   atomic.Bool
+	background sync.WaitGroup
 
 	recheck, dryRun bool
 	rechecked       Rechecked // the writer's, while the run lasts
@@ -90,6 +98,14 @@ func New(cfg Config, store *storage.Store) (*Crawler, error) {
 	if c.log == nil {
 		c.log = slog.New(slog.DiscardHandler)
 	}
+	if c.shard, c.idleAsked = cfg.Shard, make(chan chan bool); c.shard == nil {
+		c.shard = alone{}
+	}
+	summary, err := store.Summary()
+	if err = cmp.Or(err, CheckShard(summary, c.shard.Place())); err != nil {
+		return nil, err
+	}
+	c.cfg.MaxPages = pageShare(cfg.MaxPages, c.shard.Place())
 	c.hosts = schedule.New(schedule.Options[host]{
 		Workers: fetch.Fit(cfg.Concurrency), Step: c.step,
 		Open: func(name string) (*host, string) { return &host{name: name}, scope.DomainOf(name) },
@@ -123,18 +139,19 @@ func (c *Crawler) Run(ctx context.Context) (Result, error) {
 	})
 	defer c.fetcher.Close()
 	c.writer = startWriter(c)
-	var purging sync.WaitGroup
-	purging.Go(c.keepPurging)
+	c.background.Go(c.keepPurging)
+	c.door.set(true)
 
 	resumeAt := c.dispatch()
 	failure := context.Cause(c.ctx)
 	if ctx.Err() != nil {
 		failure = nil
 	}
+	c.fail(nil)
+	c.door.set(false)
 	c.hosts.Stop()
 	err := c.writer.close()
-	c.fail(nil)
-	if purging.Wait(); err != nil {
+	if c.background.Wait(); err != nil {
 		return Result{}, err
 	}
 	return c.end(resumeAt, failure, ctx.Err() != nil)
@@ -150,7 +167,7 @@ func (c *Crawler) begin() error {
 			run.Recovered = now
 		}
 		run.Started, run.Ended, run.UserAgent = now, time.Time{}, c.userAgent()
-		run.Latest, run.Decisions = now, 0
+		run.Latest, run.Decisions, run.Shard = now, 0, c.shard.Place()
 		for _, signal := range c.cfg.Policy.Disable {
 			if !slices.Contains(run.Disabled, signal) {
 				run.Disabled = append(run.Disabled, signal)
@@ -177,15 +194,21 @@ func (c *Crawler) begin() error {
 func (c *Crawler) dispatch() time.Time {
 	timer := time.NewTimer(time.Hour)
 	defer timer.Stop()
+	var asked chan bool
 	for c.ctx.Err() == nil {
 		outsideAt := c.admit()
 		next, busy := c.hosts.Dispatch()
 		next = earlier(next, outsideAt)
-		if !busy && (next.IsZero() || time.Until(next) > c.cfg.MaxWait) {
-			if c.window.unfinished() || c.shareOut() {
-				continue
-			}
+		idle := !busy && (next.IsZero() || time.Until(next) > c.cfg.MaxWait)
+		if idle && (c.window.unfinished() || c.shareOut()) {
+			continue
+		}
+		if c.finished.Load() || idle && (c.cfg.Shard == nil || c.recheck) {
 			return earlier(next, c.window.due())
+		}
+		if asked != nil {
+			asked <- idle
+			asked = nil
 		}
 		if timer.Stop(); !next.IsZero() {
 			timer.Reset(time.Until(next))
@@ -193,6 +216,7 @@ func (c *Crawler) dispatch() time.Time {
 		select {
 		case <-c.hosts.Changed():
 		case <-timer.C:
+		case asked = <-c.idleAsked:
 		case <-c.ctx.Done():
 		}
 	}
@@ -223,7 +247,7 @@ func (c *Crawler) end(resumeAt time.Time, failure error, stopped bool) (Result, 
 		result.Advice = append(result.Advice, "Every link fell outside the scope. To follow them, set a wider one, such as scope: host or scope: domain, and run again.")
 	}
 	if problem := c.lastProblem.Load(); failure == nil && !stopped && !summary.Run.Answered && problem != nil {
-		failure = fmt.Errorf("%w: %s", errNoAnswer, *problem)
+		failure = fmt.Errorf("%w: %s", ErrNoAnswer, *problem)
 	}
 	return result, failure
 }

@@ -25,6 +25,10 @@ type host struct {
 	// awaited counts the errands that it has sent out, to itself too.
 	awaited int
 
+	// These are for turns that shards lend each other.
+	borrowing borrowing
+	pleas     []plea
+
 	cursor storage.Cursor
 	tasks  []*task
 	// held lists the URLs that are in tasks, or done and not yet committed.
@@ -44,6 +48,9 @@ type host struct {
 	resting     bool
 }
 
+// permitPoll is how often a host asks whether a paused shard may go on.
+const permitPoll = 250 * time.Millisecond
+
 // step gives a host its turn: at most one request, and then when to come back.
 func (c *Crawler) step(h *host, mail []func(*host)) (next schedule.Next) {
 	defer func() { next.Queued, next.WaitsFor = h.queued, c.waitsFor(h, next.At) }()
@@ -56,9 +63,20 @@ func (c *Crawler) step(h *host, mail []func(*host)) (next schedule.Next) {
 	for _, message := range mail {
 		message(h)
 	}
+	if c.shard.Permit().Err() != nil {
+		return schedule.Next{At: time.Now().Add(permitPoll)}
+	}
+	if at := c.answerPleas(h); !at.IsZero() {
+		return schedule.Next{At: at}
+	}
 	e, errandAt := c.nextErrand(h)
+	if e != nil && !c.borrowed(h) {
+		return schedule.Next{}
+	}
 	if e != nil {
 		c.runErrand(h, e)
+	}
+	if c.giveBack(h); e != nil {
 		return schedule.Next{At: time.Now()}
 	}
 	t, taskAt := c.nextTask(h)
@@ -99,7 +117,7 @@ func (c *Crawler) overstays(h *host) bool {
 }
 
 // entangled reports work that exists only in memory.
-func (h *host) entangled() bool { return len(h.errands) > 0 || h.awaited > 0 }
+func (h *host) entangled() bool { return len(h.errands) > 0 || h.awaited > 0 || h.borrowing.asking }
 
 // wait decides whether a host that cannot act before wake stays in memory.
 func (c *Crawler) wait(h *host, wake time.Time) schedule.Next {

@@ -39,6 +39,9 @@ type HostProgress struct {
 func (c *Crawler) Progress() (p Progress, err error) {
 	const shown = 6
 	p.MaxPages, p.Paused = c.cfg.MaxPages, c.outage.reason()
+	if c.shard.Permit().Err() != nil {
+		p.Paused = "the shard has no lease"
+	}
 	busier := func(a, b HostProgress) int { return cmp.Or(b.Queued-a.Queued, cmp.Compare(a.Name, b.Name)) }
 	c.hosts.Each(func(name string, active bool, last schedule.Next) {
 		h := HostProgress{name, last.Queued, last.WaitsFor, last.At}

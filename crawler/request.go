@@ -1,6 +1,7 @@
 package crawler
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"log/slog"
@@ -57,7 +58,10 @@ func (c *Crawler) request(h *host, req fetch.Request, isPage bool) reply {
 		req.Timeout = c.cfg.Timeout
 	}
 	began := time.Now()
-	resp, err := c.fetcher.Get(c.ctx, req)
+	ctx, cancel := context.WithCancel(c.ctx)
+	defer cancel()
+	defer context.AfterFunc(c.shard.Permit(), cancel)()
+	resp, err := c.fetcher.Get(ctx, req)
 	p := &h.pace
 	if p.Last = time.Now(); isPage {
 		p.LastPage = p.Last
@@ -117,8 +121,7 @@ func weigh(h *host, resp *fetch.Response) (fate, string) {
 func (c *Crawler) failure(h *host, url string, err error) (fate, string) {
 	e, known := errors.AsType[*fetch.Error](err)
 	if !known || c.ctx.Err() != nil {
-		c.fail(err) // no effect if the crawl is stopping already
-		return excused, ""
+		return excused, "" // the crawl is stopping, or has lost its permit
 	}
 	problem := h.name + ": " + e.Error()
 	c.lastProblem.Store(&problem)

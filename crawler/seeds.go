@@ -168,9 +168,9 @@ func (c *Crawler) plant(tx *storage.Tx, given *Seed) {
 	}
 
 	reach := noteReach(given.Reach)
-	if record.Reach == "" {
+	if record.Reach == "" && c.shard.Owns(storage.HostOf(s.URL)) {
 		queueSeed(tx, s)
-	} else if record.Reach != reach && widens(record.Reach, reach) {
+	} else if record.Reach != "" && record.Reach != reach && widens(record.Reach, reach) {
 		record.Widened = c.run.Started
 	}
 	if record.Reach = reach; !record.Widened.IsZero() {

@@ -140,6 +140,10 @@ func (w *writer) commit(group []change) error {
 // discover queues the links that are new. It runs inside a change.
 func (w *writer) discover(tx *storage.Tx, links []storage.Task) {
 	for _, link := range links {
+		if sent, isForeign := w.foreign(link); isForeign {
+			tx.Send(sent)
+			continue
+		}
 		queued, nearer := tx.Discover(link)
 		if nearer {
 			// A shorter way to a page at the depth limit brings its links within reach.

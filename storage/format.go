@@ -32,10 +32,11 @@ var (
 	expiryBucket   = []byte("expiries")  // unavailable_after, URL key → nothing
 	takedownBucket = []byte("takedowns") // Takedown → pending or settled
 	timelineBucket = []byte("timeline")  // time → Counts
+	outboxBucket   = []byte("outbox")    // sequence → Link
 
 	buckets = [][]byte{
 		metaBucket, hostBucket, seedBucket, seenBucket, queueBucket, pageBucket, textBucket, fileBucket, sitemapBucket, listingBucket,
-		removalBucket, expiryBucket, takedownBucket, timelineBucket,
+		removalBucket, expiryBucket, takedownBucket, timelineBucket, outboxBucket,
 	}
 
 	formatKey  = []byte("format")

@@ -59,6 +59,8 @@ func (c *Counts) count(p *pageRecord, sign int) {
 type Summary struct {
 	Counts
 	Hosts int `json:"hosts"`
+	// Outbox counts the links that wait to be sent to other shards.
+	Outbox int `json:"outbox,omitempty"`
 	// Removals is the length of the ledger.
 	Removals int `json:"removals,omitempty"`
 	// Unpurged says that erased text is still in the file, and Forgetting that a takedown is unfinished.
@@ -98,6 +100,7 @@ type Run struct {
 	Disabled []policy.Signal `json:"disabled,omitempty"`
 	// Recovered is when a crash was last noticed. Any host may have been asked just before then.
 	Recovered time.Time `json:"recovered,omitzero"`
+	Shard     Shard     `json:"shard,omitzero"`
 	// Rechecking is when a recheck that has yet to finish began.
 	Rechecking time.Time `json:"rechecking,omitzero"`
 	// Answered says that some server has answered some request.
@@ -134,7 +137,8 @@ func (s *Store) Summary() (summary Summary, err error) {
 // Run returns the run record, to be read or changed in place.
 func (tx *Tx) Run() *Run { return &tx.summary.Run }
 
-func (c *Counts) add(other Counts) {
+// Add adds other's counts to c.
+func (c *Counts) Add(other Counts) {
 	c.Stored, c.Refused, c.Redirected = c.Stored+other.Stored, c.Refused+other.Refused, c.Redirected+other.Redirected
 	c.Blocked, c.Skipped, c.Failed = c.Blocked+other.Blocked, c.Skipped+other.Skipped, c.Failed+other.Failed
 	c.OutOfScope, c.Queued, c.Flagged = c.OutOfScope+other.OutOfScope, c.Queued+other.Queued, c.Flagged+other.Flagged
@@ -149,7 +153,7 @@ func Total(readers ...Reader) (Summary, error) {
 		if err != nil {
 			return total, err
 		}
-		total.add(s.Counts)
+		total.Add(s.Counts)
 		total.Unpurged = total.Unpurged || s.Unpurged
 		total.Hosts, total.Removals = total.Hosts+s.Hosts, total.Removals+s.Removals
 		for signal, n := range s.Refusals {

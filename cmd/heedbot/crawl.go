@@ -18,11 +18,13 @@ import (
 type crawlOptions struct {
 	data      string
 	seedFiles []string
+	shard     int
 	open      func(dir string) (*storage.Store, error)
 }
 
 func newCrawl() *cobra.Command {
 	o := crawlOptions{open: storage.Create}
+	var stay bool
 	cmd := &cobra.Command{
 		Use:   "crawl {CONFIG | URL... --contact CONTACT}",
 		Short: "Crawl from a config file or from URLs, or resume",
@@ -32,25 +34,32 @@ Stop at any time with Ctrl-C; the same command resumes. Flags override the confi
 		Example: `  heedbot crawl heedbot.yaml
   heedbot crawl https://example.org/docs/ --contact you@example.org --max-pages 100
   heedbot crawl --seeds urls.txt --scope page --contact you@example.org`,
-		RunE: func(cmd *cobra.Command, args []string) error { return o.run(cmd, args, crawl) },
+		RunE: func(cmd *cobra.Command, args []string) error {
+			return o.run(cmd, args, func(ctx context.Context, j job) error { return crawl(ctx, j, stay) })
+		},
 	}
 	o.addFlags(cmd)
+	cmd.Flags().BoolVar(&stay, "stay", false, "when done, keep running until a signal, for supervisors that restart whatever exits")
 	return cmd
 }
 
-func crawl(ctx context.Context, j job) error {
+func crawl(ctx context.Context, j job, stay bool) error {
 	began := time.Now()
-	result, err := j.crawler.Run(ctx)
+	result, err := j.run(ctx)
 	if err != nil {
 		printAdvice(j.report(), result)
 		return err
 	}
-	return printSummary(j, result, time.Since(began), ctx.Err() != nil)
+	if err = printSummary(j, result, time.Since(began), ctx.Err() != nil); err == nil && stay {
+		<-ctx.Done()
+	}
+	return err
 }
 
 func (o *crawlOptions) addFlags(cmd *cobra.Command) {
 	cmd.Flags().StringVar(&o.data, "data", "", "data `folder` (default: the config's, else $HEEDBOT_DATA, else ./heedbot-data)")
 	cmd.Flags().StringArrayVar(&o.seedFiles, "seeds", nil, "read more seeds from this `file` (- is standard input); may be repeated")
+	cmd.Flags().IntVar(&o.shard, "shard", 0, "which shard of the config's cluster this worker is, `N` from 0")
 	keyFlag(cmd, "contact", "contact", "email `address` or URL where site owners reach you")
 	keyFlag(cmd, "scope", "crawl.scope", "how far to go, by `name`: page, prefix, host, domain or any (default prefix)")
 	keyFlag(cmd, "max-depth", "crawl.max_depth", "follow at most `N` links from a seed (default 20)")
@@ -74,10 +83,6 @@ func (o *crawlOptions) run(cmd *cobra.Command, args []string, work func(context.
 	if err != nil {
 		return usageError{err}
 	}
-	// Every worker would crawl every host, and so multiply the load on each.
-	if cfg.Cluster.Shards > 1 {
-		return usagef("%s: this version crawls on one machine only; remove the cluster section", in.File)
-	}
 	log := logsOf(cmd).log
 	for _, warning := range cfg.Warnings {
 		log.Warn(warning)
@@ -89,7 +94,15 @@ func (o *crawlOptions) run(cmd *cobra.Command, args []string, work func(context.
 	dir := dataFolder(o.data, cfg.Data)
 
 	return untilSignal(cmd.Context(), log, func(ctx context.Context) error {
-		return withJob(job{dir: dir, logs: logsOf(cmd)}, o.open, cfg, func(j job) error { return work(ctx, j) })
+		worker, err := o.join(ctx, cmd, cfg.Cluster, dir)
+		if err != nil {
+			return err
+		}
+		if worker != nil {
+			defer worker.Close()
+			cfg.Crawl.Shard = worker
+		}
+		return withJob(job{dir: dir, logs: logsOf(cmd), worker: worker}, o.open, cfg, func(j job) error { return work(ctx, j) })
 	})
 }
 

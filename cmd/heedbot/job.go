@@ -1,7 +1,10 @@
 package main
 
 import (
+	"context"
 	"errors"
+
+	"github.com/heedbot/heedbot/crawler/cluster"
 
 	"github.com/heedbot/heedbot/cmd/heedbot/internal/config"
 	"github.com/heedbot/heedbot/cmd/heedbot/internal/console"
@@ -15,10 +18,25 @@ import (
 type job struct {
 	crawler *crawler.Crawler
 	store   *storage.Store
+	worker  *cluster.Worker // nil on one machine
 	dir     string
 	logs    *logs
 	// endProgress clears the way for the closing words.
 	endProgress func()
+}
+
+func (j job) run(ctx context.Context) (crawler.Result, error) {
+	if j.worker != nil {
+		return j.worker.Run(ctx, j.crawler, j.store)
+	}
+	return j.crawler.Run(ctx)
+}
+
+func (j job) recheck(ctx context.Context, dryRun bool) (crawler.Rechecked, error) {
+	if j.worker != nil {
+		return j.worker.Recheck(ctx, j.crawler, j.store, dryRun)
+	}
+	return j.crawler.Recheck(ctx, dryRun)
 }
 
 // report ends the progress display, and returns where the closing words go.

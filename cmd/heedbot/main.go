@@ -11,6 +11,8 @@ import (
 	"os/signal"
 	"syscall"
 
+	"github.com/heedbot/heedbot/crawler"
+
 	"github.com/spf13/cobra"
 
 	"github.com/heedbot/heedbot/cmd/heedbot/internal/console"
@@ -63,7 +65,7 @@ func run(args []string, stdout, stderr io.Writer) int {
 		return exitUsage
 	}
 	logs.fail(err)
-	if errors.As(err, new(usageError)) {
+	if errors.As(err, new(usageError)) || errors.Is(err, crawler.ErrWrongShard) {
 		return exitUsage
 	}
 	return exitFailed

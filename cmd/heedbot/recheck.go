@@ -26,7 +26,7 @@ It takes the same arguments as the crawl did. Stop at any time; the same command
   heedbot recheck heedbot.yaml`,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			return o.run(cmd, args, func(ctx context.Context, j job) error {
-				r, err := j.crawler.Recheck(ctx, dryRun)
+				r, err := j.recheck(ctx, dryRun)
 				if err != nil {
 					return err
 				}

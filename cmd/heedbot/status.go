@@ -51,13 +51,18 @@ func newStatus() *cobra.Command {
 	var data dataFlag
 	var asJSON bool
 	var hosts int
+	var clusterFile string
 	cmd := &cobra.Command{
 		Use:   "status",
 		Short: "Count a crawl's pages by outcome, signal and host",
 		Example: `  heedbot status
-  heedbot status --json --hosts 100 | jq .hosts`,
+  heedbot status --json --hosts 100 | jq .hosts
+  heedbot status --cluster heedbot.yaml`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
+			if clusterFile != "" {
+				return printClusterStatus(cmd, clusterFile, asJSON)
+			}
 			if hosts < 0 {
 				return usagef("--hosts cannot be negative; 0 lists none")
 			}
@@ -66,6 +71,7 @@ func newStatus() *cobra.Command {
 	}
 	data.add(cmd)
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON")
+	cmd.Flags().StringVar(&clusterFile, "cluster", "", "ask NATS about the live workers of this config `file` instead")
 	cmd.Flags().IntVar(&hosts, "hosts", 10, "list the `N` hosts with the most URLs")
 	return cmd
 }

@@ -86,6 +86,19 @@ func Settings(overrides []Override) (crawler.Config, error) {
 	return l.Crawl, err
 }
 
+// ClusterOf reads the cluster section of a config file, and none of its seeds.
+func ClusterOf(file string) (Cluster, error) {
+	l := newLoader(file)
+	text, err := readSettings(file)
+	if err == nil {
+		err = l.parse(text)
+	}
+	if c := l.Cluster; err == nil && (c.NATS == "" || c.Name == "" || c.Shards == 0) {
+		err = place{file: file}.errorf("no cluster section with nats, name and shards; name the config that the workers use")
+	}
+	return l.Cluster, err
+}
+
 // Duration reads a flag's value as the config's durations are read.
 func Duration(flag, value string) (time.Duration, error) {
 	d, err := duration(0).read(argument(flag, value))

@@ -238,10 +238,6 @@ func TestManualNamesEveryKey(t *testing.T) {
 		t.Fatal(err)
 	}
 	for _, k := range keys {
-		// These take effect, and enter the manual, with crawling on several machines.
-		if k.name == "cluster.replicas" || k.name == "cluster.credentials" || strings.HasPrefix(k.name, "cluster.tls_") {
-			continue
-		}
 		for _, word := range append([]string{k.name}, k.form.choices...) {
 			if k.name != "policy.disable" && !strings.Contains(string(manual), "`"+word+"`") {
 				t.Errorf("%s: the manual lacks %s", k.name, word)

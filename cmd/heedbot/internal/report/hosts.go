@@ -2,11 +2,9 @@ package report
 
 import (
 	"cmp"
-	"net/netip"
 	"slices"
-	"strings"
 
-	"golang.org/x/net/publicsuffix"
+	"github.com/heedbot/heedbot/crawler"
 
 	"github.com/heedbot/heedbot/storage"
 )
@@ -68,7 +66,7 @@ func topDomains(hosts []host) domains {
 	sizes := map[string]int64{}
 	for _, h := range hosts {
 		if h.TextBytes > 0 {
-			sizes[domainOf(h.Name)] += h.TextBytes
+			sizes[crawler.DomainOf(h.Name)] += h.TextBytes
 		}
 	}
 	all := make([]domain, 0, len(sizes))
@@ -85,13 +83,3 @@ func topDomains(hosts []host) domains {
 
 // Leading returns the few that are shown with their sizes.
 func (d domains) Leading() []domain { return d.Top[:min(len(d.Top), 12)] }
-
-func domainOf(name string) string {
-	if _, err := netip.ParseAddr(strings.Trim(name, "[]")); err == nil {
-		return name
-	}
-	if registrable, err := publicsuffix.EffectiveTLDPlusOne(name); err == nil {
-		return registrable
-	}
-	return name
-}

@@ -1,0 +1,98 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+
+	"github.com/spf13/cobra"
+
+	"github.com/heedbot/heedbot/cmd/heedbot/internal/config"
+	"github.com/heedbot/heedbot/cmd/heedbot/internal/console"
+	"github.com/heedbot/heedbot/crawler"
+	"github.com/heedbot/heedbot/crawler/cluster"
+	"github.com/heedbot/heedbot/storage"
+)
+
+func clusterConfig(cmd *cobra.Command, c config.Cluster, shard int) cluster.Config {
+	return cluster.Config{
+		NATS: c.NATS, Name: c.Name, Shard: shard, Shards: c.Shards, Replicas: c.Replicas,
+		Credentials: c.Credentials, TLSCA: c.TLSCA, TLSCert: c.TLSCert, TLSKey: c.TLSKey, Log: logsOf(cmd).log,
+	}
+}
+
+// join returns the worker of a crawl on several machines, or nil on one. A
+// shard that disagrees with the store or the cluster is refused before either changes.
+func (o *crawlOptions) join(ctx context.Context, cmd *cobra.Command, c config.Cluster, dir string) (*cluster.Worker, error) {
+	switch given := cmd.Flags().Changed("shard"); {
+	case c.Shards == 0 && given:
+		return nil, usagef("--shard needs a cluster section in the config")
+	case c.Shards == 0:
+		return nil, nil
+	case !given && c.Shards > 1, o.shard < 0 || o.shard >= c.Shards:
+		return nil, usagef("the config has %d shards; say which this worker is, with --shard 0 to %d", c.Shards, c.Shards-1)
+	}
+	store, err := storage.Open(dir)
+	if err == nil {
+		summary, err := store.Summary()
+		if err = errors.Join(err, store.Close()); err == nil {
+			err = crawler.CheckShard(summary, storage.Shard{Crawl: c.Name, Index: o.shard, Count: c.Shards})
+		}
+		if err != nil {
+			return nil, err
+		}
+	} else if !errors.Is(err, fs.ErrNotExist) {
+		return nil, err
+	}
+	return cluster.Join(ctx, clusterConfig(cmd, c, o.shard))
+}
+
+type shardStatus struct {
+	Shard int  `json:"shard"`
+	Live  bool `json:"live"`
+	counts
+	Outbox    int   `json:"outbox"`
+	Malformed int64 `json:"malformed"`
+}
+
+// clusterStatus sums the shards that are live.
+type clusterStatus struct {
+	counts
+	Running  bool          `json:"running"`
+	InStream uint64        `json:"messages_in_stream"`
+	Shards   []shardStatus `json:"shards"`
+}
+
+func printClusterStatus(cmd *cobra.Command, file string, asJSON bool) error {
+	c, err := config.ClusterOf(file)
+	if err != nil {
+		return usageError{err}
+	}
+	shards, waiting, err := cluster.Survey(cmd.Context(), clusterConfig(cmd, c, 0))
+	if err != nil {
+		return err
+	}
+	s, total := clusterStatus{InStream: waiting}, storage.Counts{}
+	for _, shard := range shards {
+		total.Add(shard.Counts)
+		s.Running = s.Running || shard.Session != ""
+		s.Shards = append(s.Shards, shardStatus{shard.Shard, shard.Session != "", counts(shard.Counts), shard.Outbox, shard.Malformed})
+	}
+	if s.counts = counts(total); asJSON {
+		return jsonLines(cmd.OutOrStdout()).Encode(s)
+	}
+	const row = "%5s %11s %11s %11s %11s %11s %9s\n"
+	out, number := console.NewPrinter(cmd.OutOrStdout()), console.Number
+	out.Printf(row, "shard", "stored", "refused", "failed", "queued", "outbox", "malformed")
+	for _, shard := range s.Shards {
+		if !shard.Live {
+			out.Printf("%5d   no live worker\n", shard.Shard)
+			continue
+		}
+		out.Printf(row, fmt.Sprint(shard.Shard), number(shard.Stored), number(shard.Refused), number(shard.Failed+shard.Blocked),
+			number(shard.Queued), number(shard.Outbox), number(int(shard.Malformed)))
+	}
+	out.Printf("%s stored by the live workers; %s of links in the stream.\n", number(s.Stored), console.Count(int(waiting), "message"))
+	return out.Err()
+}

@@ -1,0 +1,166 @@
+package cluster
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"log/slog"
+	"net/url"
+	"os"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/nats-io/nats.go"
+	"github.com/nats-io/nats.go/jetstream"
+
+	"github.com/heedbot/heedbot/crawler"
+)
+
+// A bus is a connection to one crawl's streams and buckets.
+type bus struct {
+	Config
+	conn *nats.Conn
+	js   jetstream.JetStream
+}
+
+func (b *bus) subject(kind string, shard int) string {
+	return fmt.Sprintf("heedbot.%s.%s.%d", b.Name, kind, shard)
+}
+
+// The stream of links, the bucket of leases and progress, and the bucket that records the last end.
+func (b *bus) linkStream() string  { return "heedbot_" + b.Name + "_links" }
+func (b *bus) leaseBucket() string { return "heedbot_" + b.Name + "_leases" }
+func (b *bus) endBucket() string   { return "heedbot_" + b.Name + "_end" }
+
+// call bounds one exchange with NATS, so that a renewal has time for another try.
+func call(ctx context.Context) (context.Context, context.CancelFunc) {
+	return context.WithTimeout(ctx, leaseLife/5)
+}
+
+// servers names the servers without any user, password or token.
+func (c Config) servers() string {
+	var hosts []string
+	for server := range strings.SplitSeq(c.NATS, ",") {
+		if u, err := url.Parse(strings.TrimSpace(server)); err == nil {
+			hosts = append(hosts, u.Scheme+"://"+u.Host)
+		}
+	}
+	return strings.Join(hosts, ", ")
+}
+
+func (c Config) options() []nats.Option {
+	options := []nats.Option{
+		nats.Name(fmt.Sprintf("heedbot %s shard %d", c.Name, c.Shard)),
+		nats.MaxReconnects(-1), nats.ReconnectWait(leaseLife / 20), nats.IgnoreAuthErrorAbort(),
+		nats.PingInterval(leaseLife / 2), nats.Timeout(leaseLife / 5),
+		// A renewal that waited in a buffer would arrive as if it were fresh.
+		nats.ReconnectBufSize(-1),
+		nats.ErrorHandler(func(_ *nats.Conn, _ *nats.Subscription, err error) { c.Log.Debug("NATS", "problem", err.Error()) }),
+	}
+	if user := os.Getenv("NATS_USER"); user != "" {
+		options = append(options, nats.UserInfo(user, os.Getenv("NATS_PASSWORD")))
+	}
+	if token := os.Getenv("NATS_TOKEN"); token != "" {
+		options = append(options, nats.Token(token))
+	}
+	if file := cmp.Or(c.Credentials, os.Getenv("NATS_CREDS")); file != "" {
+		options = append(options, nats.UserCredentials(file))
+	}
+	if file := cmp.Or(c.TLSCA, os.Getenv("NATS_CA")); file != "" {
+		options = append(options, nats.RootCAs(file))
+	}
+	if cert, key := cmp.Or(c.TLSCert, os.Getenv("NATS_CERT")), cmp.Or(c.TLSKey, os.Getenv("NATS_KEY")); cert+key != "" {
+		options = append(options, nats.ClientCert(cert, key))
+	}
+	return options
+}
+
+// dial connects and runs ready, trying for a bounded time.
+func dial(ctx context.Context, cfg Config, ready func(*bus, context.Context) error) (*bus, error) {
+	if cfg.Log == nil {
+		cfg.Log = slog.New(slog.DiscardHandler)
+	}
+	for _, server := range strings.Split(cfg.NATS, ",") {
+		if _, err := url.Parse(strings.TrimSpace(server)); err != nil {
+			return nil, errors.New("a NATS URL is malformed; write it like nats://127.0.0.1:4222") // err would quote its password
+		}
+	}
+	b, patience := &bus{Config: cfg}, 3*leaseLife/2
+	for began, told := time.Now(), false; ; told = true {
+		err := b.connect()
+		if err == nil {
+			if err = ready(b, ctx); err == nil {
+				return b, nil
+			}
+			b.Close()
+		}
+		switch {
+		case errors.Is(err, crawler.ErrWrongShard), errors.Is(err, errNoCrawl):
+			return nil, err
+		case errors.Is(err, nats.ErrAuthorization), errors.Is(err, fs.ErrNotExist):
+			return nil, fmt.Errorf("cannot log in to NATS at %s: %w; check the credentials and TLS files", cfg.servers(), err)
+		case time.Since(began) > patience:
+			return nil, fmt.Errorf("cannot use NATS at %s, after trying for %s: %w; check that it runs, with JetStream (nats-server -js)", cfg.servers(), patience, err)
+		case !told:
+			cfg.Log.Warn("waiting for NATS", "at", cfg.servers(), "why", err.Error())
+		}
+		if !pause(ctx, leaseLife/20) {
+			return nil, ctx.Err()
+		}
+	}
+}
+
+func (b *bus) connect() (err error) {
+	if b.conn, err = nats.Connect(b.NATS, b.options()...); err == nil {
+		b.js, err = jetstream.New(b.conn)
+	}
+	return err
+}
+
+// Close ends the connection.
+func (b *bus) Close() { b.conn.Close() }
+
+// ensure makes whatever is missing. What exists is left as its operator may have tuned it.
+func (b *bus) ensure(ctx context.Context) error {
+	ctx, cancel := context.WithTimeout(ctx, leaseLife/2)
+	defer cancel()
+	const countKey = "heedbot_shards"
+	stream, err := b.js.Stream(ctx, b.linkStream())
+	if errors.Is(err, jetstream.ErrStreamNotFound) {
+		stream, err = b.js.CreateStream(ctx, jetstream.StreamConfig{
+			Name: b.linkStream(), Subjects: []string{"heedbot." + b.Name + ".links.*"}, Replicas: b.Replicas,
+			Retention: jetstream.WorkQueuePolicy,
+			Discard:   jetstream.DiscardNew, // a full stream refuses links, which then wait in their outbox
+			Metadata:  map[string]string{countKey: strconv.Itoa(b.Shards)},
+		})
+	}
+	if err != nil {
+		return err
+	}
+	if count := stream.CachedInfo().Config.Metadata[countKey]; count != strconv.Itoa(b.Shards) {
+		return fmt.Errorf("%w: the crawl %q has %s shards, not %d; correct the config, or give a new crawl a new name", crawler.ErrWrongShard, b.Name, count, b.Shards)
+	}
+	for bucket, life := range map[string]time.Duration{b.leaseBucket(): leaseLife, b.endBucket(): 0} {
+		if _, err = b.js.KeyValue(ctx, bucket); errors.Is(err, jetstream.ErrBucketNotFound) {
+			_, err = b.js.CreateKeyValue(ctx, jetstream.KeyValueConfig{Bucket: bucket, TTL: life, Replicas: b.Replicas})
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// inBucket runs one bounded exchange with a bucket.
+func (b *bus) inBucket(ctx context.Context, name string, use func(context.Context, jetstream.KeyValue) error) error {
+	ctx, cancel := call(ctx)
+	defer cancel()
+	bucket, err := b.js.KeyValue(ctx, name)
+	if err != nil {
+		return err
+	}
+	return use(ctx, bucket)
+}

@@ -1,0 +1,80 @@
+# One crawl on Kubernetes 1.28 or later. Each pod's ordinal is its shard.
+# Push the image, set its name and the config below, and point cluster.nats at your NATS.
+apiVersion: v1
+kind: ConfigMap
+metadata:
+  name: heedbot
+data:
+  heedbot.yaml: |
+    contact:
+    seeds:
+      - https://example.org/
+    metrics: 0.0.0.0:9090
+    cluster:
+      nats: nats://nats:4222
+      name: crawl
+      shards: 3 # the StatefulSet's replicas; neither can change later
+---
+apiVersion: v1
+kind: Service
+metadata:
+  name: heedbot
+spec:
+  clusterIP: None
+  selector: {app: heedbot}
+  ports: [{name: metrics, port: 9090}]
+---
+apiVersion: apps/v1
+kind: StatefulSet
+metadata:
+  name: heedbot
+spec:
+  serviceName: heedbot
+  replicas: 3
+  podManagementPolicy: Parallel
+  selector:
+    matchLabels: {app: heedbot}
+  template:
+    metadata:
+      labels: {app: heedbot}
+    spec:
+      terminationGracePeriodSeconds: 600 # a stop may rewrite the store
+      securityContext:
+        runAsNonRoot: true
+        runAsUser: 65532
+        fsGroup: 65532
+        fsGroupChangePolicy: OnRootMismatch
+      containers:
+        - name: heedbot
+          image: heedbot
+          # Kubernetes restarts whatever exits, so a finished worker stays.
+          args: [crawl, /config/heedbot.yaml, --data, /data, --shard, $(SHARD), --stay, --log-format, json]
+          env:
+            - name: SHARD
+              valueFrom:
+                fieldRef:
+                  fieldPath: metadata.labels['apps.kubernetes.io/pod-index']
+          envFrom: # NATS_USER and NATS_PASSWORD, or NATS_TOKEN
+            - secretRef: {name: heedbot-nats, optional: true}
+          ports: [{name: metrics, containerPort: 9090}]
+          readinessProbe:
+            httpGet: {path: /healthz, port: metrics}
+          resources:
+            requests: {cpu: "1", memory: 512Mi}
+          securityContext:
+            allowPrivilegeEscalation: false
+            readOnlyRootFilesystem: true
+            capabilities: {drop: [ALL]}
+          volumeMounts:
+            - {name: data, mountPath: /data}
+            - {name: config, mountPath: /config, readOnly: true}
+      volumes:
+        - name: config
+          configMap: {name: heedbot}
+  volumeClaimTemplates:
+    - metadata:
+        name: data
+      spec:
+        accessModes: [ReadWriteOnce]
+        resources:
+          requests: {storage: 100Gi}
