@@ -92,7 +92,7 @@ func (c *Crawler) list(l *listing, url string, body io.Reader) {
 	*l = listing{of: l.of, site: l.site, began: time.Now().UTC()}
 	var batch, shown []SitemapEntry
 	warnings, err := readEntries(body, url, func(e SitemapEntry) bool {
-		if l.entries++; c.inspect != nil {
+		if l.entries++; c.inspect != nil && l.of.Given {
 			shown = append(shown, e)
 		}
 		if e.Index {
@@ -110,7 +110,7 @@ func (c *Crawler) list(l *listing, url string, body io.Reader) {
 	case err != nil:
 		l.problem = "it could not be read to the end"
 	}
-	if c.inspect != nil {
+	if c.inspect != nil && l.of.Given {
 		if l.problem != "" {
 			warnings = append(warnings, l.problem)
 		}

@@ -6,6 +6,7 @@ import (
 	"hash/crc32"
 	"slices"
 	"sort"
+	"strconv"
 	"strings"
 	"sync"
 	"time"
@@ -204,7 +205,7 @@ func noteReach(r *Reach) string {
 	if len(r.Include)+len(r.Exclude) > 0 {
 		patterns = keyHash(fmt.Sprintf("%q%q", r.Include, r.Exclude))
 	}
-	return fmt.Sprintf("%d %d %d", slices.Index(scopeOrder, r.Scope), r.MaxDepth, patterns)
+	return strconv.Itoa(slices.Index(scopeOrder, r.Scope)) + " " + strconv.Itoa(r.MaxDepth) + " " + strconv.FormatUint(uint64(patterns), 10)
 }
 
 // widens reports whether the later settings may reach a URL that the earlier did not.

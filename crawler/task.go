@@ -174,7 +174,7 @@ func (c *Crawler) prepare(h *host, t *task) bool {
 		return false
 	}
 	// It has been read as a sitemap. As a seed it is read again only if it then reaches further.
-	if m := c.roundOf(h, t).files[t.URL]; m != nil && m.Done && !t.stored() && !m.Read.IsZero() && (t.Depth > 0 || !c.widenedByFeed(t)) {
+	if m := c.roundOf(h, t).files[t.URL]; m != nil && m.Done && !t.stored() && !m.Read.IsZero() && (t.Depth > 0 || !c.widenedByFeed(t) && c.inspect == nil) {
 		c.decide(h, t, storage.Page{Outcome: storage.Skipped, Detail: m.Note})
 		return false
 	}

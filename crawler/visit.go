@@ -140,7 +140,13 @@ func (c *Crawler) judge(h *host, t *task, fetched policy.Page, status int) {
 		}
 		c.writer.discover(tx, links)
 	})
+	if len(fetched.Body) > largePage {
+		c.writer.await(func(*storage.Tx) {})
+	}
 }
+
+// A largePage keeps its share of the byte budget until it is committed, or a group of them could fill the memory.
+const largePage = 512 << 10
 
 const noText = "no text"
 

@@ -1,6 +1,9 @@
 package storage
 
-import "time"
+import (
+	"slices"
+	"time"
+)
 
 // Seed is what a crawl has learnt about one of its seeds.
 type Seed struct {
@@ -14,17 +17,29 @@ type Seed struct {
 	Widened time.Time `json:"widened,omitzero"`
 }
 
+func (s *Seed) equal(o *Seed) bool {
+	return s.ID == o.ID && s.Requested == o.Requested && s.Reach == o.Reach && s.Widened.Equal(o.Widened) && slices.Equal(s.Anchors, o.Anchors)
+}
+
+// An openSeed is a record that a transaction may change, beside what was stored.
+type openSeed struct {
+	Seed
+	stored Seed
+}
+
 // Seed returns a seed's record, to be read or changed in place, and makes it if it is new.
 func (tx *Tx) Seed(url string) *Seed {
 	key := urlKey(url)
 	seed := tx.seeds[string(key)]
 	if seed == nil {
-		seed = &Seed{}
+		seed = &openSeed{}
 		bucket := tx.btx.Bucket(seedBucket)
-		if tx.check(decode(bucket.Get(key), seed)); seed.ID == 0 {
+		tx.check(decode(bucket.Get(key), &seed.stored))
+		if seed.Seed = seed.stored; seed.ID == 0 {
 			seed.ID = uint32(tx.sequence(bucket))
 		}
+		seed.Anchors = slices.Clone(seed.Anchors)
 		tx.seeds[string(key)] = seed
 	}
-	return seed
+	return &seed.Seed
 }

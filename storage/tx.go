@@ -1,7 +1,6 @@
 package storage
 
 import (
-	"bytes"
 	"encoding/json"
 	"maps"
 	"slices"
@@ -18,7 +17,7 @@ type Tx struct {
 	// Records that many pages change are written once, at the end.
 	summary Summary
 	hosts   map[string]*Host
-	seeds   map[string]*Seed
+	seeds   map[string]*openSeed
 	foresee func(Removal) // set in a rehearsal
 	err     error
 }
@@ -27,7 +26,7 @@ func begin(btx *bolt.Tx, c codec) *Tx {
 	tx := &Tx{
 		codec: c, btx: btx, seen: btx.Bucket(seenBucket), queue: btx.Bucket(queueBucket),
 		pages: btx.Bucket(pageBucket), texts: btx.Bucket(textBucket),
-		hosts: map[string]*Host{}, seeds: map[string]*Seed{},
+		hosts: map[string]*Host{}, seeds: map[string]*openSeed{},
 	}
 	// Documents are only appended, and each lane of the queue is.
 	tx.texts.FillPercent, tx.queue.FillPercent = 1, 0.9
@@ -41,9 +40,8 @@ func (tx *Tx) finish() error {
 	}
 	for _, key := range slices.Sorted(maps.Keys(tx.seeds)) {
 		// Every start reads every seed, and a million of them should not be written back.
-		bucket := tx.btx.Bucket(seedBucket)
-		if value := encode(tx, tx.seeds[key]); !bytes.Equal(value, bucket.Get([]byte(key))) {
-			tx.check(bucket.Put([]byte(key), value))
+		if s := tx.seeds[key]; !s.equal(&s.stored) {
+			put(tx, tx.btx.Bucket(seedBucket), []byte(key), &s.Seed)
 		}
 	}
 	tx.tick()
@@ -57,14 +55,10 @@ func (tx *Tx) check(err error) {
 	}
 }
 
-func encode[T any](tx *Tx, record *T) []byte {
+func put[T any](tx *Tx, b *bolt.Bucket, key []byte, record *T) {
 	value, err := json.Marshal(record)
 	tx.check(err)
-	return value
-}
-
-func put[T any](tx *Tx, b *bolt.Bucket, key []byte, record *T) {
-	tx.check(b.Put(key, encode(tx, record)))
+	tx.check(b.Put(key, value))
 }
 
 func (tx *Tx) sequence(b *bolt.Bucket) uint64 {

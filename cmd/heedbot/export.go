@@ -103,6 +103,10 @@ func (o *exportOptions) print(cmd *cobra.Command, from []storage.Reader) error {
 	if o.removed {
 		return cmp.Or(dataset.Removed(from, func(row dataset.RemovedRow) error { return lines.Encode(row) }), buffered.Flush())
 	}
+	// JSON Lines have no card to say so.
+	if sum, err := storage.Total(from...); err == nil && len(sum.Run.Disabled) > 0 {
+		logsOf(cmd).log.Warn("these rows were crawled with signals switched off", "signals", fmt.Sprint(sum.Run.Disabled))
+	}
 	tally, err := dataset.Rows(cmd.Context(), from, o.Selection, func(row dataset.Row) error { return lines.Encode(row) })
 	if err = cmp.Or(err, buffered.Flush()); err == nil && tally.Rows == 0 { // even a failure ends on a whole row
 		console.NewPrinter(cmd.ErrOrStderr()).Printf("No rows: %s.\n", leftOut(tally))

@@ -68,22 +68,39 @@ func (f *Folder) Close() error {
 	return f.store.Close()
 }
 
-// The methods of [Holding].
+// Summary is [storage.Store.Summary].
+func (f *Folder) Summary() (storage.Summary, error) { return summary.ask(f, true) }
 
-func (f *Folder) Summary() (storage.Summary, error)      { return summary.ask(f, true) }
-func (f *Folder) Expired() ([]storage.Removal, error)    { return expired.ask(f, true) }
-func (f *Folder) Timeline() ([]storage.Tick, error)      { return timeline.ask(f, true) }
+// Expired is [storage.Store.Expired].
+func (f *Folder) Expired() ([]storage.Removal, error) { return expired.ask(f, true) }
+
+// Timeline is [storage.Store.Timeline].
+func (f *Folder) Timeline() ([]storage.Tick, error) { return timeline.ask(f, true) }
+
+// Takedowns is [storage.Store.Takedowns].
 func (f *Folder) Takedowns() ([]storage.Takedown, error) { return takedowns.ask(f, true) }
 
-func (f *Folder) Lookup(url string) (storage.Record, error)         { return lookup.ask(f, url) }
-func (f *Folder) HostsAfter(name string) ([]storage.Host, error)    { return hostsAfter.ask(f, name) }
-func (f *Folder) PagesAfter(url string) ([]storage.Page, error)     { return pagesAfter.ask(f, url) }
+// Lookup is [storage.Store.Lookup].
+func (f *Folder) Lookup(url string) (storage.Record, error) { return lookup.ask(f, url) }
+
+// HostsAfter is [storage.Store.HostsAfter].
+func (f *Folder) HostsAfter(name string) ([]storage.Host, error) { return hostsAfter.ask(f, name) }
+
+// PagesAfter is [storage.Store.PagesAfter].
+func (f *Folder) PagesAfter(url string) ([]storage.Page, error) { return pagesAfter.ask(f, url) }
+
+// RemovalsAfter is [storage.Store.RemovalsAfter].
 func (f *Folder) RemovalsAfter(n uint64) ([]storage.Removal, error) { return removalsAfter.ask(f, n) }
 
+// DocumentsAfter is [storage.Store.DocumentsAfter].
 func (f *Folder) DocumentsAfter(url string) ([]storage.Document, error) {
 	return documentsAfter.ask(f, url)
 }
+
+// DocumentsOf is [storage.Store.DocumentsOf].
 func (f *Folder) DocumentsOf(urls []string) ([]storage.Document, error) {
 	return documentsOf.ask(f, urls)
 }
+
+// Forget is [storage.Store.Forget].
 func (f *Folder) Forget(r storage.ForgetRequest) (storage.Forgotten, error) { return forget.ask(f, r) }
