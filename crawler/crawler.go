@@ -47,7 +47,8 @@ type Crawler struct {
 	background sync.WaitGroup
 
 	recheck, dryRun bool
-	rechecked       Rechecked // the writer's, while the run lasts
+	rehearsed       map[string]bool // by the writer
+	rechecked       Rechecked       // the writer's, while the run lasts
 
 	ctx      context.Context
 	fail     context.CancelCauseFunc
@@ -175,6 +176,8 @@ func (c *Crawler) begin() error {
 		}
 		if c.recheck && !c.dryRun {
 			run.Rechecking = c.rechecked.Since
+		} else if !c.recheck {
+			run.Rechecking = time.Time{}
 		}
 		c.run = *run
 	})
@@ -203,7 +206,7 @@ func (c *Crawler) dispatch() time.Time {
 		if idle && (c.window.unfinished() || c.shareOut()) {
 			continue
 		}
-		if c.finished.Load() || idle && (c.cfg.Shard == nil || c.recheck) {
+		if c.finished.Load() || idle && c.cfg.Shard == nil {
 			return earlier(next, c.window.due())
 		}
 		if asked != nil {

@@ -166,7 +166,8 @@ func (c *Crawler) keepFile(h *host, o *origin, file *policy.File, essential bool
 	var dropped *storage.SiteFile
 	changed := essential && (file.SHA256() != "" || file.Ref().Kind == policy.FileRSL)
 	if last := o.file(file.Ref()); last >= 0 {
-		changed = essential && o.files[last].File.SHA256() != file.SHA256()
+		// A recheck begins with no file in force, so each is news to it.
+		changed = essential && o.files[last].File.SHA256() != file.SHA256() || changed && c.recheck
 		o.files[last] = saved
 	} else {
 		dropped = o.makeRoom()

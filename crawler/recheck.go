@@ -22,7 +22,7 @@ type Rechecked struct {
 // site files first, and erases what is no longer permitted. One that was
 // stopped less than a day ago is resumed. A dry run changes no document.
 func (c *Crawler) Recheck(ctx context.Context, dryRun bool) (Rechecked, error) {
-	c.recheck, c.dryRun = true, dryRun
+	c.recheck, c.dryRun, c.rehearsed = true, dryRun, map[string]bool{}
 	before, err := c.store.Summary()
 	if err != nil {
 		return Rechecked{}, err
@@ -30,6 +30,8 @@ func (c *Crawler) Recheck(ctx context.Context, dryRun bool) (Rechecked, error) {
 	r := &c.rechecked
 	if r.Since = before.Run.Rechecking; r.Since.IsZero() || dryRun || time.Since(before.Run.Latest) > fileLife {
 		r.Since = time.Now().UTC()
+	} else {
+		c.log.Info("resuming a recheck; what it has confirmed is not asked about again", "begun", r.Since)
 	}
 	if r.Result, err = c.Run(ctx); err != nil {
 		return *r, err
@@ -48,6 +50,13 @@ func (c *Crawler) Recheck(ctx context.Context, dryRun bool) (Rechecked, error) {
 		}
 	}
 	return *r, nil
+}
+
+// foresee notes a removal of a dry run, once: the document stays, and may be met again.
+func (c *Crawler) foresee(r storage.Removal) {
+	if !c.rehearsed[r.URL] {
+		c.rehearsed[r.URL], c.rechecked.Removals = true, append(c.rechecked.Removals, r)
+	}
 }
 
 // outsideRecheck reports a task that is left for the next crawl. A document that has moved is followed.

@@ -1,6 +1,7 @@
 package crawler
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
@@ -43,39 +44,48 @@ func (c *Crawler) aged(tried time.Time) bool {
 
 // review queues a host's pages that are due again.
 func (c *Crawler) review(h *host) {
-	// The last rules known, however old, tell which pages to ask about. Fresh ones then decide.
-	sites := map[string]*policy.Site{}
+	// Rules that hold now erase at once, whatever file is still missing. The
+	// last ones known, however old, tell which other pages to ask about.
+	fresh, known, none := map[string]*policy.Site{}, map[string]*policy.Site{}, c.policy.Site()
 	for name, o := range c.originsOf(h) {
 		var files []*policy.File
 		for _, f := range o.files {
 			files = append(files, f.File)
 		}
-		sites[name] = c.policy.Site(files...)
+		fresh[name], known[name] = c.originOf(h, name+"/").site, c.policy.Site(files...)
 	}
-	c.reviewAfter(h, "", func(p *storage.Page) *storage.Task { return c.due(p, sites[scope.Origin(p.URL)]) })
+	c.reviewAfter(h, "", storage.Reviewer{
+		Refuse: func(url string) []policy.Reason {
+			if verdict := cmp.Or(fresh[scope.Origin(url)], none).Access(url); !verdict.Fetch {
+				return verdict.Reasons
+			}
+			return nil
+		},
+		Due: func(p *storage.Page) *storage.Task { return c.due(p, cmp.Or(known[scope.Origin(p.URL)], none)) },
+	})
 }
 
 // reviewAfter goes through a transaction's worth of pages at a time.
-func (c *Crawler) reviewAfter(h *host, after string, due func(*storage.Page) *storage.Task) {
+func (c *Crawler) reviewAfter(h *host, after string, by storage.Reviewer) {
 	name := h.name
 	c.commit(h, func(tx *storage.Tx) {
 		record := tx.Host(name)
-		if after, record.Reviewed = tx.Review(name, after, due), ""; after == "" {
+		if after, record.Reviewed = tx.Review(name, after, by), ""; after == "" {
 			record.Reviewed, record.ReviewedAt = c.settings, c.run.Started
 		}
 	}, func(h *host) {
 		if after != "" {
-			c.reviewAfter(h, after, due)
+			c.reviewAfter(h, after, by)
 		}
 	})
 }
 
-// due returns the task that visits a decided page again, if this run should. Its site may be nil.
+// due returns the task that visits a decided page again, if this run should.
 func (c *Crawler) due(p *storage.Page, site *policy.Site) *storage.Task {
 	again := &storage.Task{Seed: p.Seed, Depth: p.Depth, Class: classAgain(p)}
 	stored := p.Outcome == storage.Stored
 	switch {
-	case !stored && (c.recheck || c.seeds.home(p.Seed, p.URL, p.Depth) == nil):
+	case c.rehearsed[p.URL], !stored && (c.recheck || c.seeds.home(p.Seed, p.URL, p.Depth) == nil):
 		return nil
 	case c.overturned(p, site):
 		return again
@@ -96,9 +106,6 @@ func (c *Crawler) due(p *storage.Page, site *policy.Site) *storage.Task {
 func (c *Crawler) overturned(p *storage.Page, site *policy.Site) bool {
 	if p.Outcome != storage.Stored && p.Outcome != storage.Refused {
 		return false
-	}
-	if site == nil {
-		site = c.policy.Site()
 	}
 	if p.NoFetch {
 		// Takedowns and sitemaps queue a page themselves when they change.

@@ -213,3 +213,69 @@ func TestForgottenStaysForgottenUntilUndone(t *testing.T) {
 		equal(r, "stored after the undo", r.crawl().Summary.Stored, 12)
 	})
 }
+
+func TestRefusalErasesThoughSomethingElseFails(t *testing.T) {
+	onFakeWeb(t, func(r *rig) {
+		r.cfg.MaxPageSize = 200
+		r.serve("http://b.test/large", page("old"), answer{body: strings.Repeat("x", 201), header: []string{"X-Robots-Tag: noai"}})
+		r.serve("http://b.test/licensed", page("old"), answer{body: `<meta name="robots" content="noindex"><link rel="license" type="application/rsl+xml" href="/l.xml">`})
+		r.serve("http://b.test/glued", page("ID<b>4711</b>"), page("ID<b mlnoindex>4711</b>"))
+		r.seed(within(ScopeHost), r.tree("http://a.test", 3), "http://b.test/large", "http://b.test/licensed", "http://b.test/glued")
+		r.crawl()
+		r.robots("http://a.test", "Content-Signal: /2 ai-train=no\nLicense: /l.xml")
+		r.serve("http://a.test/l.xml", answer{status: 500})
+		r.serve("http://b.test/l.xml", answer{status: 500})
+		equal(r, "foreseen", len(r.recheck(r.Context(), true).Removals), 4)
+		r.recheck(r.Context(), false)
+		equal(r, "ledger", r.ledger(), "/2:content-signal /glued:mlnoindex:true /large:noai /licensed:directives")
+	})
+}
+
+func TestCrawlEndsAnUnfinishedRecheck(t *testing.T) {
+	onFakeWeb(t, func(r *rig) {
+		r.seed(within(ScopeHost), r.tree("http://a.test", 9))
+		r.crawl()
+		ctx, cancel := context.WithTimeout(r.Context(), 7500*time.Millisecond)
+		defer cancel()
+		r.recheck(ctx, false)
+		r.crawl()
+		equal(r, "confirmed", r.recheck(r.Context(), false).Confirmed, 9)
+	})
+}
+
+func TestForgottenHostIsLeftAlone(t *testing.T) {
+	onFakeWeb(t, func(r *rig) {
+		r.robots("http://a.test", "Sitemap: /m.xml")
+		r.seed(within(ScopeHost), r.tree("http://a.test", 3))
+		r.crawl()
+		r.forget(storage.ForgetRequest{Takedowns: []storage.Takedown{"a.test"}})
+		time.Sleep(week)
+		equal(r, "requests", r.crawl().Requests, 0)
+	})
+}
+
+func TestLongCrawlPurgesHourly(t *testing.T) {
+	onFakeWeb(t, func(r *rig) {
+		r.serve("http://a.test/", page("<title>old-title</title>text"), page("new"))
+		r.seed(within(ScopePage), "http://a.test/")
+		r.crawl()
+		time.Sleep(week)
+		r.robots("http://slow.test", "Crawl-delay: 500")
+		r.seed(within(ScopeHost), r.tree("http://slow.test", 12))
+		var seen []bool
+		r.tune = func(c *Crawler) {
+			for _, at := range []time.Duration{59 * time.Minute, 61 * time.Minute} {
+				time.AfterFunc(at, func() {
+					p, _ := c.Progress()
+					r.mu.Lock()
+					defer r.mu.Unlock()
+					seen = append(seen, p.Unpurged)
+				})
+			}
+		}
+		r.crawl()
+		r.mu.Lock()
+		defer r.mu.Unlock()
+		equal(r, "erased text is on disk before and after the hour", fmt.Sprint(seen), "[true false]")
+	})
+}

@@ -53,6 +53,12 @@ func (c *Crawler) loadRounds(h *host, finished bool) error {
 			r.pending, r.due = append(r.pending, m), m.Settings != c.settings
 		}
 	}
+	for origin := range h.rounds {
+		root, lookupErr := c.store.Lookup(origin + "/")
+		if err = cmp.Or(err, lookupErr); root.Forgotten != nil {
+			delete(h.rounds, origin)
+		}
+	}
 	return err
 }
 

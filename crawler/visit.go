@@ -88,6 +88,13 @@ func (c *Crawler) watch(h *host, r reply) {
 
 // failed records a try that says nothing about permission, and so leaves a stored document alone.
 func (c *Crawler) failed(h *host, t *task, r reply, outcome storage.Outcome, detail string) {
+	// A body that was too large or cut off leaves its headers standing.
+	if isWhole(r.status()) && r.fate != walled {
+		if v := c.site(t).Confirm(policy.Page{URL: t.URL, Header: r.Header, Time: time.Now()}); !v.Store && v.Skipped == "" {
+			c.decide(h, t, storage.Page{Outcome: storage.Refused, Status: r.Status, Reasons: v.Reasons, NoFollow: true})
+			return
+		}
+	}
 	p := t.page(storage.Page{Outcome: outcome, Status: r.status(), Detail: detail, Retry: r.fate == transient})
 	c.finish(h, t, func(tx *storage.Tx) { tx.Fail(p) })
 }
@@ -97,7 +104,8 @@ func (c *Crawler) judge(h *host, t *task, fetched policy.Page, status int) {
 	site := c.site(t)
 	verdict := site.Judge(fetched)
 	<-c.parsing
-	if len(verdict.Needs) > 0 {
+	// A stored page that is refused already is erased now, though its licence might have freed its links.
+	if len(verdict.Needs) > 0 && (verdict.Skipped != "" || !t.stored()) {
 		c.awaitLicences(h, t, &waiting{fetched, status, verdict.Needs})
 		return
 	}

@@ -105,7 +105,7 @@ func (w *writer) commit(group []change) error {
 	began := time.Now()
 	err := w.store.Update(func(tx *storage.Tx) {
 		if w.dryRun {
-			tx.Rehearse(func(r storage.Removal) { w.rechecked.Removals = append(w.rechecked.Removals, r) })
+			tx.Rehearse(w.foresee)
 		}
 		for _, ch := range group {
 			ch.apply(tx)

@@ -55,6 +55,10 @@ func (p Permitted) Withholds(earlier Document) (Signal, bool) {
 	if p.withheld == nil {
 		return "", false
 	}
+	// A cut inside a word leaves no word to recognise.
+	if p.document.ExcludedElements > earlier.ExcludedElements && len(p.document.Text) < len(earlier.Text) {
+		return p.withheld.signal, true
+	}
 	counts := map[uint64]int{}
 	for sign, doc := range map[int]*Document{1: &earlier, -1: p.document} {
 		words := redact.Words(doc.Title + "\n" + doc.Description + "\n" + doc.Text)

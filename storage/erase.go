@@ -68,3 +68,8 @@ func (p Page) refusedNow() Page {
 func (p *Page) ExpiryReason() policy.Reason {
 	return policy.Reason{Signal: policy.SignalDirectives, Where: "when it was stored", Rule: "unavailable_after: " + p.Expires.UTC().Format(time.RFC3339)}
 }
+
+func (p Page) refusedUnasked(reasons ...policy.Reason) Page {
+	p.Reasons, p.NoFetch, p.NoFollow = reasons, true, true
+	return p.refusedNow()
+}

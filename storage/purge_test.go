@@ -110,15 +110,16 @@ func TestTakedownCutShortIsHiddenAndFinishedLater(t *testing.T) {
 
 func TestTakedownsAreExact(t *testing.T) {
 	for written, test := range map[string]struct{ covers, spares string }{
-		"Example.org":                {"http://example.org/ https://example.org:8443/a", "http://notexample.org/ http://www.example.org/ http://example.org.uk/"},
-		"*.example.org":              {"http://example.org/ http://a.b.example.org/", "http://notexample.org/"},
-		"https://example.org/blog":   {"http://example.org/blog https://example.org/blog/a https://example.org/blog?p=1", "https://example.org/blogroll https://example.org/ https://example.org:81/blog"},
-		"example.org/blog/":          {"https://example.org/blog/ https://example.org/blog/a", "https://example.org/blog"},
-		"http://example.org/p?id=1":  {"http://example.org/p?id=1&x=2", "http://example.org/p?id=10 http://example.org/p"},
-		"127.0.0.1:81":               {"http://127.0.0.1:81/a", "http://127.0.0.1:82/a http://127.0.0.10:81/"},
-		"bücher.example":             {"https://xn--bcher-kva.example/", ""},
-		"::1":                        {"http://[::1]:81/", "http://[::2]/"},
-		" https://example.org/é#top": {"https://example.org/%C3%A9", "https://example.org/"},
+		"Example.org":                  {"http://example.org/ https://example.org:8443/a", "http://notexample.org/ http://www.example.org/ http://example.org.uk/"},
+		"*.example.org":                {"http://example.org/ http://a.b.example.org/", "http://notexample.org/"},
+		"https://example.org/blog":     {"http://example.org/blog https://example.org/blog/a https://example.org/blog?p=1", "https://example.org/blogroll https://example.org/ https://example.org:81/blog"},
+		"example.org/blog/":            {"https://example.org/blog/ https://example.org/blog/a", "https://example.org/blog"},
+		"http://example.org/p?id=1":    {"http://example.org/p?id=1&x=2", "http://example.org/p?id=10 http://example.org/p"},
+		"127.0.0.1:81":                 {"http://127.0.0.1:81/a", "http://127.0.0.1:82/a http://127.0.0.10:81/"},
+		"bücher.example":               {"https://xn--bcher-kva.example/", ""},
+		"a.org/%7eu/caf%c3%a8_%28b%29": {"http://a.org/~u/caf%C3%A8_(b) http://a.org/%7Eu/caf%c3%a8_%28b)/x", "http://a.org/~u%2Fcaf%C3%A8_(b)"},
+		"::1":                          {"http://[::1]:81/", "http://[::2]/"},
+		" https://example.org/é#top":   {"https://example.org/%C3%A9", "https://example.org/"},
 	} {
 		takedown, err := ParseTakedown(written)
 		ok(t, err)

@@ -87,12 +87,7 @@ func (tx *Tx) takeDown(record *pageRecord, by Takedown, r ForgetRequest) bool {
 	case record.Document == 0:
 		return false
 	case !r.DryRun:
-		tx.Decide(record.forgottenBy(policy.Reason{Signal: policy.SignalOperator, Where: WhereForgotten, Rule: string(by)}))
+		tx.Decide(record.refusedUnasked(policy.Reason{Signal: policy.SignalOperator, Where: WhereForgotten, Rule: string(by)}))
 	}
 	return true
-}
-
-func (p Page) forgottenBy(reason policy.Reason) Page {
-	p.Reasons, p.NoFetch, p.NoFollow = []policy.Reason{reason}, true, true
-	return p.refusedNow()
 }

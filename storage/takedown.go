@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"net/netip"
 	"regexp"
+	"strconv"
 	"strings"
 
 	bolt "go.etcd.io/bbolt"
@@ -44,15 +45,25 @@ func ParseTakedown(written string) (Takedown, error) {
 	case bare:
 		return Takedown(host), nil
 	}
-	return Takedown(schemeless(url)), nil
+	return Takedown(spelling(url)), nil
 }
 
-func schemeless(url string) string { return url[strings.Index(url, "://")+len("://"):] }
+var escape = regexp.MustCompile(`%[0-9a-fA-F]{2}`)
+
+// spelling drops a URL's scheme, and writes each escape one way. Those of separators stay apart from the separators.
+func spelling(url string) string {
+	return escape.ReplaceAllStringFunc(url[strings.Index(url, "://")+len("://"):], func(escaped string) string {
+		if c, _ := strconv.ParseUint(escaped[1:], 16, 8); c > ' ' && c < 0x7f && !strings.ContainsRune("/?&;%#", rune(c)) {
+			return string(rune(c))
+		}
+		return strings.ToUpper(escaped)
+	})
+}
 
 // coveredBy reports whether any of the takedowns that would cover url is one, and which.
 // A URL's prefixes end where a segment or parameter does, so /3 does not cover /30.
 func coveredBy(url string, is func(Takedown) bool) (Takedown, bool) {
-	host, rest := HostOf(url), schemeless(url)
+	host, rest := HostOf(url), spelling(url)
 	candidates := []string{host}
 	for name := host; name != ""; _, name, _ = strings.Cut(name, ".") {
 		candidates = append(candidates, "*."+name)

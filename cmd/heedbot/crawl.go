@@ -94,7 +94,7 @@ func (o *crawlOptions) run(cmd *cobra.Command, args []string, work func(context.
 	dir := dataFolder(o.data, cfg.Data)
 
 	return untilSignal(cmd.Context(), log, func(ctx context.Context) error {
-		worker, err := o.join(ctx, cmd, cfg.Cluster, dir)
+		worker, err := o.join(ctx, cmd, cfg, dir)
 		if err != nil {
 			return err
 		}

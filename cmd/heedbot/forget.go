@@ -8,6 +8,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/heedbot/heedbot/crawler"
+	"github.com/heedbot/heedbot/policy"
+
 	"github.com/spf13/cobra"
 
 	"github.com/heedbot/heedbot/cmd/heedbot/internal/config"
@@ -51,6 +54,11 @@ func (o *forgetOptions) parse(cmd *cobra.Command, args []string) error {
 	add := func(written string) error {
 		t, err := storage.ParseTakedown(written)
 		o.Takedowns = append(o.Takedowns, t)
+		// A URL from a mail carries parameters that the crawl dropped.
+		if url := "http://" + string(t); err == nil && crawler.CleanURL(url) != url && !strings.HasSuffix(crawler.CleanURL(url), "/") {
+			t, err = storage.ParseTakedown(crawler.CleanURL(url))
+			o.Takedowns = append(o.Takedowns, t)
+		}
 		return err
 	}
 	for _, arg := range args {
@@ -120,7 +128,10 @@ func (o *forgetOptions) forget(out *console.Printer, f folder) error {
 	if err != nil || o.Undo {
 		return err
 	}
-	return hintAtSubdomains(out, f, o.Takedowns)
+	if done.Documents == 0 {
+		err = hintAtRedirect(out, f, o.Takedowns[0])
+	}
+	return cmp.Or(err, hintAtSubdomains(out, f, o.Takedowns))
 }
 
 func describeTakedowns(list []storage.Takedown) string {
@@ -128,6 +139,25 @@ func describeTakedowns(list []storage.Takedown) string {
 		return string(list[0])
 	}
 	return console.Number(len(list)) + " hosts and prefixes"
+}
+
+// hintAtRedirect names where the text is, if the request gave a URL that has moved.
+func hintAtRedirect(out *console.Printer, store storage.Reader, t storage.Takedown) error {
+	for _, scheme := range []string{"https://", "http://"} {
+		url, err := policy.ResolveURL("", scheme+string(t))
+		if err != nil {
+			continue
+		}
+		record, err := store.Lookup(url)
+		if err != nil {
+			return err
+		}
+		if record.Page != nil && record.Page.Target != "" {
+			out.Printf("%s redirects to %s. Forget that too, if it is what was meant.\n", url, record.Page.Target)
+			break
+		}
+	}
+	return nil
 }
 
 // hintAtSubdomains names a host that the request may have been meant to cover.

@@ -24,12 +24,15 @@ func clusterConfig(cmd *cobra.Command, c config.Cluster, shard int) cluster.Conf
 
 // join returns the worker of a crawl on several machines, or nil on one. A
 // shard that disagrees with the store or the cluster is refused before either changes.
-func (o *crawlOptions) join(ctx context.Context, cmd *cobra.Command, c config.Cluster, dir string) (*cluster.Worker, error) {
+func (o *crawlOptions) join(ctx context.Context, cmd *cobra.Command, cfg *config.Config, dir string) (*cluster.Worker, error) {
+	c := cfg.Cluster
 	switch given := cmd.Flags().Changed("shard"); {
 	case c.Shards == 0 && given:
 		return nil, usagef("--shard needs a cluster section in the config")
 	case c.Shards == 0:
 		return nil, nil
+	case cfg.Crawl.MaxPages > 0 && cfg.Crawl.MaxPages < c.Shards:
+		return nil, usagef("max_pages is divided among the %d shards; make it at least that", c.Shards)
 	case !given && c.Shards > 1, o.shard < 0 || o.shard >= c.Shards:
 		return nil, usagef("the config has %d shards; say which this worker is, with --shard 0 to %d", c.Shards, c.Shards-1)
 	}

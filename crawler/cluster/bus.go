@@ -30,7 +30,7 @@ func (b *bus) subject(kind string, shard int) string {
 	return fmt.Sprintf("heedbot.%s.%s.%d", b.Name, kind, shard)
 }
 
-// The stream of links, the bucket of leases and progress, and the bucket that records the last end.
+// The stream of links, the bucket of leases and progress, and the bucket that outlasts them, with the last end.
 func (b *bus) linkStream() string  { return "heedbot_" + b.Name + "_links" }
 func (b *bus) leaseBucket() string { return "heedbot_" + b.Name + "_leases" }
 func (b *bus) endBucket() string   { return "heedbot_" + b.Name + "_end" }

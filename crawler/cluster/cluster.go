@@ -90,11 +90,15 @@ func (w *Worker) Owns(host string) bool { return shardOf(host, w.Shards) == w.Sh
 // Run takes the shard's lease and crawls until every shard is done. The crawler must have w as its Shard.
 func (w *Worker) Run(ctx context.Context, c *crawler.Crawler, store *storage.Store) (result crawler.Result, err error) {
 	var answered atomic.Bool
+	before, err := store.Summary()
+	if err != nil {
+		return result, err
+	}
 	err = w.hold(ctx, c, store, func(ctx context.Context) (err error) {
 		result, err = c.Run(ctx)
 		return err
 	}, w.send, w.receive, func(ctx context.Context) error {
-		if end, done := w.awaitEnd(ctx); done {
+		if end, done := w.awaitEnd(ctx, before.Run); done {
 			answered.Store(end.Answered)
 			c.Finish()
 		}
@@ -107,13 +111,13 @@ func (w *Worker) Run(ctx context.Context, c *crawler.Crawler, store *storage.Sto
 	return result, err
 }
 
-// Recheck takes the shard's lease and rechecks its documents. It does not wait for the other shards.
+// Recheck takes the shard's lease and rechecks its documents. The other shards need not be running.
 func (w *Worker) Recheck(ctx context.Context, c *crawler.Crawler, store *storage.Store, dryRun bool) (result crawler.Rechecked, err error) {
 	w.rechecking = true
 	err = w.hold(ctx, c, store, func(ctx context.Context) (err error) {
 		result, err = c.Recheck(ctx, dryRun)
 		return err
-	})
+	}, w.awaitRechecks)
 	return result, err
 }
 

@@ -312,6 +312,41 @@ func TestFilesAndRedirectsKeepAnotherShardsDelay(t *testing.T) {
 	}
 }
 
+func TestRechecksShareAHostWhoseOwnerIsAway(t *testing.T) {
+	t.Parallel()
+	r := newRig(t)
+	a, b, host := r.join(0), r.join(0), storage.HostOf(r.sites[1])
+	a.rechecking, b.rechecking = true, true
+	loan := a.Borrow(t.Context(), host, time.Hour)
+	if loan.Return == nil || b.Borrow(t.Context(), host, time.Hour).Return != nil {
+		t.Fatal("not exactly one has the turn")
+	}
+	loan.Return(0)
+	b.Borrow(t.Context(), host, time.Hour).Return(time.Hour)
+	if a.Borrow(t.Context(), host, time.Hour).Return != nil {
+		t.Error("the host's gap was not kept")
+	}
+}
+
+func TestWorkerKilledAtTheEndFinishesAlone(t *testing.T) {
+	t.Parallel()
+	r := newRig(t)
+	r.chain(2)
+	_, wait := r.startBoth()
+	wait()
+	ok(t, r.stores[1].Update(func(tx *storage.Tx) { tx.Run().Ended = time.Time{} }))
+	ok(t, r.start(r.join(1), r.stores[1])())
+
+	// A recheck needs no other shard either.
+	w, cfg := r.join(1), r.crawl
+	cfg.Shard = w
+	c, err := crawler.New(cfg, r.stores[1])
+	ok(t, err)
+	if result, err := w.Recheck(t.Context(), c, r.stores[1], false); err != nil || result.Confirmed != 1 {
+		t.Errorf("got %+v, %v", result, err)
+	}
+}
+
 func TestJoinNamesWhatIsWrongAndNoSecret(t *testing.T) {
 	t.Parallel()
 	r := newRig(t)

@@ -7,6 +7,8 @@ import (
 	"sync"
 	"time"
 
+	"github.com/heedbot/heedbot/storage"
+
 	"github.com/nats-io/nats.go/jetstream"
 )
 
@@ -14,7 +16,10 @@ import (
 type state struct {
 	Session string `json:"session"`
 	// Idle says that it has nothing to fetch and nothing to send.
-	Idle     bool  `json:"idle"`
+	Idle       bool `json:"idle"`
+	Rechecking bool `json:"rechecking"`
+	// Run is when the store's latest run began, in Unix nanoseconds.
+	Run      int64 `json:"run"`
 	Received int64 `json:"received"`
 	Answered bool  `json:"answered"`
 }
@@ -22,6 +27,7 @@ type state struct {
 // An end records that a run is over, for the workers that took part. A later run has other sessions.
 type end struct {
 	Sessions []string `json:"sessions"`
+	Runs     []int64  `json:"runs"`
 	Answered bool     `json:"answered"`
 }
 
@@ -30,14 +36,15 @@ const endKey = "end"
 func (w *Worker) state(ctx context.Context) state {
 	ctx, cancel := call(ctx)
 	defer cancel()
-	s := state{Session: w.session, Received: w.received.Load(), Idle: !w.rechecking && w.crawler.Idle(ctx)}
+	s := state{Session: w.session, Received: w.received.Load(), Rechecking: w.rechecking, Idle: w.crawler.Idle(ctx)}
 	summary, err := w.store.Summary() // after Idle, so that every link found is counted
-	s.Idle, s.Answered = s.Idle && err == nil && summary.Outbox == 0, summary.Run.Answered
+	s.Idle = s.Idle && (w.rechecking || err == nil && summary.Outbox == 0)
+	s.Answered, s.Run = summary.Run.Answered, summary.Run.Started.UnixNano()
 	return s
 }
 
 // awaitEnd returns once the whole crawl is done, or ctx is. Shard 0 finds that out for all.
-func (w *Worker) awaitEnd(ctx context.Context) (last end, done bool) {
+func (w *Worker) awaitEnd(ctx context.Context, before storage.Run) (last end, done bool) {
 	for told := time.Now(); pause(ctx, leaseLife/40); {
 		_ = w.inBucket(ctx, w.endBucket(), func(ctx context.Context, bucket jetstream.KeyValue) error { // if it fails, the next round tries again
 			entry, err := bucket.Get(ctx, endKey)
@@ -53,6 +60,10 @@ func (w *Worker) awaitEnd(ctx context.Context) (last end, done bool) {
 			told = time.Now()
 			continue
 		}
+		// It was killed between the end and hearing of it, and the others have left.
+		if before.Ended.IsZero() && slices.Contains(last.Runs, before.Started.UnixNano()) && len(w.absent(ctx)) == w.Shards-1 {
+			return last, true
+		}
 		if w.Shard == 0 {
 			w.declareEnd(ctx)
 		}
@@ -64,11 +75,21 @@ func (w *Worker) awaitEnd(ctx context.Context) (last end, done bool) {
 	return last, false
 }
 
+// awaitRechecks ends a recheck once no other shard's could want a turn of this one's hosts.
+func (w *Worker) awaitRechecks(ctx context.Context) error {
+	for pause(ctx, leaseLife/40) {
+		if w.state(ctx).Idle && !slices.ContainsFunc(w.poll(ctx), func(s state) bool { return s.Rechecking && !s.Idle }) {
+			w.crawler.Finish()
+		}
+	}
+	return nil
+}
+
 // declareEnd records the end if every worker is idle before and after the
 // stream is seen empty, and took in nothing between. Then no link is in flight.
 func (w *Worker) declareEnd(ctx context.Context) {
 	before := w.poll(ctx)
-	if slices.ContainsFunc(before, func(s state) bool { return !s.Idle }) {
+	if slices.ContainsFunc(before, func(s state) bool { return !s.Idle || s.Rechecking }) {
 		return
 	}
 	if waiting, err := w.inStream(ctx); err != nil || waiting > 0 || !slices.Equal(before, w.poll(ctx)) {
@@ -76,7 +97,7 @@ func (w *Worker) declareEnd(ctx context.Context) {
 	}
 	var over end
 	for _, s := range before {
-		over.Sessions, over.Answered = append(over.Sessions, s.Session), over.Answered || s.Answered
+		over.Sessions, over.Runs, over.Answered = append(over.Sessions, s.Session), append(over.Runs, s.Run), over.Answered || s.Answered
 	}
 	_ = w.inBucket(ctx, w.endBucket(), func(ctx context.Context, bucket jetstream.KeyValue) error { // if it fails, the next round tries again
 		value, err := json.Marshal(over)

@@ -2,11 +2,14 @@ package cluster
 
 import (
 	"context"
+	"encoding/hex"
 	"encoding/json"
 	"errors"
 	"strconv"
 	"sync"
 	"time"
+
+	"github.com/nats-io/nats.go/jetstream"
 
 	"github.com/nats-io/nats.go"
 
@@ -109,8 +112,7 @@ func (w *Worker) Borrow(ctx context.Context, host string, hold time.Duration) cr
 	reply, err := ask[turnRequest, turnReply](ctx, w.bus, w.subject("turn", shardOf(host, w.Shards)), turnRequest{host, hold})
 	switch {
 	case w.rechecking && errors.Is(err, nats.ErrNoResponders):
-		// The owner is not running, so the only pace to keep is our own.
-		return crawler.Loan{Return: func(time.Duration) {}}
+		return w.borrowUnowned(ctx, host, hold)
 	case err != nil:
 		return crawler.Loan{Wait: leaseLife / 20}
 	case reply.ReturnTo == "":
@@ -119,4 +121,30 @@ func (w *Worker) Borrow(ctx context.Context, host string, hold time.Duration) cr
 	return crawler.Loan{Return: func(quiet time.Duration) {
 		_ = w.conn.Publish(reply.ReturnTo, strconv.AppendInt(nil, int64(quiet), 10)) // or else it runs out
 	}}
+}
+
+// borrowUnowned lets rechecks take turns at a host whose owner is not running, by a key that says when it is free.
+func (w *Worker) borrowUnowned(ctx context.Context, host string, hold time.Duration) crawler.Loan {
+	key, loan := "turn."+hex.EncodeToString([]byte(host)), crawler.Loan{Wait: leaseLife / 40}
+	freeIn := func(d time.Duration) []byte { return time.Now().Add(d).UTC().AppendFormat(nil, time.RFC3339Nano) }
+	_ = w.inBucket(ctx, w.endBucket(), func(ctx context.Context, bucket jetstream.KeyValue) error { // if it fails, the host asks again
+		var revision uint64
+		if entry, err := bucket.Get(ctx, key); err == nil {
+			if free, _ := time.Parse(time.RFC3339Nano, string(entry.Value())); time.Now().Before(free) {
+				return nil
+			}
+			revision = entry.Revision()
+		}
+		if _, err := bucket.Update(ctx, key, freeIn(hold), revision); err != nil {
+			return err
+		}
+		loan = crawler.Loan{Return: func(quiet time.Duration) {
+			_ = w.inBucket(context.Background(), w.endBucket(), func(ctx context.Context, bucket jetstream.KeyValue) error { // or else it runs out
+				_, err := bucket.Put(ctx, key, freeIn(quiet))
+				return err
+			})
+		}}
+		return nil
+	})
+	return loan
 }
