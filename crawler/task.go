@@ -91,6 +91,7 @@ func (c *Crawler) nextTask(h *host) (*task, time.Time) {
 
 func (c *Crawler) refill(h *host) bool {
 	h.passedOver, h.reopens = false, time.Time{}
+	c.originsOf(h) // room is called inside a transaction, and must not open another
 	tasks, err := c.store.Next(&h.cursor, tasksHeld)
 	if err != nil {
 		c.fail(err)
