@@ -7,8 +7,9 @@ import (
 )
 
 const (
-	// An fsync for each page would allow under 200 pages a second; a larger group only costs memory.
-	groupSize = 128
+	// An fsync for each page would allow under 200 pages a second. With a
+	// hundred busy hosts, a group of this size also gives each host's leaves several changes a write.
+	groupSize = 384
 	// linger is how long a change waits for company, and so about what a crash can cost.
 	linger = 50 * time.Millisecond
 )
