@@ -61,9 +61,9 @@ type plea struct {
 func (c *Crawler) Lend(ctx context.Context, name string, hold time.Duration) Loan {
 	c.door.RLock()
 	defer c.door.RUnlock()
-	later := Loan{Wait: time.Second}
+	notYet := Loan{Wait: time.Second}
 	if !c.door.open || !canonical("http://"+name+"/") || !c.shard.Owns(name) {
-		return later
+		return notYet
 	}
 	p := plea{hold, time.Now().Add(lendWait), make(chan Loan, 1)}
 	c.hosts.Post(name, func(h *host) { h.pleas = append(h.pleas, p) })
@@ -73,7 +73,7 @@ func (c *Crawler) Lend(ctx context.Context, name string, hold time.Duration) Loa
 	case <-ctx.Done():
 	case <-c.ctx.Done():
 	}
-	return later
+	return notYet
 }
 
 // answerPleas lends the host's turn if it has come, before any request of its own. It returns when to look again.

@@ -106,7 +106,7 @@ func weigh(h *host, resp *fetch.Response) (fate, string) {
 	default:
 		p.Failures = 0
 	}
-	if what, is := fetch.Challenge(status, resp.Header, resp.Body); is {
+	if what, is := fetch.Challenge(resp.Header, resp.Body); is {
 		return walled, "a challenge page: " + what
 	}
 	switch {

@@ -52,7 +52,7 @@ var wallHints = []string{"anubis", "_cf_chl_", "gokuProps", "captcha", "_Incapsu
 
 // Challenge reports whether a response is a bot wall rather than the page, and
 // names it in our own words. Walls come with any status. body may be nil.
-func Challenge(_ int, h http.Header, body []byte) (what string, ok bool) {
+func Challenge(h http.Header, body []byte) (what string, ok bool) {
 	for _, w := range wallHeaders {
 		if v := strings.TrimSpace(h.Get(w.name)); v != "" && (w.value == "" || strings.EqualFold(v, w.value)) {
 			return w.what, true

@@ -15,7 +15,7 @@ func TestChallengeHeaders(t *testing.T) {
 		h := http.Header{}
 		name, value, _ := strings.Cut(line, ": ")
 		h.Set(name, value)
-		if what, ok := Challenge(200, h, nil); ok != want || (what != "") != want {
+		if what, ok := Challenge(h, nil); ok != want || (what != "") != want {
 			t.Errorf("%s: got %q, %v", line, what, ok)
 		}
 	}
@@ -24,7 +24,7 @@ func TestChallengeHeaders(t *testing.T) {
 func TestChallengeMarkup(t *testing.T) {
 	check := func(body, contentType, want string) {
 		t.Helper()
-		what, ok := Challenge(200, http.Header{"Content-Type": {contentType}}, []byte(body))
+		what, ok := Challenge(http.Header{"Content-Type": {contentType}}, []byte(body))
 		if ok != (want != "") || !strings.Contains(what, want) {
 			t.Errorf("%.120s: got %q, want %q", body, what, want)
 		}
