@@ -216,14 +216,15 @@ func numbered(format string, n int) string {
 func parserBombs() map[string]string {
 	fonts := numbered(`<p><font size="%d">`, 300) + strings.Repeat("<p>x</p>", 60000)
 	return map[string]string{
-		"deep nesting":         strings.Repeat("<div>", 100000) + "deep",
-		"unclosed fonts":       fonts,
-		"fonts in a cell":      "<table><td>" + fonts,
-		"fonts in a cut":       "<b mlnoindex></b>" + fonts,
-		"fonts in svg's title": "<svg><title>" + fonts,
-		"repeated body tags":   numbered("<body a%d=1>", 40000),
-		"many attributes":      "<p" + numbered(" a%d", 5000) + ">x",
-		"many elements":        strings.Repeat("<p>x", 500001),
+		"tags that lack their ends": strings.Repeat("<br x=y", 1000) + strings.Repeat("z", 1<<20) + ">",
+		"deep nesting":              strings.Repeat("<div>", 100000) + "deep",
+		"unclosed fonts":            fonts,
+		"fonts in a cell":           "<table><td>" + fonts,
+		"fonts in a cut":            "<b mlnoindex></b>" + fonts,
+		"fonts in svg's title":      "<svg><title>" + fonts,
+		"repeated body tags":        numbered("<body a%d=1>", 40000),
+		"many attributes":           "<p" + numbered(" a%d", 5000) + ">x",
+		"many elements":             strings.Repeat("<p>x", 500001),
 	}
 }
 

@@ -1,8 +1,8 @@
 // Package markup splits HTML into tokens as its author wrote them.
 //
-// It differs from x/net/html's tokenizer in three ways that redaction needs: tokens
-// know their offsets, repeated attributes are all kept, and markup is still found
-// inside title, textarea, noscript and their like. It allocates almost nothing.
+// It differs from x/net/html's tokenizer in four ways that redaction needs: tokens know
+// their offsets, repeated attributes are all kept, an unclosed tag does not swallow the next,
+// and markup is still found inside title, noscript and their like. It allocates almost nothing.
 package markup
 
 import (
@@ -31,10 +31,12 @@ type Token struct {
 	Start, End int
 	Name       []byte    // of a tag, as written
 	Atom       atom.Atom // of a tag, or around Code; 0 for an unknown name
-	Attrs      []Attr    // at most MaxAttrs+1
-	SelfClosed bool      // written as <x/>
-	Empty      bool      // self-closed and meant so, though an HTML parser would leave it open
-	Quoted     bool      // inside an element whose content an HTML parser takes as text
+	Attrs      []Attr
+	Incomplete bool // too costly to read whole, so it may hide a mark
+	Mended     bool // its ">" or a quote is missing, so an HTML parser would read on past End
+	SelfClosed bool // written as <x/>
+	Empty      bool // self-closed and meant so, though an HTML parser would leave it open
+	Quoted     bool // inside an element whose content an HTML parser takes as text
 }
 
 // A Lexer reads the tokens of one document.
@@ -46,6 +48,7 @@ type Lexer struct {
 	quoted  int // where the enclosing title, textarea or the like ends, or -1
 	code    int // where the script or style that was just opened ends
 	foreign int // open svg and math elements
+	reread  int // bytes that mended tags gave back
 }
 
 // NewLexer returns a Lexer for UTF-8 source.

@@ -7,8 +7,8 @@ import (
 	"golang.org/x/net/html/atom"
 )
 
-// MaxAttrs is how many attributes of one tag are read. A token with more is incomplete.
-const MaxAttrs = 4096
+// maxAttrs is how many attributes of one tag are read. A token with more is Incomplete.
+const maxAttrs = 4096
 
 // An Attr is an attribute as written.
 type Attr struct{ Key, Val []byte }
@@ -68,11 +68,12 @@ func (l *Lexer) readTag(src []byte, at int) {
 		if i = skipSpace(src, end); i < len(src) && src[i] == '=' {
 			a.Val, i = readValue(src, skipSpace(src, i+1))
 		}
-		if len(l.Attrs) <= MaxAttrs {
+		if l.Incomplete = len(l.Attrs) == maxAttrs; !l.Incomplete {
 			l.Attrs = append(l.Attrs, a)
 		}
 	}
 	l.End = min(i+1, len(src))
+	l.mend(src)
 }
 
 func readValue(src []byte, at int) (val []byte, end int) {

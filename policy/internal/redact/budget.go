@@ -57,7 +57,7 @@ func (b *budget) spend(t *markup.Token) bool {
 	default:
 		b.written = true
 	}
-	return b.nodes <= maxNodes && b.endTags <= maxEndTags && b.attrs <= maxAttrs && len(t.Attrs) <= markup.MaxAttrs &&
+	return b.nodes <= maxNodes && b.endTags <= maxEndTags && b.attrs <= maxAttrs && !t.Incomplete &&
 		b.copies <= maxCopies && len(b.active) <= maxFormatting && b.merges <= maxMerges
 }
 

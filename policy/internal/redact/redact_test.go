@@ -17,6 +17,7 @@ func FuzzRedact(f *testing.F) {
 	for _, before := range []string{
 		"", "<table><b><p>", "<svg><title>", "<math><mi><![CDATA[", "<select><option>", "<script/>", "<script><!--<script>",
 		"<textarea><!--", "<noscript><style>", "<a href='", "<frameset>", "<template><td mlnoindex>", "<svg><p></svg><xmp>",
+		"<AreA ", "<img src=x", "</b ", `<img alt="x>`,
 	} {
 		f.Add(before, "</div></b>]]>--></script>", uint8(len(before)), false)
 	}

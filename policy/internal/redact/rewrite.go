@@ -113,6 +113,10 @@ func appendKept(out []byte, l *markup.Lexer, marks []Mark) []byte {
 		}
 		text := bytes.TrimSuffix(l.Raw()[len("<![CDATA["):], []byte("]]>"))
 		return append(out, html.EscapeString(string(text))...)
+	case l.Mended && !l.Quoted && l.Kind == markup.EndTag:
+		return appendEndTag(out, l.Name)
+	case l.Mended && !l.Quoted:
+		return appendRestOfTag(append(append(out, '<'), l.Name...), l)
 	case l.Empty && bytes.HasSuffix(l.Raw(), []byte("/>")):
 		out = append(out, bytes.TrimSuffix(l.Raw(), []byte("/>"))...)
 		return appendEndTag(append(out, " >"...), l.Name)
@@ -136,6 +140,11 @@ func (r *rewriter) appendBlank(out []byte, l *markup.Lexer, mark int) []byte {
 	} else {
 		out = fmt.Appendf(out, ` %s="%d"`, insideAttr, mark)
 	}
+	return appendRestOfTag(out, l)
+}
+
+// appendRestOfTag writes a start tag's attributes and its end, in a form that has only one reading.
+func appendRestOfTag(out []byte, l *markup.Lexer) []byte {
 	for _, a := range l.Attrs {
 		if !bytes.ContainsAny(a.Key, `"'<=`) {
 			out = fmt.Appendf(out, ` %s="%s"`, a.Key, bytes.ReplaceAll(a.Val, []byte(`"`), []byte("&quot;")))
