@@ -161,22 +161,29 @@ func TestIdleSocketsAreBoundedAndReused(t *testing.T) {
 	}
 }
 
+// As in a crawl, hosts are asked side by side, and each of them one request at a time.
 func TestConcurrentGetsKeepTheirOwnBodies(t *testing.T) {
 	for _, http2 := range []bool{false, true} {
 		f := newFetcher(t, Options{AllowPrivate: true, Concurrency: 4})
-		s := serveTLS(t, f, http2, func(w http.ResponseWriter, r *http.Request) {
-			w.Header().Set("Content-Encoding", "gzip")
-			_, _ = w.Write(compress([]byte(r.URL.Path), "gzip"))
-		})
+		sites := make([]string, 16)
+		for i := range sites {
+			sites[i] = serveTLS(t, f, http2, func(w http.ResponseWriter, r *http.Request) {
+				w.Header().Set("Content-Encoding", "gzip")
+				_, _ = w.Write(compress([]byte(r.URL.Path), "gzip"))
+			}).URL
+		}
 		var wg sync.WaitGroup
-		for i := range 64 {
+		for i, site := range sites {
 			wg.Go(func() {
-				path := fmt.Sprint("/", i)
-				res, err := f.Get(t.Context(), page(s.URL+path))
-				if err != nil || string(res.Body) != path {
-					t.Errorf("%s: got %+v, %v", path, res, err)
+				for n := range 4 {
+					path := fmt.Sprintf("/%d/%d", i, n)
+					res, err := f.Get(t.Context(), page(site+path))
+					if err != nil || string(res.Body) != path {
+						t.Errorf("%s: got %+v, %v", path, res, err)
+						return
+					}
+					res.Release()
 				}
-				res.Release()
 			})
 		}
 		wg.Wait()
