@@ -41,7 +41,7 @@ func verdictFields(v policy.Verdict) map[string]string {
 	}
 	return map[string]string{
 		"text": doc.Text, "title": doc.Title, "description": doc.Description, "canonical": doc.Canonical,
-		"excluded_elements": strconv.Itoa(doc.ExcludedElements), "skipped": v.Skipped,
+		"excluded_elements": strconv.Itoa(doc.ExcludedElements), "skipped": v.Skipped, "needs": fmt.Sprint(v.Needs),
 		"links": strings.Join(v.Links, " "), "reasons": strings.Join(reasons, "; "), "warnings": strings.Join(v.Warnings, "; "),
 	}
 }

@@ -21,13 +21,28 @@ func (l *Lexer) mend(src []byte) {
 		if l.endAt(offset(src, l.Name) + i) {
 			l.Name, l.Atom = l.Name[:i], lookup(l.Name[:i])
 		}
-		return
+	} else {
+		l.endInAttrs(src)
 	}
+	// The rest of a value that ran away is page text, perhaps marked.
+	for n, a := range l.Attrs {
+		if i := runaway(src, a.Val); i >= 0 {
+			l.Attrs[n].Val = a.Val[:i]
+		}
+	}
+}
+
+// endInAttrs ends the tag in the first attribute that runs into another tag.
+func (l *Lexer) endInAttrs(src []byte) {
 	for n, a := range l.Attrs {
 		if meant, end := meantAttr(src, a); end >= 0 {
 			if l.endAt(end) && len(meant.Key) > 0 {
 				l.Attrs = slices.Insert(l.Attrs, n, meant)
 			}
+			return
+		}
+		if i := runaway(src, a.Val); i >= 0 {
+			l.endAt(offset(src, a.Val) + i + 1)
 			return
 		}
 	}
@@ -43,23 +58,21 @@ func (l *Lexer) endAt(end int) bool {
 	return true
 }
 
-// meantAttr returns the part of an attribute before its tag should have ended, and where that is, or -1.
+// meantAttr returns the part of an attribute before a tag that it swallowed, and where that begins, or -1.
 func meantAttr(src []byte, a Attr) (meant Attr, end int) {
 	if i := swallowed(src, a.Key); i >= 0 {
 		return Attr{Key: a.Key[:i]}, offset(src, a.Key) + i
 	}
-	if len(a.Val) == 0 {
-		return a, -1
-	}
-	at := offset(src, a.Val)
-	if quote := src[at-1]; quote == '"' || quote == '\'' {
-		if i := runaway(src, a.Val); i >= 0 {
-			return Attr{a.Key, a.Val[:i]}, at + i + 1
-		}
-	} else if i := swallowed(src, a.Val); i >= 0 {
-		return Attr{a.Key, a.Val[:i]}, at + i
+	if i := swallowed(src, a.Val); i >= 0 && !inQuotes(src, a.Val) {
+		return Attr{a.Key, a.Val[:i]}, offset(src, a.Val) + i
 	}
 	return a, -1
+}
+
+// inQuotes needs a value that is not empty.
+func inQuotes(src, val []byte) bool {
+	before := src[offset(src, val)-1]
+	return before == '"' || before == '\''
 }
 
 // swallowed returns where a start tag or a whole comment begins in an unquoted part of
