@@ -47,14 +47,20 @@ var forgetSecret = ForgetRequest{Takedowns: []Takedown{"h0.test/secret"}}
 
 func TestKilledAtEachStepOfACompaction(t *testing.T) {
 	if step := os.Getenv("KILL_AT"); step != "" {
+		s, err := Edit(os.Getenv("KILL_IN"))
+		ok(t, err)
+		// A reader keeps later commits from reusing the text's page, which would erase it by chance.
+		reader, err := s.db.Begin(false)
+		ok(t, err)
 		afterStep = func(reached string) {
+			if reached == "flagged" {
+				ok(t, reader.Rollback())
+			}
 			if self, _ := os.FindProcess(os.Getpid()); reached == step {
 				_ = self.Kill()
 				select {}
 			}
 		}
-		s, err := Edit(os.Getenv("KILL_IN"))
-		ok(t, err)
 		_, err = s.Forget(forgetSecret)
 		ok(t, err)
 		return
@@ -62,6 +68,7 @@ func TestKilledAtEachStepOfACompaction(t *testing.T) {
 	for step := range strings.FieldsSeq("flagged created copied unflagged synced closed renamed") {
 		s := withSecret(t)
 		ok(t, s.Close())
+		ok(t, os.Truncate(s.path(), 4<<20)) // room to spare, since the reader would block a remap
 		child := exec.Command(os.Args[0], "-test.run=^"+t.Name()+"$")
 		child.Env = append(os.Environ(), "KILL_AT="+step, "KILL_IN="+s.dir)
 		if out, err := child.CombinedOutput(); err == nil || len(out) > 0 || !onDisk(s.dir) && step != "renamed" {
