@@ -6,7 +6,6 @@ import (
 
 	"github.com/heedbot/heedbot/policy/internal/directive"
 	"github.com/heedbot/heedbot/policy/internal/robots"
-	"github.com/heedbot/heedbot/policy/internal/weburl"
 )
 
 // This file builds the first three levels of the cascade: robots.txt, sitemap and page.
@@ -68,9 +67,9 @@ const badDate = "the date of unavailable_after cannot be read, and is skipped; w
 func (s *Site) presets(url string) cascade {
 	var site, listed cascade
 	if s.robots != nil {
-		_, target := weburl.Split(url)
+		path := target(url)
 		for _, rule := range s.robots.pageRules {
-			if rule.path.Match(target) {
+			if rule.path.Match(path) {
 				site.add(s.policy, rule.from, rule.values...)
 			}
 		}

@@ -5,7 +5,6 @@ import (
 	"time"
 
 	"github.com/heedbot/heedbot/policy/internal/robots"
-	"github.com/heedbot/heedbot/policy/internal/weburl"
 )
 
 // maxTimedRules bounds the rates and windows that are weighed at every turn.
@@ -79,9 +78,9 @@ func (s *Site) Folders(url string) (names []string) {
 	if s.robots == nil {
 		return nil
 	}
-	_, target := weburl.Split(url)
+	path := target(url)
 	for _, f := range s.robots.folders {
-		if f.pattern.Match(target) {
+		if f.pattern.Match(path) {
 			names = append(names, f.name)
 		}
 	}

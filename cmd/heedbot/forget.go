@@ -53,10 +53,14 @@ both schemes and whole segments: /blog covers /blog/2020, not /blogroll.`,
 func (o *forgetOptions) parse(cmd *cobra.Command, args []string) error {
 	add := func(written string) error {
 		t, err := storage.ParseTakedown(written)
+		if err != nil {
+			return err
+		}
 		o.Takedowns = append(o.Takedowns, t)
 		// A URL from a mail carries parameters that the crawl dropped.
-		if url := "http://" + string(t); err == nil && crawler.CleanURL(url) != url && !strings.HasSuffix(crawler.CleanURL(url), "/") {
-			t, err = storage.ParseTakedown(crawler.CleanURL(url))
+		url := "http://" + string(t)
+		if clean := crawler.CleanURL(url); clean != url && !strings.HasSuffix(clean, "/") {
+			t, err = storage.ParseTakedown(clean)
 			o.Takedowns = append(o.Takedowns, t)
 		}
 		return err

@@ -106,12 +106,15 @@ func printStatus(cmd *cobra.Command, folders []folder, hosts int, asJSON bool) e
 
 func largestHosts(from []storage.Reader, n int) ([]hostStatus, error) {
 	largest := []hostStatus{}
+	if n == 0 {
+		return largest, nil
+	}
 	trim := func() {
 		size := func(h hostStatus) int { return storage.Counts(h.counts).Decided() + h.Queued }
 		slices.SortFunc(largest, func(a, b hostStatus) int { return cmp.Or(size(b)-size(a), cmp.Compare(a.Host, b.Host)) })
 		largest = largest[:min(n, len(largest))]
 	}
-	for _, r := range from[:len(from)*min(n, 1)] {
+	for _, r := range from {
 		for h, err := range storage.Hosts(r) {
 			if err != nil {
 				return nil, err

@@ -11,28 +11,23 @@ import (
 // HTML §4.2.5.3, the shared declarative refresh steps.
 var refresh = regexp.MustCompile(`(?is)^\s*[\d.]+[\s;,]+(?:url\s*=\s*)?(?:'([^']*)|"([^"]*)|(.*))`)
 
-// Link returns where an element leads, as written, or "". Links are a and area
+// NodeLink returns where an element leads, as written, or "". Links are a and area
 // targets, frame and iframe sources, and meta refresh targets.
-func Link(a atom.Atom, attr func(key string) string) string {
-	switch a {
+func NodeLink(n *html.Node) string {
+	switch n.DataAtom {
 	case atom.A, atom.Area:
-		return strings.TrimSpace(attr("href"))
+		return NodeAttr(n, "href")
 	case atom.Frame, atom.Iframe:
-		return strings.TrimSpace(attr("src"))
+		return NodeAttr(n, "src")
 	case atom.Meta:
-		if !strings.EqualFold(strings.TrimSpace(attr("http-equiv")), "refresh") {
+		if !strings.EqualFold(NodeAttr(n, "http-equiv"), "refresh") {
 			break
 		}
-		if m := refresh.FindStringSubmatch(attr("content")); m != nil {
+		if m := refresh.FindStringSubmatch(NodeAttr(n, "content")); m != nil {
 			return strings.TrimSpace(m[1] + m[2] + m[3])
 		}
 	}
 	return ""
-}
-
-// NodeLink is Link for a parsed node.
-func NodeLink(n *html.Node) string {
-	return Link(n.DataAtom, func(key string) string { return NodeAttr(n, key) })
 }
 
 // NodeAttr returns the value of a node's attribute without padding, or "".

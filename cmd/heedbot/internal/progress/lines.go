@@ -10,10 +10,10 @@ import (
 // Lines logs a line after 5 seconds, and then ever less often down to one a minute, until ctx ends.
 func Lines(ctx context.Context, log *slog.Logger, source Source) {
 	var m meter
+	if p, err := source(); err == nil {
+		m.read(p, time.Now())
+	}
 	for wait := 5 * time.Second; ; wait = min(2*wait, time.Minute) {
-		if p, err := source(); err == nil && wait == 5*time.Second {
-			m.read(p, time.Now())
-		}
 		select {
 		case <-ctx.Done():
 			return
