@@ -13,7 +13,9 @@ import (
 func (r *renderer) inlineCode(at int) {
 	outer := r.inCode
 	r.inCode, r.newCode = r.markdown, r.newCode || !outer
+	r.codeDepth++
 	r.children(at)
+	r.codeDepth--
 	r.inCode = outer
 }
 
@@ -60,7 +62,9 @@ func (r *renderer) codeBlock(at int) {
 		return
 	}
 	r.endLine()
-	r.scratch = r.verbatim(r.scratch[:0], at)
+	source := codeText{outline: r.outline, out: r.scratch[:0], keepsLines: r.nodes[at].hints&keepsLines != 0}
+	source.children(at)
+	r.scratch = source.out
 	text := bytes.TrimRight(bytes.TrimLeft(r.scratch, "\n"), " \t\n")
 	if r.gap = blockGap; len(text) == 0 {
 		return
@@ -77,35 +81,6 @@ func (r *renderer) codeBlock(at int) {
 	}
 	r.out = appendTicks(append(append(r.out, '\n'), r.indent...), ticks)
 	r.gap = blockGap
-}
-
-// verbatim appends an element's text as written. Highlighters make lines with br or with a block each.
-func (r *renderer) verbatim(out []byte, at int) []byte {
-	breakLine := func() {
-		if len(out) > 0 && out[len(out)-1] != '\n' {
-			out = append(out, '\n')
-		}
-	}
-	for i, end := at+1, int(r.nodes[at].end); i < end; i = int(r.nodes[i].end) {
-		switch n := &r.nodes[i]; {
-		case n.Type == html.TextNode && strings.IndexByte(n.Data, '\r') >= 0:
-			out = append(out, strings.ReplaceAll(strings.ReplaceAll(n.Data, "\r\n", "\n"), "\r", "\n")...)
-		case n.Type == html.TextNode:
-			out = append(out, n.Data...)
-		case n.tag == atom.Br:
-			out = append(out, '\n')
-		case n.hints&ornament != 0 || n.tag == atom.Button:
-		case n.block && n.tag != atom.Td:
-			breakLine()
-			out = r.verbatim(out, i)
-			if next := int(n.end); next == end || r.nodes[next].Type != html.TextNode || !strings.HasPrefix(r.nodes[next].Data, "\n") {
-				breakLine()
-			}
-		default:
-			out = r.verbatim(out, i)
-		}
-	}
-	return out
 }
 
 // language looks where highlighters name it: on the code element, the pre, and two wrappers.

@@ -18,8 +18,15 @@ func (w *lines) escapeRun(last bool) {
 		s = append(s, '`') // some markup follows
 	}
 	out := w.out[:w.runAt]
+	var formulas texFinder
 	for i := 0; i < size; {
 		c, end := s[i], i+1
+		if c == '$' || c == '\\' {
+			if end := formulas.endOf(s[:size], i); end > i {
+				out, i = w.appendTeX(out, s[i:end]), end
+				continue
+			}
+		}
 		if byteKind[c] != riskyByte {
 			for end < size && byteKind[s[end]] != riskyByte {
 				end++
@@ -54,7 +61,7 @@ func (w *lines) isMarkup(c byte, before, after []byte, endsLine bool) bool {
 	case '~':
 		closes := w.tilde && len(before) > 0 && before[len(before)-1] != ' '
 		w.tilde = true
-		return closes
+		return closes || w.struck || w.runIsStruck
 	case '<':
 		word, _, _ := bytes.Cut(after[:min(len(after), 80)], []byte(" "))
 		return (next|0x20)-'a' < 26 || next == '/' || next == '!' || next == '?' || bytes.IndexByte(word, '@') >= 0
@@ -68,6 +75,8 @@ func (w *lines) isMarkup(c byte, before, after []byte, endsLine bool) bool {
 		return next == '('
 	case '|':
 		return w.cell
+	case '$':
+		return false
 	}
 	return true
 }

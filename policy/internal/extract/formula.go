@@ -10,10 +10,11 @@ import (
 	"github.com/heedbot/heedbot/policy/internal/markup"
 )
 
-// formula writes an element as TeX if the page gives that, and reports whether it did.
+// formula writes an element as TeX if it is a formula, and reports whether it did.
 func (r *renderer) formula(at int) bool {
 	tex, display := r.tex(at)
-	if tex = strings.Join(strings.Fields(tex), " "); tex == "" || r.inCode {
+	tex = strings.Join(strings.Fields(tex), " ")
+	if tex == "" {
 		return false
 	}
 	around, dollars := noGap, "$"
@@ -21,12 +22,13 @@ func (r *renderer) formula(at int) bool {
 		around, dollars = blockGap, "$$"
 	}
 	r.space(around)
-	if r.begin(); r.markdown {
+	if r.markdown && r.codeDepth == 0 {
+		r.begin()
 		r.endRun(false)
-		r.out = append(r.appendTeX(append(r.out, dollars...), tex), dollars...)
+		r.out = r.appendTeX(r.out, []byte(dollars+tex+dollars))
 		r.runAt = len(r.out)
 	} else {
-		r.out = append(r.out, tex...)
+		r.words(tex)
 	}
 	r.space(around)
 	return true
@@ -35,24 +37,37 @@ func (r *renderer) formula(at int) bool {
 func (r *renderer) tex(at int) (tex string, display bool) {
 	n := &r.nodes[at]
 	switch {
-	case n.tag == atom.Math && r.intact:
-		return cmp.Or(annotation(n.Node), markup.NodeAttr(n.Node, "alttext")), markup.NodeAttr(n.Node, "display") == "block"
-	case n.tag == atom.Img && r.intact:
-		return markup.NodeAttr(n.Node, "alt"), hasWord(n.Node, "display")
-	case int(n.end) != at+2 || r.nodes[at+1].Type != html.TextNode:
-		return "", false
-	}
-	// Source that MathJax would typeset.
-	text := strings.TrimSpace(r.nodes[at+1].Data)
-	for i, ends := range [...][2]string{{`\[`, `\]`}, {"$$", "$$"}, {`\(`, `\)`}, {"$", "$"}} {
-		if rest, ok := strings.CutPrefix(text, ends[0]); ok {
-			if tex, ok = strings.CutSuffix(rest, ends[1]); ok {
-				return tex, i < 2
-			}
+	case n.tag == atom.Math:
+		if r.intact {
+			tex = cmp.Or(annotation(n.Node), markup.NodeAttr(n.Node, "alttext"))
 		}
+		if tex == "" {
+			tex = r.mathMLAsTeX(at)
+		}
+		return tex, markup.NodeAttr(n.Node, "display") == "block"
+	case n.tag == atom.Img && (r.intact || picturesMathML(n.Node)):
+		tex = markup.NodeAttr(n.Node, "alt")
+		if inner, display := withoutDelimiters(tex); inner != "" {
+			return inner, display
+		}
+		return tex, hasWord(n.Node, "display")
+	case int(n.end) == at+2 && r.nodes[at+1].Type == html.TextNode:
+		return withoutDelimiters(strings.TrimSpace(r.nodes[at+1].Data))
 	}
-	if strings.HasPrefix(text, `\begin{`) {
-		return text, true
+	return "", false
+}
+
+// withoutDelimiters returns the TeX of a source that MathJax would typeset, or "".
+func withoutDelimiters(source string) (tex string, display bool) {
+	if strings.HasPrefix(source, `\begin{`) {
+		return source, true
+	}
+	for i, ends := range texEnds {
+		rest, opens := strings.CutPrefix(source, ends.open)
+		tex, closes := strings.CutSuffix(rest, ends.close)
+		if opens && closes {
+			return tex, i < 2
+		}
 	}
 	return "", false
 }
@@ -68,17 +83,16 @@ func annotation(math *html.Node) string {
 	return ""
 }
 
-// appendTeX keeps a formula from holding a tag or a link, by spaces that TeX ignores.
-func (r *renderer) appendTeX(out []byte, tex string) []byte {
-	for i := range len(tex) {
-		c := tex[i]
-		if c == '`' || c == '|' && r.cell {
-			out = append(out, '\\')
-		}
-		out = append(out, c)
-		if i+1 < len(tex) && (c == '<' && tex[i+1] != ' ' || c == ']' && tex[i+1] == '(') {
-			out = append(out, ' ')
+// picturesMathML reports whether an image shows the hidden MathML just before it, as in MediaWiki.
+// Neither has then been cut, so the image's TeX is a copy of nothing else.
+func picturesMathML(img *html.Node) bool {
+	if img.PrevSibling == nil {
+		return false
+	}
+	for c := range img.PrevSibling.ChildNodes() {
+		if c.DataAtom == atom.Math {
+			return markup.NodeAttr(c, "alttext") == markup.NodeAttr(img, "alt")
 		}
 	}
-	return out
+	return false
 }

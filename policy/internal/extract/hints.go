@@ -5,10 +5,12 @@ import (
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
+
+	"github.com/heedbot/heedbot/policy/internal/markup"
 )
 
 // A hint is what an element's tag, role, class or id suggests of it.
-type hint uint32
+type hint uint64
 
 const (
 	chrome   hint = 1 << iota // navigation and the like, by tag or role
@@ -34,92 +36,30 @@ const (
 	note    // a footnote or callout, though it is in an aside element
 	panel   // a tab or a fold, which a click shows
 	negated // "has-sidebar" is no sidebar
+
+	link
+	paragraph
+	list
+	italic
+	raised   // a sup or sub element
+	noteMark // the number that leads to a footnote
+	codeName // named as code, which may be shown without a pre element
+	codeLine
+	icon
+
+	// These are from an element's style.
+	styledBlock
+	styledInline
+	spaced     // a margin or a cell of its own parts it from its neighbours
+	spreads    // it lays its children out apart
+	keepsLines // it shows the line breaks of its source
+	joinsLines // it does not, whatever is around it
+	monospace
+	struck
 )
 
-var hintWords = map[hint]string{
-	clutter: `nav navbar navigation navheader navfooter navbox menu menus megamenu submenu subnav topnav sidenav breadcrumb breadcrumbs
-		crumbs popover newsletter subscribe subscription signup optin share sharing
-		sharedaddy social socials related relatedposts recommended recommendations advert advertisement advertising ads ad adsense sponsor
-		pagination pager paging toolbar topbar masthead login signin skip toc dropdown drawer offcanvas minicart flyout tooltip
-		trending outbrain taboola respond disqus editsection noprint sphinxsidebar feedback filters facets facet bio disclaimer disclosure`,
-	clutter | notice: `cookie cookies consent gdpr onetrust cookiebot modal popup`,
-	clutter | footer: `footer colophon copyright`,
-	aside:            `sidebar aside widget rail banner cta header popular recent latest search filter cart form overlay promo`,
-	comments:         `comments comment commentlist reviews`,
-	byline:           `author byline meta metadata tags timestamp date postinfo usertitle userinfo userextras userdetails postprofile badge badges actions reactions vote votes rating categories`,
-	byline | credit:  `caption credit credits`,
-	control:          `btn button sr visuallyhidden visually screenreader`,
-	gutter:           `headerlink linenos lineno linenodiv`,
-	note:             `footnote footnotes endnotes admonition callout note warning tip caution`,
-	panel:            `accordion collapse tabpanel pane answer faq`,
-	formula:          `math latex tex katex mathjax equation`,
-	negated:          `has no with without tag category is enable enabled not`,
-}
-
-// hintTable maps the hash of a word to its hint, by open addressing. Every word
-// of every class is looked up, and a map would cost more than the rest of the walk.
-var hintTable = func() (t [2048]struct {
-	hash uint64
-	hint hint
-}) {
-	for h, words := range hintWords {
-		for word := range strings.FieldsSeq(words) {
-			var hash uint64
-			for i := range len(word) {
-				hash = mix(hash, word[i])
-			}
-			at := hash >> 53
-			for t[at].hash != 0 {
-				at = (at + 1) % 2048
-			}
-			t[at].hash, t[at].hint = hash, h
-		}
-	}
-	return t
-}()
-
-func mix(hash uint64, c byte) uint64 { return (hash + uint64(c)) * 0x9e3779b97f4a7c15 }
-
-func lookUp(hash uint64) hint {
-	for at := hash >> 53; hintTable[at].hash != 0; at = (at + 1) % 2048 {
-		if hintTable[at].hash == hash {
-			return hintTable[at].hint
-		}
-	}
-	return 0
-}
-
-// wordHints matches whole words of a class list: "postMeta" and "post-meta" hold "meta", "metal" does not.
-func wordHints(s string) (all hint) {
-	var hash uint64
-	var name hint // of the class being read
-	for i := 0; i <= len(s); i++ {
-		c := byte(' ')
-		if i < len(s) {
-			c = s[i]
-		}
-		if c-'a' < 26 {
-			hash = mix(hash, c)
-			continue
-		}
-		upper := c-'A' < 26
-		if hash != 0 && (!upper || s[i-1] >= 'a') {
-			if name&negated == 0 {
-				name |= lookUp(hash)
-			}
-			hash = 0
-		}
-		switch {
-		case upper:
-			hash = mix(hash, c|0x20)
-		case c <= ' ':
-			all, name = all|name&^negated, 0
-		case c == ':' || c == '[':
-			name = negated // a style utility, which names nothing
-		}
-	}
-	return all
-}
+// boilerplate are the hints for which an element may be dropped.
+const boilerplate = chrome | clutter | aside | comments | byline | control | credit | footer | notice
 
 func hintsOf(n *html.Node, inArticle bool) (h hint) {
 	switch n.DataAtom {
@@ -137,7 +77,7 @@ func hintsOf(n *html.Node, inArticle bool) (h hint) {
 		}
 	case atom.Form:
 		h = aside
-	case atom.Button, atom.Select, atom.Label, atom.Svg, atom.Textarea:
+	case atom.Button, atom.Select, atom.Label, atom.Svg:
 		h = control
 	case atom.Figcaption:
 		h = byline | credit
@@ -151,10 +91,26 @@ func hintsOf(n *html.Node, inArticle bool) (h hint) {
 		h = headline | heading
 	case atom.H2, atom.H3, atom.H4, atom.H5, atom.H6:
 		h = heading
-	case atom.Pre:
-		h = code
+	case atom.Pre, atom.Listing, atom.Xmp, atom.Plaintext:
+		h = code | keepsLines
+	case atom.Textarea:
+		h = control | keepsLines
+	case atom.Rt, atom.Rtc:
+		h = ornament
 	case atom.Table:
 		h = table
+	case atom.Del, atom.S, atom.Strike:
+		h = struck
+	case atom.P:
+		h = paragraph
+	case atom.Ul, atom.Ol, atom.Dl:
+		h = list
+	case atom.I, atom.Em, atom.Var:
+		h = italic
+	case atom.Sup, atom.Sub:
+		h = raised
+	case atom.Math:
+		h = formula
 	}
 	var named hint
 	for _, a := range n.Attr {
@@ -163,8 +119,10 @@ func hintsOf(n *html.Node, inArticle bool) (h hint) {
 			named |= classHints(a.Val)
 		case "id":
 			if !isSlug(n, a.Val) {
-				named |= wordHints(a.Val) &^ (formula | gutter)
+				named |= wordHints(a.Val) &^ (formula | gutter | icon)
 			}
+		case "style":
+			h |= styleHints(a.Val)
 		case "role":
 			h |= roleHint(a.Val)
 		case "itemprop":
@@ -177,7 +135,7 @@ func hintsOf(n *html.Node, inArticle bool) (h hint) {
 		}
 	}
 	if h&(landmark|headline) != 0 || named&body != 0 {
-		named &= body | formula
+		named &^= boilerplate
 	}
 	if (h|named)&note != 0 && n.DataAtom == atom.Aside {
 		h &^= clutter
@@ -186,26 +144,6 @@ func hintsOf(n *html.Node, inArticle bool) (h hint) {
 		named &^= aside
 	}
 	return h | named
-}
-
-func classHints(class string) hint {
-	h := wordHints(class)
-	if h&formula != 0 && strings.Contains(class, "katex-html") {
-		h |= ornament
-	}
-	if len(class) < len("post-body") {
-		return h
-	}
-	for name := range strings.SplitSeq(class, " ") {
-		switch name {
-		case "entry-content", "post-content", "article-content", "article-body", "post-body", "article__body", "article__content",
-			"story-body", "blog-content", "markdown-body", "post__content", "blog-post-content":
-			h |= body
-		case "screen-reader-text", "show-for-sr":
-			h |= control
-		}
-	}
-	return h
 }
 
 // isSlug reports whether an id is likely made from a heading's words, as in a manual's section on cookies.
@@ -225,6 +163,8 @@ func roleHint(role string) hint {
 		return chrome | footer
 	case "note", "doc-footnote", "doc-endnotes":
 		return note
+	case "doc-noteref":
+		return noteMark
 	case "tabpanel":
 		return panel
 	case "main":
@@ -240,4 +180,19 @@ func hasWord(n *html.Node, word string) bool {
 		}
 	}
 	return false
+}
+
+// hintsInCode returns the few hints that count inside code, where classes such as "comment" name tokens.
+func hintsInCode(n *html.Node) hint {
+	switch n.DataAtom {
+	case atom.Del, atom.S, atom.Strike:
+		return struck
+	case atom.Sup, atom.Sub:
+		return raised
+	}
+	class := markup.NodeAttr(n, "class")
+	if class == "" {
+		return 0
+	}
+	return classHints(class) & (gutter | ornament | codeLine)
 }

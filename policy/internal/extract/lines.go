@@ -1,6 +1,9 @@
 package extract
 
-import "bytes"
+import (
+	"bytes"
+	"strings"
+)
 
 // maxIndent bounds the prefix of a line, so that deep nesting cannot multiply the output.
 const maxIndent = 40
@@ -25,8 +28,11 @@ type lines struct {
 	runAt        int  // where the text not yet escaped starts
 	risky, tilde bool // the run may need escapes; the paragraph has had a tilde
 	runIsCode    bool
+	runIsStruck  bool
 	inCode       bool
 	newCode      bool // a code element began since the last word
+	struck       bool
+	attached     bool // the next word belongs to a sign such as "^", whatever space precedes it
 }
 
 const (
@@ -40,7 +46,7 @@ var byteKind = func() (kinds [256]uint8) {
 		kinds[c] = spaceByte
 	}
 	kinds[0x7f], kinds[0xc2] = spaceByte, spaceByte
-	for _, c := range "\\`*_<&]~|" {
+	for _, c := range "\\`*_<&]~|$" {
 		kinds[c] = riskyByte
 	}
 	return kinds
@@ -55,6 +61,7 @@ func (w *lines) space(g gap) {
 
 // words writes text with its spaces collapsed.
 func (w *lines) words(s string) {
+	s = withoutSoftHyphens(s)
 	for i := 0; i < len(s); {
 		if n := spaceAt(s, i); n > 0 {
 			w.gap = max(w.gap, wordGap)
@@ -74,27 +81,74 @@ func (w *lines) words(s string) {
 	}
 }
 
-// begin pays the gap that is owed before more text.
-func (w *lines) begin() {
-	switch {
-	case !w.open || w.gap >= lineGap:
-		w.newLine()
-		if w.markdown && w.heading > 0 {
-			w.out = append(append(w.out, "######"[:w.heading]...), ' ')
-		}
-		w.open, w.lineAt, w.runAt = true, len(w.out), len(w.out)
-	case w.runIsCode && (!w.inCode || w.newCode && w.gap != noGap):
-		w.endRun(false)
-		fallthrough
-	default:
-		if !w.cell || len(w.out) > w.cellAt {
-			w.out = append(w.out, gapText[w.gap]...)
-		}
-		if w.inCode && !w.runIsCode {
-			w.endRun(false)
+// keptLines writes text whose line breaks the page shows.
+func (w *lines) keptLines(s string) {
+	for line := range strings.Lines(s) {
+		w.words(line)
+		if strings.HasSuffix(line, "\n") {
+			w.lineBreak()
 		}
 	}
+}
+
+// lineBreak ends a line. Two in a row end a paragraph.
+func (w *lines) lineBreak() {
+	if w.gap == lineGap {
+		w.gap = blockGap
+	}
+	w.space(lineGap)
+}
+
+// lineSoFar returns the end of the line that the next word will follow, with any space that is owed.
+func (w *lines) lineSoFar() []byte {
+	switch {
+	case !w.open || w.gap >= lineGap:
+		return nil
+	case w.gap != noGap:
+		return []byte(" ")
+	case w.cell:
+		return w.out[w.cellAt:]
+	}
+	return w.out[w.lineAt:]
+}
+
+// begin pays the gap that is owed before more text.
+func (w *lines) begin() {
+	if w.attached {
+		w.gap, w.attached = noGap, false
+	}
+	if !w.open || w.gap >= lineGap {
+		w.openLine()
+	} else {
+		w.continueLine()
+	}
+	if w.struck && !w.runIsStruck {
+		w.toggleStrike()
+	}
 	w.gap, w.runIsCode, w.newCode = noGap, w.inCode, false
+}
+
+func (w *lines) openLine() {
+	w.newLine()
+	if w.markdown && w.heading > 0 {
+		w.out = append(append(w.out, "######"[:w.heading]...), ' ')
+	}
+	w.open, w.lineAt, w.runAt = true, len(w.out), len(w.out)
+}
+
+func (w *lines) continueLine() {
+	if w.runIsCode && (!w.inCode || w.newCode && w.gap != noGap) {
+		w.endRun(false)
+	}
+	if w.runIsStruck && !w.struck {
+		w.toggleStrike()
+	}
+	if !w.cell || len(w.out) > w.cellAt {
+		w.out = append(w.out, gapText[w.gap]...)
+	}
+	if w.inCode && !w.runIsCode {
+		w.endRun(false)
+	}
 }
 
 // newLine starts a line, after a blank one if a block has ended.
@@ -114,10 +168,18 @@ func (w *lines) newLine() {
 
 func (w *lines) endLine() {
 	if w.open && w.markdown {
-		w.endRun(true)
+		w.endText()
 		w.escapeLine()
 	}
 	w.open = false
+}
+
+// endText closes the markup that is open at the end of a line or cell.
+func (w *lines) endText() {
+	if w.runIsStruck {
+		w.toggleStrike()
+	}
+	w.endRun(true)
 }
 
 // endRun turns the text since the last markup into a code span or escaped text.

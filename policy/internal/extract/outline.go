@@ -2,7 +2,6 @@ package extract
 
 import (
 	"strings"
-	"unicode"
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
@@ -19,8 +18,9 @@ type outline struct {
 
 	claims              []claim // of a licence
 	password, scripted  bool    // there is a password field; a script
-	fallback            string  // the source in the longest noscript element
-	firstHeading, title int     // the first h1 or h2, and the first h1; 0 if none
+	english             bool
+	fallback            string // the source in the longest noscript element
+	firstHeading, title int    // the first h1 or h2, and the first h1; 0 if none
 }
 
 // A node's descendants follow it, up to end. Amounts of text are in bytes, spaces aside.
@@ -45,7 +45,7 @@ type node struct {
 }
 
 // A context is what an element inherits.
-type context struct{ linked, code, article bool }
+type context struct{ linked, code, article, keepsLines bool }
 
 func (o *outline) read(root *html.Node, unfold bool) {
 	o.unfold = unfold
@@ -56,102 +56,99 @@ func (o *outline) read(root *html.Node, unfold bool) {
 func (o *outline) children(n *html.Node, at int32, in context) {
 	last, lastClass := 0, ""
 	for c := n.FirstChild; c != nil; c = c.NextSibling {
+		next := len(o.nodes)
 		switch c.Type {
 		case html.TextNode:
-			size := weigh(c.Data)
-			o.nodes = append(o.nodes, node{Node: c, parent: at, end: int32(len(o.nodes) + 1), size: size, linked: in.linked})
-			p := &o.nodes[at]
-			p.size, p.loose = p.size+size, p.loose || size > 2
+			o.text(c, at, in)
 		case html.ElementNode:
-			next := len(o.nodes)
-			if o.element(c, at, in); next == len(o.nodes) || !o.nodes[next].block || o.nodes[next].size == 0 {
-				continue
-			}
-			class, _, _ := strings.Cut(markup.NodeAttr(c, "class"), " ")
-			if class != "" && class == lastClass && o.nodes[last].tag == c.DataAtom {
-				o.nodes[last].peer, o.nodes[next].peer = true, true
-			}
-			last, lastClass = next, class
+			o.element(c, at, in)
 		}
+		if next == len(o.nodes) || !o.nodes[next].block || o.nodes[next].size == 0 {
+			continue
+		}
+		class, _, _ := strings.Cut(markup.NodeAttr(c, "class"), " ")
+		if class != "" && class == lastClass && o.nodes[last].tag == c.DataAtom {
+			o.nodes[last].peer, o.nodes[next].peer = true, true
+		}
+		last, lastClass = next, class
 	}
 	o.nodes[at].end = int32(len(o.nodes))
 }
 
-func (o *outline) element(n *html.Node, parent int32, in context) {
-	at := len(o.nodes)
-	switch n.DataAtom {
-	case atom.Head:
-		for c := n.FirstChild; c != nil; c = c.NextSibling {
-			o.note(c, parent)
-		}
-		return
-	case atom.Meta, atom.Link, atom.Script, atom.Noscript:
-		o.note(n, parent)
-		return
+func (o *outline) text(n *html.Node, parent int32, in context) {
+	t := node{Node: n, parent: parent, end: int32(len(o.nodes) + 1), size: weigh(n.Data), linked: in.linked}
+	if in.keepsLines {
+		t.hints = keepsLines
 	}
+	o.nodes = append(o.nodes, t)
+	p := &o.nodes[parent]
+	p.size, p.loose = p.size+t.size, p.loose || t.size > 2
+}
+
+func (o *outline) element(n *html.Node, parent int32, in context) {
+	o.note(n, parent)
 	if Invisible(n) && (!o.unfold || !awaitsScript(n)) {
 		return
 	}
-	var hints hint
-	if !in.code {
-		hints = hintsOf(n, in.article)
-	} else if len(n.Attr) > 0 {
-		hints = wordHints(markup.NodeAttr(n, "class")) & gutter
-	}
-	switch n.DataAtom {
-	case atom.A:
-		o.note(n, parent)
-		if href := markup.NodeAttr(n, "href"); href != "" {
-			in.linked = true
-			if strings.Contains(href, "#") {
-				hints |= fragment
-			}
-		}
-	case atom.Input:
-		o.password = o.password || strings.EqualFold(markup.NodeAttr(n, "type"), "password")
-	case atom.Pre, atom.Code:
-		in.code = true
-	case atom.Article, atom.Main, atom.Section:
-		in.article = true
-	case atom.H1, atom.H2:
-		if o.firstHeading == 0 {
-			o.firstHeading = at
-		}
-		if o.title == 0 && n.DataAtom == atom.H1 {
-			o.title = at
-		}
-	}
-	block := markup.IsBlock(n.DataAtom)
-	o.nodes = append(o.nodes, node{Node: n, tag: n.DataAtom, parent: parent, hints: hints, block: block, linked: in.linked && !in.code})
-	if in.code {
-		in.linked = false
-	}
-	o.children(n, int32(at), in)
+	at, hints := len(o.nodes), in.hintsOf(n)
+	inside := in.enter(n, hints)
+	o.nodes = append(o.nodes, node{
+		Node: n, tag: n.DataAtom, parent: parent, hints: hints,
+		block: isBlock(n.DataAtom, hints), linked: inside.linked,
+	})
+	o.noteHeading(at)
+	o.children(n, int32(at), inside)
 	e, p := &o.nodes[at], &o.nodes[parent]
-	if e.hints&fragment != 0 && e.size <= 4 && o.isAnchor(at) || e.hints&gutter != 0 && e.holds&ornament == 0 && o.isGutter(at) {
+	if o.isOrnament(at) {
 		e.hints |= ornament
 	}
 	p.size, p.holds = p.size+e.size, p.holds|e.holds|e.hints
 }
 
-// isAnchor reports whether a link is only the sign that points at its own heading.
-func (o *outline) isAnchor(at int) bool {
-	for _, n := range o.nodes[at:min(at+6, int(o.nodes[at].end))] {
-		if n.Type == html.TextNode && n.size > 0 {
-			return strings.Trim(n.Data, "¶#§🔗⚓\u200b\uf0c1 \t\n") == ""
-		}
+// hintsOf returns an element's hints in this context.
+func (in context) hintsOf(n *html.Node) (h hint) {
+	if href := hrefOf(n); strings.Contains(href, "#") {
+		h = link | fragment
+	} else if href != "" {
+		h = link
 	}
-	return false
+	if in.code {
+		return h | hintsInCode(n)
+	}
+	h |= hintsOf(n, in.article)
+	switch {
+	case isIconName(n, h):
+		h |= icon | ornament
+	case showsCode(n, h):
+		h |= code
+	}
+	return h
 }
 
-// isGutter reports whether an element holds only signs and numbers.
-func (o *outline) isGutter(at int) bool {
-	for _, n := range o.nodes[at:o.nodes[at].end] {
-		if n.Type == html.TextNode && strings.ContainsFunc(n.Data, unicode.IsLetter) {
-			return false
-		}
+func hrefOf(n *html.Node) string {
+	if n.DataAtom != atom.A {
+		return ""
 	}
-	return true
+	return markup.NodeAttr(n, "href")
+}
+
+// enter returns the context inside an element.
+func (in context) enter(n *html.Node, h hint) context {
+	in.code = in.code || h&code != 0 || n.DataAtom == atom.Code
+	in.linked = (in.linked || h&link != 0) && !in.code
+	in.article = in.article || n.DataAtom == atom.Article || n.DataAtom == atom.Main || n.DataAtom == atom.Section
+	in.keepsLines = h&keepsLines != 0 || in.keepsLines && h&joinsLines == 0
+	return in
+}
+
+func (o *outline) noteHeading(at int) {
+	tag := o.nodes[at].tag
+	if o.firstHeading == 0 && (tag == atom.H1 || tag == atom.H2) {
+		o.firstHeading = at
+	}
+	if o.title == 0 && tag == atom.H1 {
+		o.title = at
+	}
 }
 
 // awaitsScript reports whether a hidden element is content that a script would show:
@@ -164,6 +161,14 @@ func awaitsScript(n *html.Node) bool {
 // note records what an element says about the page as a whole.
 func (o *outline) note(n *html.Node, parent int32) {
 	switch n.DataAtom {
+	case atom.Html:
+		o.english = isEnglish(n)
+	case atom.Head:
+		for c := range n.ChildNodes() {
+			o.note(c, parent)
+		}
+	case atom.Input:
+		o.password = o.password || strings.EqualFold(markup.NodeAttr(n, "type"), "password")
 	case atom.Script:
 		o.scripted = true
 	case atom.Noscript:

@@ -51,8 +51,6 @@ func Page(root *html.Node, opts Options) Content {
 	o.read(root, opts.Intact && !opts.All)
 	var c Content
 	switch {
-	case opts.All && !opts.Markdown:
-		c.Text = Text(root)
 	case !opts.All:
 		top := o.mainPart()
 		if c.Text = ws.render(opts, o.headlineOf(top), top); c.Text != "" {
@@ -72,7 +70,7 @@ func Page(root *html.Node, opts Options) Content {
 
 // render writes an element, under a headline unless that is 0.
 func (ws *workspace) render(opts Options, headline, top int) string {
-	r := renderer{nodes: ws.nodes, intact: opts.Intact}
+	r := renderer{outline: &ws.outline, intact: opts.Intact, cellGap: blockGap}
 	r.out, r.scratch, r.markdown = ws.out[:0], ws.scratch[:0], opts.Markdown
 	if headline > 0 {
 		r.element(headline)

@@ -12,56 +12,73 @@ import (
 // A renderer writes the nodes of an outline that were not dropped.
 type renderer struct {
 	lines
-	nodes  []node
-	intact bool
-	number int  // of the next item in an ordered list; -1 in another
-	inItem bool // directly in a list item, where a list needs no blank line
+	*outline
+	intact    bool
+	codeDepth int    // how many code elements are open
+	cellGap   gap    // between the cells of a row that is only for layout
+	number    int    // of the next item in an ordered list; -1 in another
+	inItem    bool   // directly in a list item, where a list needs no blank line
+	indented  string // as far as the text of the last item
 }
 
 func (r *renderer) children(at int) {
+	previous := 0
 	for i, end := at+1, int(r.nodes[at].end); i < end; i = int(r.nodes[i].end) {
-		if n := &r.nodes[i]; n.Type == html.TextNode {
-			r.words(n.Data)
-		} else {
+		if previous > 0 && r.gap == noGap && r.isApart(previous, i) {
+			r.space(wordGap)
+		}
+		switch n := &r.nodes[i]; {
+		case n.Type != html.TextNode:
 			r.element(i)
+		case n.dropped:
+			r.space(wordGap)
+		case n.hints&keepsLines != 0:
+			r.keptLines(n.Data)
+		default:
+			r.words(n.Data)
+		}
+		if r.nodes[i].size > 0 {
+			previous = i
 		}
 	}
 }
 
 func (r *renderer) element(at int) {
-	n := &r.nodes[at]
-	switch {
+	switch n := &r.nodes[at]; {
 	case n.hints&ornament != 0:
-		return
+		if n.hints&icon != 0 {
+			r.space(wordGap)
+		}
 	case n.dropped && n.block:
 		r.space(blockGap)
-		return
 	case n.dropped:
 		r.space(wordGap)
-		return
-	case (n.hints&formula != 0 || n.tag == atom.Math) && r.formula(at):
-		return
-	}
-	switch n.tag {
-	case atom.Br:
-		if r.gap == lineGap {
-			r.gap = blockGap
-		}
-		r.space(lineGap)
-	case atom.Code, atom.Kbd, atom.Samp, atom.Tt:
-		r.inlineCode(at)
-	case atom.Pre, atom.Listing, atom.Xmp, atom.Plaintext, atom.Textarea:
-		r.codeBlock(at)
+	case n.hints&struck != 0 && !r.struck:
+		r.strike(at)
 	default:
-		if r.flat || !n.block || !r.structure(at) {
-			around := gapAround(n.Node)
-			if around == cellGap || r.markdown && (n.tag == atom.Dt || n.tag == atom.Dd) {
-				around = blockGap
-			}
-			r.space(around)
-			r.children(at)
-			r.space(around)
-		}
+		r.layOut(at)
+	}
+}
+
+// layOut writes an element that is kept.
+func (r *renderer) layOut(at int) {
+	switch n := &r.nodes[at]; {
+	case n.hints&formula != 0 && r.formula(at):
+	case n.tag == atom.Br:
+		r.lineBreak()
+	case n.hints&code != 0 || n.tag == atom.Textarea:
+		r.codeBlock(at)
+	case n.tag == atom.Code || n.tag == atom.Kbd || n.tag == atom.Samp || n.tag == atom.Tt:
+		r.space(r.gapAround(n))
+		r.inlineCode(at)
+		r.space(r.gapAround(n))
+	case n.isScript():
+		r.script(at)
+	case n.block && !r.flat && r.structure(at):
+	default:
+		r.space(r.gapAround(n))
+		r.children(at)
+		r.space(r.gapAround(n))
 	}
 }
 
@@ -89,6 +106,8 @@ func (r *renderer) structure(at int) bool {
 		r.space(blockGap)
 	case atom.Table:
 		return r.table(at)
+	case atom.Tr:
+		r.layoutRow(at)
 	default:
 		return false
 	}
@@ -97,25 +116,36 @@ func (r *renderer) structure(at int) bool {
 
 func (r *renderer) list(at int) {
 	n := &r.nodes[at]
-	number, inItem := r.number, r.inItem
-	if r.number = -1; n.tag == atom.Ol {
-		r.number = 1
-		if start := markup.NodeAttr(n.Node, "start"); start != "" {
-			if first, err := strconv.Atoi(start); err == nil && 0 <= first && first < 1e8 {
-				r.number = first
-			}
-		}
+	parent := &r.nodes[n.parent]
+	number, inItem, indented := r.number, r.inItem, r.indented
+	// A list directly in a list belongs to the item before it.
+	underItem := parent.hints&list != 0 && indented != ""
+	if underItem {
+		defer r.unnest(r.nest(indented, indented))
 	}
+	r.number, r.inItem, r.indented = firstNumber(n), false, ""
 	// CommonMark §5.2: only a list that starts at 1 can interrupt a paragraph.
-	if !inItem || r.number != 1 && r.number != -1 {
+	if !inItem && !underItem || r.number != 1 && r.number != -1 {
 		r.space(blockGap)
 	}
-	r.inItem = false
 	r.children(at)
-	r.number, r.inItem = number, inItem
-	if parent := &r.nodes[n.parent]; parent.tag != atom.Li || n.size > 0 && r.hasTextFrom(int(n.end), int(parent.end)) {
+	r.number, r.inItem, r.indented = number, inItem, indented
+	endsItem := parent.tag == atom.Li && (n.size == 0 || !r.hasTextFrom(int(n.end), int(parent.end)))
+	if !endsItem && !underItem {
 		r.space(blockGap)
 	}
+}
+
+// firstNumber returns the number of a list's first item, or -1 for a list without numbers.
+func firstNumber(list *node) int {
+	if list.tag != atom.Ol {
+		return -1
+	}
+	first, err := strconv.Atoi(markup.NodeAttr(list.Node, "start"))
+	if err != nil || first < 0 || first >= 1e8 {
+		return 1
+	}
+	return first
 }
 
 func (r *renderer) hasTextFrom(from, to int) bool {
@@ -134,10 +164,14 @@ func (r *renderer) item(at int) {
 		r.number++
 	}
 	r.space(lineGap)
-	depth, inItem := r.nest(marker, "            "[:len(marker)]), r.inItem
+	indent := "            "[:len(marker)]
+	depth, inItem := r.nest(marker, indent), r.inItem
 	r.inItem = true
 	r.children(at)
 	r.inItem = inItem
+	if r.nodes[at].size > 0 {
+		r.indented = indent
+	}
 	r.unnest(depth)
 	r.space(lineGap)
 }

@@ -12,6 +12,7 @@ import (
 const (
 	maxSpan  = 32  // columns that spans may fill with empty cells
 	longCell = 800 // in a table without headers, a longer cell is a part of the layout
+	shortRow = 200
 )
 
 // within yields the elements with one of two tags under a node, but not those inside each other.
@@ -31,7 +32,7 @@ func (r *renderer) within(at int, a, b atom.Atom) iter.Seq[int] {
 	}
 }
 
-// isData tells a table of data from one that only lays out the page.
+// isData tells a table of data from one that only lays out the page, a note or a line.
 func (r *renderer) isData(at int) bool {
 	t := &r.nodes[at]
 	if role := markup.NodeAttr(t.Node, "role"); t.holds&table != 0 || t.size == 0 || role == "presentation" || role == "none" {
@@ -39,14 +40,39 @@ func (r *renderer) isData(at int) bool {
 	}
 	rows, columns, headed, long := 0, 0, false, false
 	for row := range r.within(at, atom.Tr, atom.Tr) {
-		cells := 0
+		filled := 0
 		for cell := range r.within(row, atom.Td, atom.Th) {
 			n := &r.nodes[cell]
-			cells, headed, long = cells+1, headed || n.tag == atom.Th, long || n.size > longCell
+			headed, long = headed || n.tag == atom.Th, long || n.size > longCell
+			if n.size > 0 || n.holds&formula != 0 {
+				filled++
+			}
 		}
-		rows, columns = rows+1, max(columns, cells)
+		rows, columns = rows+min(filled, 1), max(columns, filled)
 	}
-	return columns > 1 && (headed || !long && t.holds&(code|heading) == 0 && (rows > 1 || t.size < 200))
+	return rows > 1 && columns > 1 && (headed || !long && t.holds&(code|heading) == 0)
+}
+
+// layoutRow writes a row that holds no data. A short one reads as a line, as a signature or a numbered formula does.
+func (r *renderer) layoutRow(at int) {
+	outer := r.cellGap
+	r.cellGap = blockGap
+	if n := &r.nodes[at]; n.size < shortRow && n.holds&(paragraph|heading|code|table|list) == 0 && !r.opensWithLabel(at) {
+		r.cellGap = wordGap
+	}
+	r.space(r.cellGap)
+	r.space(lineGap)
+	r.children(at)
+	r.space(lineGap)
+	r.cellGap = outer
+}
+
+// opensWithLabel reports whether a row is a note beside its title, which would run into it on one line.
+func (r *renderer) opensWithLabel(row int) bool {
+	for cell := range r.within(row, atom.Td, atom.Th) {
+		return r.nodes[cell].hints&(icon|note) != 0 || r.nodes[cell].tag == atom.Th && r.lastRune(cell) != ':'
+	}
+	return false
 }
 
 // table writes a table of data, a row a line, and reports whether it was one. GFM makes the first row its header.
@@ -127,7 +153,7 @@ func (r *renderer) cellText(at int) {
 	if !r.nodes[at].dropped {
 		r.children(at)
 	}
-	r.endRun(true)
+	r.endText()
 	r.open, r.flat, r.cell = false, false, false
 }
 

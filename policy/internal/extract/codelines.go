@@ -1,0 +1,150 @@
+package extract
+
+import (
+	"bytes"
+	"strings"
+
+	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
+
+	"github.com/heedbot/heedbot/policy/internal/markup"
+)
+
+// showsCode reports whether an element other than pre is a block of code.
+func showsCode(n *html.Node, h hint) bool {
+	named := h&codeName != 0 && (n.DataAtom == atom.Div || n.DataAtom == atom.Table)
+	switch {
+	case n.DataAtom == atom.Code:
+		return standsAlone(n) && (hasLineBreak(n) || h&(keepsLines|styledBlock) != 0 && strings.Contains(ownText(n), "\n") || isMadeOfLines(n))
+	case n.DataAtom == atom.Div && h&keepsLines != 0:
+		return named || h&monospace != 0
+	}
+	return named && (isMadeOfLines(n) || markup.NodeAttr(n, "class") == "code" && hasLineBreak(n))
+}
+
+// standsAlone reports whether an element is all that its block holds.
+func standsAlone(n *html.Node) bool {
+	return markup.IsBlock(n.Parent.DataAtom) && isEdge(n.PrevSibling, n.Parent.FirstChild) && isEdge(n.NextSibling, n.Parent.LastChild)
+}
+
+// isEdge reports whether a neighbour is missing, or is only the space at one end of its parent.
+func isEdge(neighbour, end *html.Node) bool {
+	return neighbour == nil || neighbour == end && neighbour.Type == html.TextNode && weigh(neighbour.Data) == 0
+}
+
+// hasLineBreak reports whether a br parts an element's children.
+func hasLineBreak(n *html.Node) bool {
+	for c := range n.ChildNodes() {
+		if c.DataAtom == atom.Br && c.PrevSibling != nil && c.NextSibling != nil {
+			return true
+		}
+	}
+	return false
+}
+
+// isMadeOfLines reports whether an element wraps nothing but a series of elements that are named as lines.
+func isMadeOfLines(n *html.Node) bool {
+	const wrappers = 6
+	for range wrappers {
+		child := firstElement(n)
+		switch {
+		case child == nil || child.DataAtom == atom.Pre:
+			return false
+		case n.DataAtom == atom.Tr && nextElement(child) != nil:
+			child = nextElement(child) // the first cell has the line numbers
+		}
+		if hintsInCode(child)&codeLine != 0 {
+			return child.FirstChild != nil
+		}
+		if child.DataAtom != atom.Tr && nextElement(child) != nil {
+			return false
+		}
+		n = child
+	}
+	return false
+}
+
+func firstElement(parent *html.Node) *html.Node { return elementFrom(parent.FirstChild) }
+
+func nextElement(n *html.Node) *html.Node { return elementFrom(n.NextSibling) }
+
+func elementFrom(n *html.Node) *html.Node {
+	for n != nil && n.Type != html.ElementNode {
+		n = n.NextSibling
+	}
+	return n
+}
+
+// A codeText gathers the lines of a block of code. Highlighters make them with line breaks, with br, or with an element each.
+type codeText struct {
+	*outline
+	out        []byte
+	keepsLines bool // the line breaks of the source are those of the code
+}
+
+func (l *codeText) children(at int) {
+	for i := at + 1; i < int(l.nodes[at].end); i = int(l.nodes[i].end) {
+		switch n := &l.nodes[i]; {
+		case n.Type == html.TextNode:
+			l.text(i)
+		case n.tag == atom.Br:
+			l.out = append(l.out, '\n')
+		case n.hints&ornament != 0 || n.tag == atom.Button:
+		case n.hints&struck != 0 && l.firstRune(i) != '-':
+			// A fence cannot strike text. Only a line of a diff says by itself that it is gone.
+		case n.isScript():
+			how := l.notationOf(i, l.out)
+			l.out = append(l.out, how.open...)
+			l.children(i)
+			l.out = append(l.out, how.close...)
+		case n.hints&codeLine != 0 || n.block && n.tag != atom.Td:
+			l.line(i)
+		default:
+			l.children(i)
+		}
+	}
+}
+
+func (l *codeText) text(at int) {
+	n := &l.nodes[at]
+	text := strings.ReplaceAll(withUnixLines(n.Data), "\u00a0", " ")
+	if l.keepsLines {
+		l.out = append(l.out, text...)
+		return
+	}
+	if n.size == 0 && l.nodes[n.parent].holds&codeLine != 0 {
+		return // it only parts the lines in the source
+	}
+	for i, piece := range strings.Split(n.Data, "\n") {
+		if i > 0 {
+			piece = strings.TrimLeft(piece, " \t")
+		}
+		if i > 0 && !l.atLineStart() {
+			l.out = append(l.out, ' ')
+		}
+		l.out = append(l.out, strings.ReplaceAll(piece, "\u00a0", " ")...)
+	}
+}
+
+func (l *codeText) line(at int) {
+	n := &l.nodes[at]
+	l.endLine()
+	start := len(l.out)
+	l.children(at)
+	breakFollows := l.keepsLines && n.NextSibling != nil && n.NextSibling.Type == html.TextNode && strings.HasPrefix(n.NextSibling.Data, "\n")
+	switch {
+	case breakFollows || n.NextSibling != nil && n.NextSibling.DataAtom == atom.Br && !n.block:
+	case len(l.out) == start && n.hints&codeLine != 0:
+		l.out = append(l.out, '\n')
+	default:
+		l.endLine()
+	}
+}
+
+func (l *codeText) atLineStart() bool { return len(l.out) == 0 || bytes.HasSuffix(l.out, []byte("\n")) }
+
+func (l *codeText) endLine() {
+	if !l.atLineStart() {
+		l.out = append(l.out, '\n')
+	}
+}

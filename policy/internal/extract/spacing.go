@@ -1,0 +1,104 @@
+package extract
+
+import (
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
+
+	"github.com/heedbot/heedbot/policy/internal/markup"
+)
+
+// leastWord is the size in bytes below which an element is taken for a piece of a word, such as a drop cap.
+const leastWord = 3
+
+// gapAround returns what parts an element from the text on both its sides.
+func (r *renderer) gapAround(n *node) gap {
+	switch {
+	case n.block && !markup.IsBlock(n.tag):
+		return lineGap
+	case n.tag == atom.Div && !n.block:
+		return noGap
+	case n.tag == atom.Td || n.tag == atom.Th:
+		return r.cellGap
+	case r.markdown && (n.tag == atom.Dt || n.tag == atom.Dd):
+		return blockGap
+	}
+	return gapAround(n.Node)
+}
+
+// isApart reports whether two neighbours with no space between them in the source have one on the screen.
+func (r *renderer) isApart(left, right int) bool {
+	a, b := &r.nodes[left], &r.nodes[right]
+	if a.size == 0 || b.size == 0 || b.tag == atom.Sup || b.tag == atom.Sub || r.codeDepth > 0 {
+		return false
+	}
+	parent := &r.nodes[a.parent]
+	styled := (a.hints|b.hints)&spaced != 0 || parent.hints&spreads != 0
+	if !styled && (a.Type == html.TextNode || b.Type == html.TextNode) {
+		return false
+	}
+	last, first := r.lastRune(left), r.firstRune(right)
+	if isOpening(last) || isClosing(first) {
+		return false
+	}
+	if styled {
+		return !isLetterOfWord(a, last, first) && !isLetterOfWord(b, last, first)
+	}
+	// Without the style sheet, a row of elements shows only in how they meet.
+	return isAnotherLink(a, b) || !parent.loose && a.size >= leastWord && startsNewWord(last, first)
+}
+
+// isLetterOfWord reports a drop cap, or a word that is set a letter at a time.
+func isLetterOfWord(n *node, last, first rune) bool {
+	return n.size < leastWord && unicode.IsLetter(last) && unicode.IsLetter(first)
+}
+
+func isOpening(c rune) bool { return strings.ContainsRune("([{“‘«„/-$£@#", c) }
+
+func isClosing(c rune) bool { return strings.ContainsRune(".,;:!?)]}”’»/-%", c) }
+
+// isAnotherLink reports two links to different places, unless they are the parts of a name such as Vec::new.
+func isAnotherLink(a, b *node) bool {
+	return a.tag == atom.A && b.tag == atom.A && markup.NodeAttr(a.Node, "href") != markup.NodeAttr(b.Node, "href") &&
+		!strings.HasSuffix(ownText(a.Node), ".") && !strings.HasSuffix(ownText(a.Node), "::")
+}
+
+func startsNewWord(last, first rune) bool {
+	if unicode.IsDigit(last) {
+		return unicode.IsUpper(first) || unicode.Is(unicode.Sc, first)
+	}
+	return unicode.IsLower(last) && (unicode.IsUpper(first) || unicode.IsDigit(first) || unicode.Is(unicode.Sc, first))
+}
+
+// nearby is how many nodes are searched for a character, so that nesting cannot multiply the cost.
+const nearby = 8
+
+// firstRune returns the first character from a node on, or a space if there is none nearby.
+func (o *outline) firstRune(from int) rune {
+	for i := from; i < min(from+nearby, len(o.nodes)); i++ {
+		if n := &o.nodes[i]; n.Type == html.TextNode && n.Data != "" {
+			c, _ := utf8.DecodeRuneInString(n.Data)
+			return c
+		} else if n.block || n.tag == atom.Br {
+			break
+		}
+	}
+	return ' '
+}
+
+// lastRune returns a node's last character, or a space if there is none nearby.
+func (o *outline) lastRune(at int) rune {
+	end := int(o.nodes[at].end)
+	for i := end - 1; i >= max(at, end-nearby); i-- {
+		if n := &o.nodes[i]; n.Type == html.TextNode && n.Data != "" {
+			c, _ := utf8.DecodeLastRuneInString(n.Data)
+			return c
+		}
+	}
+	return ' '
+}
+
+func isLetterOrDigit(c rune) bool { return unicode.IsLetter(c) || unicode.IsDigit(c) }

@@ -1,0 +1,178 @@
+package extract
+
+import (
+	"bytes"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
+
+	"github.com/heedbot/heedbot/policy/internal/markup"
+)
+
+const (
+	maxScript = 48 // bytes; a longer sup or sub is only small print
+	maxBase   = 32 // bytes of the word before it that are looked at
+)
+
+// A notation is what is written around a superscript or subscript, so that it does not run into its base.
+type notation struct{ open, close string }
+
+var (
+	asWritten   = notation{}
+	footnote    = notation{"[", "]"}
+	wordApart   = notation{" ", ""}
+	oneTerm     = regexp.MustCompile(`^[-+−–]?(\pN+([.,]\pN+)?|[\pL\pN]+)$`)
+	noteNumbers = regexp.MustCompile(`^\d{1,3}([,–-] ?\d{1,3})*$`)
+)
+
+// A script is a sup or sub element, or a footnote's mark, with the text around it.
+type script struct {
+	*node
+	text      string
+	base      string // the word that it is attached to, if any
+	lineStart bool
+	next      rune
+}
+
+func (n *node) isScript() bool {
+	return (n.tag == atom.Sup || n.tag == atom.Sub || n.hints&noteMark != 0 && n.holds&raised == 0) && 0 < n.size && n.size <= maxScript
+}
+
+// notationOf chooses how a script is written after a line's text so far.
+func (o *outline) notationOf(at int, line []byte) notation {
+	n := &o.nodes[at]
+	base := line[max(0, len(line)-maxBase):]
+	base = base[bytes.LastIndexAny(base, " \t\n")+1:]
+	s := script{node: n, text: o.line(at, 2*maxScript), base: string(base), lineStart: len(line) == 0, next: o.firstRune(int(n.end))}
+	switch {
+	case n.tag == atom.Sub:
+		return s.index()
+	case strings.HasPrefix(s.text, "[") || !strings.ContainsFunc(s.text, isLetterOrDigit):
+		return asWritten
+	case o.leadsToNote(s) || s.standsAsNote():
+		return footnote
+	case o.isNumerator(at):
+		return wordApart
+	case s.isSuffix(o.english):
+		return asWritten
+	}
+	return s.term("^")
+}
+
+// leadsToNote reports whether a script is a link by itself, and not just a part of a link's text.
+func (o *outline) leadsToNote(s script) bool {
+	parent := &o.nodes[s.parent]
+	hints := s.hints | s.holds
+	if parent.size == s.size {
+		hints |= parent.hints
+	}
+	last, _ := utf8.DecodeLastRuneInString(s.base)
+	return hints&(noteMark|fragment) != 0 || hints&link != 0 && !unicode.IsDigit(last)
+}
+
+// standsAsNote reports a number where no exponent can stand: after a clause, or at the start of a line.
+func (s script) standsAsNote() bool {
+	last, _ := utf8.DecodeLastRuneInString(s.base)
+	isotope := unicode.IsUpper(s.next) && len(s.text) > 1
+	return (strings.ContainsRune(`.,;:!?"”’»。`, last) || s.lineStart && !isotope) && s.next != '/' && noteNumbers.MatchString(s.text)
+}
+
+// isNumerator reports the top of a fraction that is set as a sup, a slash and a sub.
+func (o *outline) isNumerator(at int) bool {
+	slash := int(o.nodes[at].end)
+	return slash+1 < len(o.nodes) && isSlash(o.nodes[slash].Node) && o.nodes[slash+1].tag == atom.Sub
+}
+
+func isSlash(n *html.Node) bool {
+	return n != nil && n.Type == html.TextNode && (n.Data == "/" || n.Data == "⁄")
+}
+
+var (
+	suffixes      = strings.Fields(`st nd rd th er ers re res ère ères ème èmes eme ième nde ste os as º ª me mes lle gr tm sm (r) (tm)`)
+	shortSuffixes = strings.Fields(`e o a r es de`)
+	numeral       = regexp.MustCompile(`^\W*(\d+\.?|[IVXL]+|[NnMD])$`)
+)
+
+// isSuffix reports the raised end of an ordinal or abbreviation, or a trade mark.
+func (s script) isSuffix(english bool) bool {
+	if s.base == "" || s.hints&italic != 0 || s.holds&italic != 0 {
+		return false
+	}
+	if slices.Contains(suffixes, strings.ToLower(s.text)) {
+		return true
+	}
+	// One letter may as well be an exponent, as it is in an English text.
+	return !english && slices.Contains(shortSuffixes, s.text) && numeral.MatchString(s.base)
+}
+
+func (s script) index() notation {
+	denominator := isSlash(s.PrevSibling) && s.PrevSibling.PrevSibling != nil && s.PrevSibling.PrevSibling.DataAtom == atom.Sup
+	if denominator || !strings.ContainsFunc(s.text, isLetterOrDigit) || s.countsAtoms() {
+		return asWritten
+	}
+	return s.term("_")
+}
+
+const element = `H[efgos]?|L[aiu]|B[aeir]?|C[adelorsu]?|N[abdeip]?|Os?|F[er]?|M[gno]|A[glrstu]|S[bceimnr]?|P[abdortu]?|Kr?|T[abcehilm]|V|Z[nr]|G[ade]|R[abehnu]|Yb?|I[nr]?|Xe|E[ru]|Dy|W|U|D`
+
+var (
+	compound    = regexp.MustCompile(`(^|[^\pL\d])\d{0,2}((` + element + `)\d*[)\]]?\d*[(\[]?)+$`)
+	atomCount   = regexp.MustCompile(`^([2-9]|[1-9]\d{1,2})$`)
+	hexadecimal = regexp.MustCompile(`^\W*[0-9A-F]+$`)
+)
+
+// countsAtoms reports a number in a chemical formula, which is usually written without a sign.
+func (s script) countsAtoms() bool {
+	radix := s.text == "16" && !unicode.IsUpper(s.next) && hexadecimal.MatchString(s.base)
+	return !radix && atomCount.MatchString(s.text) && compound.MatchString(s.base)
+}
+
+// term returns the notation of an exponent or index, with brackets wherever its end would be in doubt.
+func (s script) term(sign string) notation {
+	single := s.holds&raised == 0 && oneTerm.MatchString(s.text)
+	bracketed := strings.HasPrefix(s.text, "(") && strings.Index(s.text, ")") == len(s.text)-1
+	runsOn := isLetterOrDigit(s.next) && s.next < firstUnspaced
+	switch {
+	case s.base == "" && isPhrase(s.text):
+		return asWritten
+	case bracketed || single && !runsOn:
+		return notation{sign, ""}
+	}
+	return notation{sign + "(", ")"}
+}
+
+// firstUnspaced is where the scripts of East Asia begin, which put no space after a number.
+const firstUnspaced = 0x2e80
+
+// isPhrase reports words, as opposed to a number or a variable.
+func isPhrase(text string) bool {
+	word, _, _ := strings.Cut(text, " ")
+	return utf8.RuneCountInString(word) >= leastWord && strings.ContainsFunc(word, unicode.IsLetter)
+}
+
+// script writes a superscript, a subscript or a footnote's mark.
+func (r *renderer) script(at int) {
+	how := r.notationOf(at, r.lineSoFar())
+	if how == asWritten {
+		r.children(at)
+		return
+	}
+	r.words(how.open)
+	r.attached = how != wordApart
+	r.children(at)
+	r.attached = false
+	after := r.gap
+	r.gap = noGap
+	r.words(how.close)
+	r.gap = after
+}
+
+// isEnglish reports whether a page's root declares it so.
+func isEnglish(root *html.Node) bool {
+	return strings.HasPrefix(strings.ToLower(markup.NodeAttr(root, "lang")), "en")
+}
