@@ -18,6 +18,7 @@ type verdict struct {
 	Follow   bool            `json:"follow"`
 	Title    string          `json:"title"`
 	Text     string          `json:"text"`
+	Flag string `json:"flag"`
 	Reasons  []policy.Reason `json:"reasons"`
 	Skipped  string          `json:"skipped,omitempty"`
 	Warnings []string        `json:"warnings,omitempty"`
@@ -31,7 +32,7 @@ func newVerdict(c crawler.Checked) verdict {
 	doc, _ := v.Permitted.Document() // empty unless it may be stored
 	out := verdict{
 		URL: url, Fetch: v.Fetch, Store: v.Store, Follow: v.Follow,
-		Title: doc.Title, Text: doc.Text, Skipped: cmp.Or(c.Problem, v.Skipped),
+		Title: doc.Title, Text: doc.Text, Flag: doc.Flag, Skipped: cmp.Or(c.Problem, v.Skipped),
 		Reasons: append([]policy.Reason{}, v.Reasons...),
 	}
 	if site != nil {
@@ -63,6 +64,9 @@ func (v verdict) print(w io.Writer) error {
 	}
 	if v.Skipped != "" {
 		out.Printf("  skipped: %s\n", v.Skipped)
+	}
+	if v.Flag != "" {
+		out.Printf("  flag: %s (export --out leaves it out)\n", v.Flag)
 	}
 	for _, warning := range v.Warnings {
 		out.Printf("  warning: %s\n", warning)

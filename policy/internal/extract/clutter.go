@@ -1,6 +1,24 @@
 package extract
 
-import "golang.org/x/net/html/atom"
+import (
+	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
+)
+
+// dropBoilerplate drops what a tag, role or name shows to be no content.
+func (o *outline) dropBoilerplate() {
+	o.measure()
+	o.dropNamed(chrome | control | ornament)
+	o.measure()
+	before := o.nodes[0]
+	o.dropNamed(clutter | sidebar | aside | comments | byline)
+	o.measure()
+	if left := &o.nodes[0]; left.prose < articleLength &&
+		(left.prose < leastLeft*before.prose || float32(left.text) < leastText*float32(before.text)) {
+		o.restoreNamed()
+		o.measure()
+	}
+}
 
 // dropNamed drops the elements with these hints, unless they hold too much of the page to be what they seem.
 func (o *outline) dropNamed(which hint) {
@@ -9,7 +27,10 @@ func (o *outline) dropNamed(which hint) {
 	for i := 1; i < len(o.nodes); {
 		n := &o.nodes[i]
 		if h := n.hints & which; h != 0 && !n.dropped {
-			n.dropped = o.isClutter(n, h, n.prose/total, commented)
+			if n.isNavigation() {
+				n.hints |= signpost
+			}
+			n.dropped = !o.isCallout(i) && o.isClutter(n, h, n.prose/total, commented)
 		}
 		if i++; n.dropped {
 			i = int(n.end)
@@ -26,6 +47,8 @@ func (o *outline) isClutter(n *node, h hint, share float32, commented bool) bool
 		return false // a word of a sentence
 	case n.holds&(landmark|headline|body) != 0 && share > titleShare:
 		return false
+	case n.hints&signpost != 0:
+		return true
 	case h&chrome != 0:
 		return share < chromeShare
 	case h&control != 0:
@@ -35,86 +58,47 @@ func (o *outline) isClutter(n *node, h hint, share float32, commented bool) bool
 		return true
 	case n.hints&notice != 0:
 		return share < noticeShare
-	case h&clutter != 0:
+	case h&clutter != 0 || h&sidebar != 0 && n.tag == atom.Aside:
 		return share < clutterShare
-	case h&aside != 0:
+	case h&(aside|sidebar) != 0:
 		return share < asideShare && n.holds&(headline|code) == 0 && !o.isWidget(n)
+	case n.tag == atom.Figcaption:
+		return share < clutterShare && n.holds&(headline|code) == 0
 	case h&byline != 0:
 		return share < bylineShare && n.holds&(headline|code) == 0
 	}
 	return false
 }
 
-// isWidget reports whether a name that often means clutter is here a page builder's word for any block.
-func (o *outline) isWidget(n *node) bool {
-	return n.tag != atom.Form && n.link*4 < n.text && (n.prose > widgetProse || n.holds&heading != 0) && !hasWord(n.Node, "sidebar")
+// isNavigation reports whether an element is named as navigation and looks it, so that not even an empty page wants it.
+func (n *node) isNavigation() bool {
+	if n.holds&(landmark|headline|body) != 0 {
+		return false
+	}
+	return n.hints&footer != 0 && n.prose < articleLength || n.hints&(menu|sidebar) != 0 && 2*n.link > n.text || n.hints&menu != 0 && n.prose < 2*sentenceLength || n.holds&pager != 0 && n.text < labelledLength
 }
 
-// hasArticle reports whether the page has enough running text before its comments to stand without them.
-func (o *outline) hasArticle() bool {
-	var inComments float32
-	groups := 0
-	for i := 1; i < len(o.nodes); {
-		n := &o.nodes[i]
-		if i++; n.dropped || n.hints&comments != 0 && n.holds&(headline|landmark) == 0 {
-			if i = int(n.end); !n.dropped {
-				inComments, groups = inComments+n.prose, groups+1
-			}
-		}
+// isCallout reports whether an aside is running text that stands between the paragraphs of a text.
+func (o *outline) isCallout(at int) bool {
+	n := &o.nodes[at]
+	if n.hints&boilerplate != sidebar || n.link*4 > n.text || n.holds&(control|code) == control || n.prose == 0 {
+		return false
 	}
-	total := o.nodes[0].prose
-	return groups > 0 && (total-inComments > articleLength || inComments < (1-commentsShare)*total)
+	return isParagraph(elementBefore(n.Node)) || isParagraph(nextElement(n.Node))
+}
+
+func isParagraph(n *html.Node) bool { return n != nil && n.DataAtom == atom.P && n.FirstChild != nil }
+
+// isWidget reports whether a name that often means clutter is here a page builder's word for any block.
+func (o *outline) isWidget(n *node) bool {
+	return n.tag != atom.Form && n.link*4 < n.text && (n.prose > widgetProse || n.holds&heading != 0) && n.hints&sidebar == 0
 }
 
 // restoreNamed takes back the running text that was dropped for its name, on a page whose names mislead.
 func (o *outline) restoreNamed() {
 	for i := range o.nodes {
-		if n := &o.nodes[i]; n.hints&(chrome|control|ornament|footer|notice) == 0 {
+		if n := &o.nodes[i]; n.hints&(chrome|control|ornament|footer|notice|signpost) == 0 {
 			n.dropped = false
-		}
-	}
-}
-
-// dropLinkLists drops the groups of links inside the main part.
-func (o *outline) dropLinkLists(top int) {
-	if t := &o.nodes[top]; float32(t.link) > listingLinks*float32(t.text) {
-		return
-	}
-	for i := top + 1; i < int(o.nodes[top].end); {
-		n := &o.nodes[i]
-		if n.dropped || n.link == 0 || n.hints&table != 0 && n.holds&table == 0 {
-			i = int(n.end)
-			continue
-		}
-		if n.block && n.links > 1 && n.tag != atom.P && n.tag != atom.Li && n.tag != atom.Dt && (n.hints|n.holds)&(headline|code) == 0 &&
-			n.hints&heading == 0 && float32(n.link) > listLinks*float32(n.text) && float32(n.link) < menuLink*float32(n.links) {
-			n.dropped = true
-			continue
-		}
-		i++
-	}
-}
-
-// dropBareHeadings drops a heading whose whole section was dropped, such as "Related posts".
-func (o *outline) dropBareHeadings(top int) {
-	for i := top + 1; i < int(o.nodes[top].end); i++ {
-		n := &o.nodes[i]
-		if n.hints&(heading|headline) != heading {
-			continue
-		}
-		for at, end := n.end, o.nodes[n.parent].end; at < end; at = o.nodes[at].end {
-			next := &o.nodes[at]
-			if next.size == 0 {
-				continue
-			}
-			if next.hints&heading != 0 {
-				n.dropped = n.dropped && next.Data <= n.Data
-				break
-			}
-			// A heading in a wrapper of its own may head what follows the wrapper.
-			if n.dropped = next.dropped && next.links > 1; !next.dropped {
-				break
-			}
 		}
 	}
 }

@@ -68,6 +68,14 @@ func firstElement(parent *html.Node) *html.Node { return elementFrom(parent.Firs
 
 func nextElement(n *html.Node) *html.Node { return elementFrom(n.NextSibling) }
 
+func elementBefore(n *html.Node) *html.Node {
+	n = n.PrevSibling
+	for n != nil && n.Type != html.ElementNode {
+		n = n.PrevSibling
+	}
+	return n
+}
+
 func elementFrom(n *html.Node) *html.Node {
 	for n != nil && n.Type != html.ElementNode {
 		n = n.NextSibling
@@ -131,6 +139,9 @@ func (l *codeText) line(at int) {
 	l.endLine()
 	start := len(l.out)
 	l.children(at)
+	if !l.keepsLines {
+		l.out = l.out[:start+len(bytes.TrimRight(l.out[start:], " "))]
+	}
 	breakFollows := l.keepsLines && n.NextSibling != nil && n.NextSibling.Type == html.TextNode && strings.HasPrefix(n.NextSibling.Data, "\n")
 	switch {
 	case breakFollows || n.NextSibling != nil && n.NextSibling.DataAtom == atom.Br && !n.block:

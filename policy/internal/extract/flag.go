@@ -28,7 +28,6 @@ var (
 		turn on javascript|without javascript enabled|javascript is not enabled|javascript to be enabled|javascript needs to be enabled|need javascript|
 		aktivieren sie javascript|javascript aktivieren|activer javascript|activez javascript|activer le javascript|habilita javascript|activa javascript|
 		habilitar javascript|activar javascript|ative o javascript|abilita javascript|abilitare javascript|schakel javascript|включите javascript|javascriptを有効|javascript を有効|启用javascript|启用 javascript`)
-	loading = phrases(`loading|loading please wait|please wait|loading app|wird geladen|lädt|chargement|chargement en cours|cargando|carregando|caricamento|laden|загрузка|読み込み中|加载中`)
 
 	cookieNotices = phrases(`we use cookies|site uses cookies|we and our partners|we value your privacy|cookies to continue|enable cookies|verwenden cookies|verwendet cookies|nutzen cookies|
 		utilisons des cookies|utilise des cookies|utilizamos cookies|usamos cookies|utiliza cookies|utilizziamo i cookie|utilizza i cookie|gebruiken cookies|используем cookie|cookieを使用|使用cookie`)
@@ -44,28 +43,50 @@ func phrases(list string) []string {
 	return strings.Split(strings.NewReplacer("\n", "", "\t", "").Replace(list), "|")
 }
 
-// flag says why a page's text is likely junk, or returns "".
-func (o *outline) flag(title, text string) string {
+// flag says why a page whose main part has this text is likely junk, or returns "".
+func (o *outline) flag(text string, top int) string {
 	// A page that shows code is explaining something.
-	if len(text) > maxJunk || o.nodes[0].holds&code != 0 {
-		return ""
+	short := len(text) <= maxJunk && o.nodes[0].holds&code == 0
+	if short && o.leadsOn(text) {
+		return "redirect"
 	}
-	text = simplify(text)
-	names := strings.FieldsFunc(strings.ReplaceAll(title, " - ", "|"), func(r rune) bool { return strings.ContainsRune("|–—·•»", r) })
-	for _, at := range []int{o.firstHeading, o.title} {
-		if at > 0 {
-			names = append(names, o.line(at, 100))
+	if short {
+		if flag := o.noticeFlag(text); flag != "" {
+			return flag
 		}
 	}
-	for i, name := range names {
-		names[i] = simplify(name)
+	switch {
+	case o.isListing(top):
+		return "listing"
+	case short && o.isShell(text, top):
+		return "needs-script"
+	}
+	return ""
+}
+
+// frameFlag returns the flag of a page that has nothing but what its site puts around every page.
+func (o *outline) frameFlag() string {
+	if o.nodes[0].holds&link == 0 {
+		return ""
+	}
+	return "listing"
+}
+
+// noticeFlag returns the flag of a page that says why it has nothing to show.
+func (o *outline) noticeFlag(text string) string {
+	text = simplify(text)
+	names := slices.Clip(o.names)
+	for _, at := range []int{o.firstHeading, o.title} {
+		if at > 0 {
+			names = append(names, simplify(o.line(at, 100)))
+		}
 	}
 	notice := len(text) <= maxNotice
 	switch {
 	case slices.ContainsFunc(names, saysNotFound) && (notice || has(text, gone)),
 		notice && (saysNotFound(text) || opensWith(text, gone) && has(text, denials)):
 		return "soft-404"
-	case notice && opensWith(text, scriptPleas), o.scripted && slices.Contains(loading, text):
+	case notice && opensWith(text, scriptPleas):
 		return "needs-script"
 	case opensWith(text, cookieNotices) && has(text, consents) && (notice || o.nodes[0].holds&control != 0) && mostlyAboutCookies(text),
 		notice && opensWith(text, loginPleas) && !strings.Contains(text, "comment"),
@@ -73,6 +94,15 @@ func (o *outline) flag(title, text string) string {
 		return "wall"
 	}
 	return ""
+}
+
+// titleParts returns the simplified parts of a title such as "Tides | Harbour news".
+func titleParts(title string) []string {
+	parts := strings.FieldsFunc(strings.ReplaceAll(title, " - ", "|"), func(r rune) bool { return strings.ContainsRune("|–—·•»", r) })
+	for i, part := range parts {
+		parts[i] = simplify(part)
+	}
+	return parts
 }
 
 // mostlyAboutCookies tells a wall from a short page under a banner: the notice's words run to its end.

@@ -41,6 +41,22 @@ const (
 	paragraph
 	list
 	italic
+	toggle
+	vacant
+	titled
+	signpost
+	menu
+	pager
+	contents
+	mount
+	sidebar
+	forum
+	header
+	translation
+	image
+	footnotes
+	teaser
+	introduced
 	raised   // a sup or sub element
 	noteMark // the number that leads to a footnote
 	codeName // named as code, which may be shown without a pre element
@@ -59,7 +75,7 @@ const (
 )
 
 // boilerplate are the hints for which an element may be dropped.
-const boilerplate = chrome | clutter | aside | comments | byline | control | credit | footer | notice
+const boilerplate = chrome | menu | clutter | sidebar | aside | comments | byline | control | credit | footer | notice
 
 func hintsOf(n *html.Node, inArticle bool) (h hint) {
 	switch n.DataAtom {
@@ -68,7 +84,7 @@ func hintsOf(n *html.Node, inArticle bool) (h hint) {
 	case atom.Nav, atom.Dialog, atom.Search:
 		h = chrome
 	case atom.Aside:
-		h = clutter
+		h = sidebar
 	case atom.Footer:
 		h = chrome | footer
 	case atom.Header:
@@ -101,6 +117,8 @@ func hintsOf(n *html.Node, inArticle bool) (h hint) {
 		h = table
 	case atom.Del, atom.S, atom.Strike:
 		h = struck
+	case atom.Img:
+		h = image
 	case atom.P:
 		h = paragraph
 	case atom.Ul, atom.Ol, atom.Dl:
@@ -118,8 +136,21 @@ func hintsOf(n *html.Node, inArticle bool) (h hint) {
 		case "class":
 			named |= classHints(a.Val)
 		case "id":
+			if isMountPoint(a.Val) {
+				h |= mount
+			}
 			if !isSlug(n, a.Val) {
 				named |= wordHints(a.Val) &^ (formula | gutter | icon)
+			}
+		case "aria-expanded", "aria-controls":
+			h |= toggle
+		case "hreflang":
+			h |= translation
+		case "rel":
+			h |= relHint(a.Val)
+		case "itemtype":
+			if strings.HasSuffix(a.Val, "/DiscussionForumPosting") || strings.HasSuffix(a.Val, "/QAPage") {
+				h |= forum
 			}
 		case "style":
 			h |= styleHints(a.Val)
@@ -138,10 +169,13 @@ func hintsOf(n *html.Node, inArticle bool) (h hint) {
 		named &^= boilerplate
 	}
 	if (h|named)&note != 0 && n.DataAtom == atom.Aside {
-		h &^= clutter
+		h &^= sidebar
+	}
+	if named&header != 0 && !inArticle {
+		named |= aside
 	}
 	if h&heading != 0 {
-		named &^= aside
+		named &^= aside | sidebar
 	}
 	return h | named
 }
@@ -150,9 +184,22 @@ func hintsOf(n *html.Node, inArticle bool) (h hint) {
 func isSlug(n *html.Node, id string) bool {
 	switch n.DataAtom {
 	case atom.Div, atom.Ul, atom.Ol, atom.Table, atom.Form, atom.Td:
+		if class := markup.NodeAttr(n, "class"); class == "section" || strings.HasPrefix(class, "sect") && len(class) == len("sect1") {
+			return true
+		}
 		return strings.ContainsAny(id, ".") || id != "" && id[0]-'A' < 26 && id[len(id)-1] < 'a'
 	}
 	return true
+}
+
+func relHint(rel string) hint {
+	switch rel {
+	case "tag", "category tag", "category", "author":
+		return byline
+	case "next", "prev", "previous", "up":
+		return pager
+	}
+	return 0
 }
 
 func roleHint(role string) hint {
@@ -161,8 +208,10 @@ func roleHint(role string) hint {
 		return chrome
 	case "contentinfo":
 		return chrome | footer
-	case "note", "doc-footnote", "doc-endnotes":
+	case "note":
 		return note
+	case "doc-footnote", "doc-endnotes":
+		return note | footnotes
 	case "doc-noteref":
 		return noteMark
 	case "tabpanel":

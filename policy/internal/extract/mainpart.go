@@ -7,39 +7,24 @@ import (
 
 // mainPart drops a page's clutter, and returns the element that best holds what is left.
 func (o *outline) mainPart() int {
+	o.dropBoilerplate()
+	o.markIntroduced()
+	o.markTeasers()
+	o.dropTeasers()
 	o.measure()
-	o.dropNamed(chrome | control | ornament)
-	o.measure()
-	before := o.nodes[0]
-	o.dropNamed(clutter | aside | comments | byline)
-	o.measure()
-	if left := &o.nodes[0]; left.prose < articleLength &&
-		(left.prose < leastLeft*before.prose || float32(left.text) < leastText*float32(before.text)) {
-		o.restoreNamed()
-		o.measure()
-	}
-	top := o.withIntroduction(o.best())
-	if wide := o.landmark(); o.isIndex(top, wide) {
+	top := o.withIntroduction(o.withSections(o.best()))
+	wide := o.landmark()
+	isIndex := o.isIndex(top, wide)
+	if isIndex {
 		top = wide
 	} else {
 		o.dropLinkLists(top)
 	}
+	o.tidy(top, isIndex)
 	o.dropCopies(top)
+	o.measure()
 	o.dropBareHeadings(top)
 	return top
-}
-
-// headlineOf returns the last h1 before the main part, if that has none of its own; else 0.
-func (o *outline) headlineOf(top int) int {
-	if o.nodes[top].holds&headline != 0 {
-		return 0
-	}
-	for i := top - 1; i >= o.title && o.title > 0; i-- {
-		if n := &o.nodes[i]; n.tag == atom.H1 && n.size > 0 && n.size < 300 && int(n.end) <= top && n.link == 0 {
-			return i
-		}
-	}
-	return 0
 }
 
 // measure sums the text that is not dropped, from the leaves up, and scores each element as a container.
@@ -65,12 +50,15 @@ func (o *outline) measure() {
 			}
 		case n.block && n.own > 0:
 			n.scoreOwnText()
-		case n.tag == atom.A && n.linked:
+		}
+		if n.hints&link != 0 && n.linked {
 			n.links++
+		}
+		if !n.block {
+			p.own, p.ownIn = p.own+n.own, p.ownIn+n.ownIn
 		}
 		if i > 0 {
 			p.text, p.link, p.links = p.text+n.text, p.link+n.link, p.links+n.links
-			p.own, p.ownIn = p.own+n.own, p.ownIn+n.ownIn
 			p.prose, p.score = p.prose+n.prose, p.score+n.score*o.decay(n)
 		}
 	}
@@ -91,17 +79,28 @@ func (o *outline) decay(n *node) float32 {
 	return levelDecay
 }
 
-func (n *node) scoreOwnText() {
-	plain, linked := float32(n.own-n.ownIn), float32(n.ownIn)
+// ownWords parts a block's own text into plain text and bare links. Links in a sentence are part of it.
+func (n *node) ownWords() (plain, linked float32) {
+	plain, linked = float32(n.own-n.ownIn), float32(n.ownIn)
 	if plain > linked {
-		plain, linked = plain+linked, 0 // links in a sentence are part of it
+		return plain + linked, 0
 	}
-	prose := plain * plain / (plain + shortBlock)
+	return plain, linked
+}
+
+func (n *node) ownProse() float32 {
+	plain, _ := n.ownWords()
+	return plain * plain / (plain + shortBlock)
+}
+
+func (n *node) scoreOwnText() {
+	prose := n.ownProse()
 	n.prose += prose
-	if n.score += prose; n.hints&heading == 0 && n.tag != atom.Td && n.tag != atom.Th {
+	n.score += prose
+	if n.hints&(heading|introduced) == 0 && n.tag != atom.Td && n.tag != atom.Th {
+		_, linked := n.ownWords()
 		n.score -= linked*linkCost + blockCost
 	}
-	n.own, n.ownIn = 0, 0
 }
 
 // best returns the container with the highest score.
@@ -165,27 +164,4 @@ func (o *outline) isIndex(top, wide int) bool {
 	t, w := &o.nodes[top], &o.nodes[wide]
 	return t.prose < indexProse && float32(t.text-t.link) < indexShare*float32(w.text) ||
 		float32(t.text) < leastShare*float32(w.text) && t.prose < leastProse*w.prose
-}
-
-// withIntroduction widens a container to take in its headline, if much running text lies between the two.
-func (o *outline) withIntroduction(top int) int {
-	h1 := o.headlineOf(top)
-	if h1 == 0 {
-		return top
-	}
-	var between float32
-	for i := int(o.nodes[h1].end); i < top; {
-		if n := &o.nodes[i]; int(n.end) > top {
-			i++
-		} else if i = int(n.end); !n.dropped {
-			between += n.prose
-		}
-	}
-	if between < introShare*o.nodes[top].prose {
-		return top
-	}
-	for top > h1 {
-		top = int(o.nodes[top].parent)
-	}
-	return top
 }

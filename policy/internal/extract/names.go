@@ -4,25 +4,32 @@ import "strings"
 
 // hintWords are the words of classes and ids that say what an element is.
 var hintWords = map[hint]string{
-	clutter: `nav navbar navigation navheader navfooter navbox menu menus megamenu submenu subnav topnav sidenav breadcrumb breadcrumbs
-		crumbs popover newsletter subscribe subscription signup optin share sharing
+	clutter | menu: `nav navbar navigation navheader navfooter navbox navpath navrow menu menus megamenu submenu subnav topnav sidenav
+		breadcrumb breadcrumbs crumbs pagination pager paging sphinxsidebar`,
+	clutter: `popover newsletter subscribe subscription signup optin share sharing
 		sharedaddy social socials related relatedposts recommended recommendations advert advertisement advertising ads ad adsense sponsor
-		pagination pager paging toolbar topbar masthead login signin skip toc dropdown drawer offcanvas minicart flyout tooltip
-		trending outbrain taboola respond disqus editsection noprint sphinxsidebar feedback filters facets facet bio disclaimer disclosure`,
-	clutter | notice: `cookie cookies consent gdpr onetrust cookiebot modal popup`,
-	clutter | footer: `footer colophon copyright`,
-	aside:            `sidebar aside widget rail banner cta header popular recent latest search filter cart form overlay promo`,
-	comments:         `comments comment commentlist reviews`,
-	byline:           `author byline meta metadata tags timestamp date postinfo usertitle userinfo userextras userdetails postprofile badge badges actions reactions vote votes rating categories`,
-	byline | credit:  `caption credit credits`,
-	control:          `btn button sr visuallyhidden visually screenreader`,
-	gutter:           `headerlink linenos lineno linenodiv linenumber ln lnt gutter`,
-	note:             `footnote footnotes endnotes admonition callout note warning tip caution`,
-	panel:            `accordion collapse tabpanel pane answer faq`,
-	formula:          `math latex tex katex mathjax equation`,
-	codeName:         `code codeblock codebox sourcecode programlisting fragment highlight highlighter syntaxhighlighter codehilite hljs crayon geshi cm monaco`,
-	icon:             `icon icons symbols`,
-	negated:          `has no with without tag category is enable enabled not`,
+		toolbar topbar masthead titlearea tagline login signin skip dropdown drawer offcanvas minicart flyout tooltip
+		trending outbrain taboola respond disqus editsection noprint feedback filters facets facet bio disclaimer disclosure`,
+	contents:           `toctree`,
+	clutter | notice:   `cookie cookies consent gdpr onetrust cookiebot modal popup`,
+	clutter | footer:   `footer colophon copyright`,
+	aside:              `widget rail banner cta popular recent latest search filter cart form overlay promo`,
+	sidebar:            `sidebar aside`,
+	clutter | contents: `toc`,
+	header:             `header`,
+	forum:              `forum forums discussion`,
+	comments:           `comments comment commentlist reviews kommentar kommentare commentaires comentarios commenti komentarze`,
+	byline:             `author byline meta metadata tags timestamp date postinfo usertitle userinfo userextras userdetails postprofile badge badges actions reactions vote votes rating categories`,
+	byline | credit:    `caption credit credits`,
+	control:            `btn button sr visuallyhidden visually screenreader`,
+	gutter:             `headerlink linenos lineno linenodiv linenumber ln lnt gutter`,
+	note:               `admonition callout note warning tip caution`,
+	note | footnotes:   `footnote footnotes endnotes`,
+	panel:              `accordion collapse tabpanel pane answer faq`,
+	formula:            `math latex tex katex mathjax equation`,
+	codeName:           `code codeblock codebox sourcecode programlisting fragment highlight highlighter syntaxhighlighter codehilite hljs crayon geshi cm monaco`,
+	icon:               `icon icons symbols`,
+	negated:            `has no with without tag category is enable enabled not`,
 }
 
 // wholeNameHints returns what a class says only as a whole: the names that themes, highlighters and style libraries agree on.
@@ -31,10 +38,14 @@ func wholeNameHints(name string) hint {
 	case "entry-content", "post-content", "article-content", "article-body", "post-body", "article__body", "article__content",
 		"story-body", "blog-content", "markdown-body", "post__content", "blog-post-content":
 		return body
+	case "no-print", "hidden-print", "d-print-none", "print:hidden", "hide-for-print", "news-letter", "mw-jump-link":
+		return clutter
 	case "screen-reader-text", "show-for-sr":
 		return control
-	case "katex-html", "ttc": // a formula's second rendering; Doxygen's tooltip
-		return ornament
+	case "katex-html", "ttc", "hideme", "srclink", "viewcode-link", "viewcode-back", "out-of-band":
+		return ornament // a formula's second rendering, and the tooltips and source links of Doxygen, rustdoc and Sphinx
+	case "source-line-no", "sourceLineNo", "line-number":
+		return gutter
 	case "footnote-reference", "footnote-ref":
 		return noteMark
 	case "line", "code-line", "codeline", "token-line", "highlight-line", "sourceLine", "cm-line", "ec-line", "view-line", "crayon-line", "blob-code":

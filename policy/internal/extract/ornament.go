@@ -10,6 +10,8 @@ import (
 // anchorSigns point at a heading, or back from a footnote to its mark.
 const anchorSigns = "¶#§🔗⚓↩↑\u200b\uf0c1\ufe0e\ufe0f \t\n"
 
+const lineNumbers = "0123456789 \t\n\u00a0"
+
 // isOrnament reports whether an element that has been read is an anchor's sign or a run of line numbers.
 func (o *outline) isOrnament(at int) bool {
 	switch n := &o.nodes[at]; {
@@ -19,9 +21,12 @@ func (o *outline) isOrnament(at int) bool {
 		return true
 	case n.hints&gutter != 0:
 		return o.holdsOnly(at, anchorSigns+"0123456789.:|\u00a0")
+	case n.tag == atom.Pre:
+		next := nextElement(n.Node)
+		return next != nil && next.DataAtom == atom.Pre && o.nodes[n.parent].size == 0 && o.firstRune(at+1) == '1' && o.holdsOnly(at, lineNumbers)
 	case n.tag == atom.Td && n.holds&(code|codeLine) != 0:
 		// Highlighters put the numbers in a cell of their own, to the left of the code.
-		return o.nodes[n.parent].size == 0 && nextElement(n.Node) != nil && o.holdsOnly(at, "0123456789 \t\n\u00a0")
+		return o.nodes[n.parent].size == 0 && nextElement(n.Node) != nil && o.holdsOnly(at, lineNumbers)
 	}
 	return false
 }

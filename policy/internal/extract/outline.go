@@ -12,12 +12,19 @@ import (
 // An outline is a page's visible nodes in document order. The tree is walked
 // once to make it, and all later passes run over this slice.
 type outline struct {
-	nodes  []node
-	unfold bool           // read the hidden elements that a script would show
-	seen   map[uint64]int // the first container with each fingerprint
+	nodes    []node
+	passages []passage      // of the main part
+	unfold   bool           // read the hidden elements that a script would show
+	seen     map[uint64]int // the first container with each fingerprint
 
 	claims              []claim // of a licence
 	password, scripted  bool    // there is a password field; a script
+	home                home
+	names               []string
+	fold                fold
+	forum               bool
+	forwards            bool
+	subject             string // the first part of the title, simplified
 	english             bool
 	fallback            string // the source in the longest noscript element
 	firstHeading, title int    // the first h1 or h2, and the first h1; 0 if none
@@ -45,10 +52,14 @@ type node struct {
 }
 
 // A context is what an element inherits.
-type context struct{ linked, code, article, keepsLines bool }
+type context struct{ linked, code, article, heading, keepsLines bool }
 
-func (o *outline) read(root *html.Node, unfold bool) {
-	o.unfold = unfold
+func (o *outline) read(root *html.Node, opts Options) {
+	o.unfold = opts.Intact && !opts.All
+	o.names = titleParts(opts.Title)
+	if len(o.names) > 0 {
+		o.subject = o.names[0]
+	}
 	o.nodes = append(o.nodes, node{Node: root, block: true})
 	o.children(root, 0, context{})
 }
@@ -87,7 +98,7 @@ func (o *outline) text(n *html.Node, parent int32, in context) {
 
 func (o *outline) element(n *html.Node, parent int32, in context) {
 	o.note(n, parent)
-	if Invisible(n) && (!o.unfold || !awaitsScript(n)) {
+	if Invisible(n) && (!o.unfold || !o.awaitsScript(n)) {
 		return
 	}
 	at, hints := len(o.nodes), in.hintsOf(n)
@@ -97,11 +108,22 @@ func (o *outline) element(n *html.Node, parent int32, in context) {
 		block: isBlock(n.DataAtom, hints), linked: inside.linked,
 	})
 	o.noteHeading(at)
+	if hints&(link|fragment) == link {
+		o.home.vote(hrefOf(n))
+	}
 	o.children(n, int32(at), inside)
 	e, p := &o.nodes[at], &o.nodes[parent]
 	if o.isOrnament(at) {
 		e.hints |= ornament
 	}
+	if e.isVacant() {
+		e.hints |= vacant
+	}
+	o.noteQuestion(at, in)
+	if e.hints&heading != 0 && e.size < maxHeadline && o.subject != "" && simplify(o.line(at, maxHeadline)) == o.subject {
+		e.hints |= titled
+	}
+	o.forum = o.forum || hints&forum != 0 && e.size > 0
 	p.size, p.holds = p.size+e.size, p.holds|e.holds|e.hints
 }
 
@@ -116,6 +138,12 @@ func (in context) hintsOf(n *html.Node) (h hint) {
 		return h | hintsInCode(n)
 	}
 	h |= hintsOf(n, in.article)
+	switch {
+	case in.heading && h&fragment != 0:
+		h &^= boilerplate | link // a heading's link to itself is only its text
+	case in.heading:
+		h &^= aside
+	}
 	switch {
 	case isIconName(n, h):
 		h |= icon | ornament
@@ -137,6 +165,7 @@ func (in context) enter(n *html.Node, h hint) context {
 	in.code = in.code || h&code != 0 || n.DataAtom == atom.Code
 	in.linked = (in.linked || h&link != 0) && !in.code
 	in.article = in.article || n.DataAtom == atom.Article || n.DataAtom == atom.Main || n.DataAtom == atom.Section
+	in.heading = in.heading || h&heading != 0
 	in.keepsLines = h&keepsLines != 0 || in.keepsLines && h&joinsLines == 0
 	return in
 }
@@ -149,13 +178,6 @@ func (o *outline) noteHeading(at int) {
 	if o.title == 0 && tag == atom.H1 {
 		o.title = at
 	}
-}
-
-// awaitsScript reports whether a hidden element is content that a script would show:
-// a tab, a folded answer, or what React sends late and then moves into place.
-func awaitsScript(n *html.Node) bool {
-	return (n.DataAtom == atom.Div || n.DataAtom == atom.Section) &&
-		(strings.HasPrefix(markup.NodeAttr(n, "id"), "S:") || hintsOf(n, true)&panel != 0)
 }
 
 // note records what an element says about the page as a whole.
@@ -175,7 +197,15 @@ func (o *outline) note(n *html.Node, parent int32) {
 		if source := ownText(n); len(source) > len(o.fallback) {
 			o.fallback = source
 		}
-	case atom.A, atom.Link, atom.Meta:
+	case atom.Link:
+		if markup.NodeAttr(n, "rel") == "canonical" {
+			o.home.canonical = hostOf(markup.NodeAttr(n, "href"))
+		}
+		o.noteLicence(n, parent)
+	case atom.Meta:
+		o.forwards = o.forwards || isForward(n)
+		o.noteLicence(n, parent)
+	case atom.A:
 		o.noteLicence(n, parent)
 	}
 }
@@ -192,17 +222,13 @@ func (o *outline) keepAll() {
 	for i := range o.nodes {
 		o.nodes[i].dropped = false
 	}
+	o.measure()
 }
-
-// line returns the start of an element's text.
-func (o *outline) line(at, limit int) string {
-	var w writer
-	for _, n := range o.nodes[at:min(int(o.nodes[at].end), at+limit)] {
-		if n.Type == html.TextNode && len(w.out) < limit {
-			w.words(n.Data[:min(len(n.Data), 4*limit)])
-		} else if n.block || n.tag == atom.Br {
-			w.gap = wordGap
+func (o *outline) hasTextFrom(from, to int) bool {
+	for i := from; i < to; i = int(o.nodes[i].end) {
+		if o.nodes[i].size > 0 {
+			return true
 		}
 	}
-	return string(w.out)
+	return false
 }

@@ -2,6 +2,7 @@ package extract
 
 import (
 	"bytes"
+	"cmp"
 	"sync"
 
 	"golang.org/x/net/html"
@@ -48,34 +49,32 @@ func Page(root *html.Node, opts Options) Content {
 	ws := workspaces.Get().(*workspace)
 	defer ws.release()
 	o := &ws.outline
-	o.read(root, opts.Intact && !opts.All)
-	var c Content
-	switch {
-	case !opts.All:
-		top := o.mainPart()
-		if c.Text = ws.render(opts, o.headlineOf(top), top); c.Text != "" {
-			break
-		}
+	o.read(root, opts)
+	top := o.mainPart()
+	c := Content{Text: ws.render(opts, o.partsAround(top)...), Licence: o.licence()}
+	c.Flag = o.flag(c.Text, top)
+	if c.Text == "" {
 		o.keepAll()
-		fallthrough
-	default:
-		c.Text = ws.render(opts, 0, 0)
+		c.Text = ws.render(opts, 0)
+		c.Flag = cmp.Or(o.flag(c.Text, 0), c.Flag, o.frameFlag())
 	}
-	c.Licence, c.Flag = o.licence(), o.flag(opts.Title, c.Text)
+	if opts.All {
+		o.keepAll()
+		c.Text = ws.render(opts, 0)
+	}
 	if o.unfold && len(c.Text) < maxShell && len(o.fallback) > minFallback {
 		c.Fallback = o.fallback
 	}
 	return c
 }
 
-// render writes an element, under a headline unless that is 0.
-func (ws *workspace) render(opts Options, headline, top int) string {
+func (ws *workspace) render(opts Options, parts ...int) string {
 	r := renderer{outline: &ws.outline, intact: opts.Intact, cellGap: blockGap}
 	r.out, r.scratch, r.markdown = ws.out[:0], ws.scratch[:0], opts.Markdown
-	if headline > 0 {
-		r.element(headline)
+	for _, part := range parts {
+		r.space(blockGap)
+		r.element(part)
 	}
-	r.element(top)
 	r.endLine()
 	ws.out, ws.scratch = r.out, r.scratch
 	return string(bytes.TrimRight(r.out, " \t\n"))
@@ -87,6 +86,6 @@ func (ws *workspace) release() {
 		return
 	}
 	clear(ws.nodes)
-	ws.outline = outline{nodes: ws.nodes[:0], seen: ws.seen}
+	ws.outline = outline{nodes: ws.nodes[:0], passages: ws.passages[:0], seen: ws.seen}
 	workspaces.Put(ws)
 }

@@ -34,15 +34,15 @@ func numbered(format string, n int) string {
 const sentence = "The sea rises and falls twice a day, and the moon is the cause of most of it, as note %d explains at some length."
 
 var (
-	prose = numbered("<p>"+sentence, 12)
-	menu  = "<ul>" + numbered("<li><a href=/%d>DROP %d</a>", 8) + "</ul>"
+	prose    = numbered("<p>"+sentence, 12)
+	linkMenu = "<ul>" + numbered("<li><a href=/%d>DROP %d</a>", 8) + "</ul>"
 )
 
 // Every KEEP must be in the main text, and no DROP.
 func TestMainPart(t *testing.T) {
 	for name, source := range map[string]string{
-		"article":         "<nav>" + menu + "</nav><h1>KEEP</h1><div>" + prose + "KEEP<div class=shareButtons>DROP</div></div><footer>DROP</footer>",
-		"unnamed menus":   "<div>" + menu + "</div><div>" + prose + "KEEP</div><div>" + menu + "DROP</div>",
+		"article":         "<nav>" + linkMenu + "</nav><h1>KEEP</h1><div>" + prose + "KEEP<div class=shareButtons>DROP</div></div><footer>DROP</footer>",
+		"unnamed menus":   "<div>" + linkMenu + "</div><div>" + prose + "KEEP</div><div>" + linkMenu + "DROP</div>",
 		"comments":        "<article>" + prose + "KEEP</article><div id=comments>" + numbered("<div>DROP "+sentence+"</div>", 30) + "</div>",
 		"forum":           "<nav>DROP</nav><h1>KEEP</h1>" + numbered("<div class=comment><p>KEEP "+sentence+"</div>", 9),
 		"listing":         "<nav>DROP</nav><main><p>KEEP these</p>" + numbered("<div><a href=/%d>KEEP kettle %d</a><p>$9</div>", 20) + "</main>",
@@ -51,7 +51,7 @@ func TestMainPart(t *testing.T) {
 		"wrapper":         "<div class='sidebar-layout'><h1>KEEP</h1>" + prose + "</div><div class=sidebar>DROP</div>",
 		"code classes":    prose + "<pre><span class=comment>KEEP</span></pre><section id=cookie-objects>KEEP</section>",
 		"footnote":        prose + "<aside class=footnote>KEEP</aside><aside>DROP</aside>",
-		"bare heading":    "<div>" + prose + "<h2>DROP</h2>" + menu + "<h2>KEEP</h2><p>KEEP</div>",
+		"bare heading":    "<div>" + prose + "<h2>DROP</h2>" + linkMenu + "<h2>KEEP</h2><p>KEEP</div>",
 		"second layout":   prose + strings.Repeat("<div>"+sentence+"</div>", 2) + "<p>KEEP",
 		"hidden":          "<div hidden id=S:0>" + prose + "KEEP<div role=tabpanel hidden>KEEP</div><div hidden>DROP</div></div>",
 		"scripts":         `<p>KEEP<script type=application/ld+json>{"articleBody":"DROP"}</script><noscript>DROP</noscript>`,
@@ -97,7 +97,7 @@ func TestLicence(t *testing.T) {
 func TestFlag(t *testing.T) {
 	for _, c := range [][2]string{
 		{"<title>404 Not Found</title><h1>Not Found</h1><p>The requested URL was not found on this server.", "soft-404"},
-		{"<title>Tides</title><nav>" + menu + "</nav><h1>Oops! That page can’t be found.</h1><p>Try a search.", "soft-404"},
+		{"<title>Tides</title><nav>" + linkMenu + "</nav><h1>Oops! That page can’t be found.</h1><p>Try a search.", "soft-404"},
 		{"<title>Seite nicht gefunden | Gezeiten</title><p>Zur Startseite", "soft-404"},
 		{"<h1>ページが見つかりません</h1>", "soft-404"},
 		{"<p>Sorry, the page you are looking for does not exist.", "soft-404"},
@@ -135,12 +135,12 @@ func TestOutputGrowsWithTheInput(t *testing.T) {
 
 // BenchmarkPage sets extraction and Markdown beside the parse, which they should not exceed.
 func BenchmarkPage(b *testing.B) {
-	source := `<!doctype html><title>Tides</title><nav class="site-nav">` + menu + `</nav><main><h1>Tides</h1>` +
+	source := `<!doctype html><title>Tides</title><nav class="site-nav">` + linkMenu + `</nav><main><h1>Tides</h1>` +
 		numbered(`<div class="section level-2"><h2>Part %d<a class="headerlink" href="#p%d">¶</a></h2><p>`+sentence+`
 		See <a href="/notes/%d">the <em>notes</em></a> on <code>tide_height</code>.</p><ul><li>Ebb<li>Flood</ul>
 		<pre class="language-go">if high {
 	<span class="nf">sail</span>()
-}</pre><table><tr><th>Port<th>Height<tr><td>Brest<td>7 m</table></div>`, 50) + `</main><footer>` + menu + `</footer>`
+}</pre><table><tr><th>Port<th>Height<tr><td>Brest<td>7 m</table></div>`, 50) + `</main><footer>` + linkMenu + `</footer>`
 	b.Run("parse", func(b *testing.B) {
 		for b.Loop() {
 			parse(b, source)

@@ -148,15 +148,6 @@ func firstNumber(list *node) int {
 	return first
 }
 
-func (r *renderer) hasTextFrom(from, to int) bool {
-	for i := from; i < to; i = int(r.nodes[i].end) {
-		if r.nodes[i].size > 0 {
-			return true
-		}
-	}
-	return false
-}
-
 func (r *renderer) item(at int) {
 	marker := "- "
 	if tag := r.nodes[r.nodes[at].parent].tag; r.number >= 0 && (r.number > 0 || tag == atom.Ol) {

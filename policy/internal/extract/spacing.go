@@ -48,7 +48,7 @@ func (r *renderer) isApart(left, right int) bool {
 		return !isLetterOfWord(a, last, first) && !isLetterOfWord(b, last, first)
 	}
 	// Without the style sheet, a row of elements shows only in how they meet.
-	return isAnotherLink(a, b) || !parent.loose && a.size >= leastWord && startsNewWord(last, first)
+	return isAnotherLink(a, b) || !parent.loose && a.size >= leastWord && (startsNewWord(last, first) || a.holds&b.holds&fragment != 0)
 }
 
 // isLetterOfWord reports a drop cap, or a word that is set a letter at a time.

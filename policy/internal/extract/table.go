@@ -16,10 +16,10 @@ const (
 )
 
 // within yields the elements with one of two tags under a node, but not those inside each other.
-func (r *renderer) within(at int, a, b atom.Atom) iter.Seq[int] {
+func (o *outline) within(at int, a, b atom.Atom) iter.Seq[int] {
 	return func(yield func(int) bool) {
-		for i := at + 1; i < int(r.nodes[at].end); {
-			n := &r.nodes[i]
+		for i := at + 1; i < int(o.nodes[at].end); {
+			n := &o.nodes[i]
 			if n.tag != a && n.tag != b {
 				i++
 				continue
@@ -33,16 +33,16 @@ func (r *renderer) within(at int, a, b atom.Atom) iter.Seq[int] {
 }
 
 // isData tells a table of data from one that only lays out the page, a note or a line.
-func (r *renderer) isData(at int) bool {
-	t := &r.nodes[at]
+func (o *outline) isData(at int) bool {
+	t := &o.nodes[at]
 	if role := markup.NodeAttr(t.Node, "role"); t.holds&table != 0 || t.size == 0 || role == "presentation" || role == "none" {
 		return false
 	}
 	rows, columns, headed, long := 0, 0, false, false
-	for row := range r.within(at, atom.Tr, atom.Tr) {
+	for row := range o.within(at, atom.Tr, atom.Tr) {
 		filled := 0
-		for cell := range r.within(row, atom.Td, atom.Th) {
-			n := &r.nodes[cell]
+		for cell := range o.within(row, atom.Td, atom.Th) {
+			n := &o.nodes[cell]
 			headed, long = headed || n.tag == atom.Th, long || n.size > longCell
 			if n.size > 0 || n.holds&formula != 0 {
 				filled++

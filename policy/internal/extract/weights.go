@@ -25,6 +25,25 @@ const (
 	storyBonus    = 1.15
 	headlineBonus = 1.05
 
+	sentenceLength = 70
+	leastSentence  = 15
+	teaserShare    = 0.7
+	authorPassages = 5
+	languageLength = 20
+	leastEntries   = 4
+	introLength    = 1500
+	onlyEntries    = 0.9
+	entryShare     = 0.7
+	entryLength    = 160
+	maxHeadline    = 300
+	preambleLength = 200
+	leadLength     = 70
+	labelledLength = 160
+	dateLength     = 45
+	teaserLength   = 500
+	teaserNodes    = 80
+	leastTeasers   = 2
+
 	leastLeft     = 0.3  // names that leave less of the running text than this are misleading
 	noticeShare   = 0.95 // a cookie notice stays only if it is the whole page
 	widgetProse   = 40.0 // running text that makes a "widget" a part of the content

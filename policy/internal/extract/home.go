@@ -1,0 +1,57 @@
+package extract
+
+import (
+	"strings"
+
+	"golang.org/x/net/html"
+)
+
+// A home tells which links stay on a page's own site.
+type home struct {
+	canonical string // the host that the page names as its own
+	relative  int    // how many of its links name no host
+	// commonest is the host that leads Boyer and Moore's majority vote among the others.
+	commonest string
+	lead      int
+}
+
+func (h *home) vote(href string) {
+	switch host := hostOf(href); {
+	case host == "":
+		h.relative++
+	case h.lead == 0:
+		h.commonest, h.lead = host, 1
+	case host == h.commonest:
+		h.lead++
+	default:
+		h.lead--
+	}
+}
+
+// owns takes the commonest host for the site's own only where the page does not use relative links for that.
+func (h *home) owns(href string) bool {
+	const fewLinks = 8
+	host := hostOf(href)
+	return host == "" || host == h.canonical || host == h.commonest && h.relative < fewLinks
+}
+
+func isInPage(link *html.Node) bool { return strings.HasPrefix(hrefOf(link), "#") }
+
+func hostOf(href string) string {
+	scheme, rest, absolute := strings.Cut(href, "//")
+	if !absolute || strings.Contains(scheme, "/") {
+		return ""
+	}
+	host, _, _ := strings.Cut(rest, "/")
+	return strings.TrimPrefix(host, "www.")
+}
+
+// leavesSite reports whether the first link in a range of nodes leads to another site.
+func (o *outline) leavesSite(from, to int) bool {
+	for i := from; i < min(to, from+teaserNodes); i++ {
+		if n := &o.nodes[i]; n.hints&link != 0 && n.size > 0 {
+			return !o.home.owns(hrefOf(n.Node))
+		}
+	}
+	return false
+}

@@ -1,0 +1,140 @@
+package extract
+
+import (
+	"strings"
+	"unicode"
+
+	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
+)
+
+// A census sorts the text of a page's main part into entries, which each point to another page, and the rest.
+// Headings, and the few words that describe an entry, count as neither.
+type census struct {
+	*outline
+	entries          int
+	inEntries, other int32
+}
+
+// isListing reports whether a page is an index, a table of contents or a series of teasers.
+func (o *outline) isListing(top int) bool {
+	c := census{outline: o}
+	c.count(top)
+	share := float32(c.inEntries) / float32(c.inEntries+c.other+1)
+	switch {
+	case c.other == 0:
+		return c.entries > 0
+	case c.other < introLength:
+		return c.entries >= leastEntries && share > entryShare
+	}
+	return share > onlyEntries
+}
+
+func (c *census) count(at int) {
+	switch n := &c.nodes[at]; {
+	case n.hints&contents != 0 && n.text < n.size:
+		c.countContents(at)
+	case n.dropped || n.text == 0 && n.holds&contents == 0:
+	case n.hints&teaser != 0:
+		c.add(1, n.text)
+	case n.hints&heading != 0:
+		if c.isTitle(at) {
+			c.add(1, n.text)
+		}
+	case c.isEntry(at):
+		c.add(max(1, int(n.links)/2), c.linkText(at))
+	default:
+		c.countOwnText(n)
+		c.countChildren(at)
+	}
+}
+
+func (c *census) add(entries int, size int32) {
+	c.entries, c.inEntries = c.entries+entries, c.inEntries+size
+}
+
+func (c *census) countOwnText(n *node) {
+	switch {
+	case !n.block:
+	case 2*n.ownIn > n.own:
+		c.add(1, n.own)
+	default:
+		c.other += n.own
+	}
+}
+
+func (c *census) countChildren(at int) {
+	var room int32 // for the description of the last entry
+	for i := at + 1; i < int(c.nodes[at].end); i = int(c.nodes[i].end) {
+		n := &c.nodes[i]
+		describes := 0 < n.text && n.text <= room && (n.hints|n.holds)&(code|heading|list) == 0 && !n.isLinks()
+		switch {
+		case n.Type == html.TextNode:
+		case describes && n.block:
+			room -= n.text
+		case n.text > 0:
+			c.count(i)
+			room = c.roomAfter(i)
+		default:
+			c.count(i)
+		}
+	}
+}
+
+// roomAfter returns how much text may describe an element: an excerpt under a title, or a line beside a link.
+func (c *census) roomAfter(at int) int32 {
+	switch n := &c.nodes[at]; {
+	case n.hints&heading != 0 && c.isTitle(at):
+		return teaserLength
+	case n.tag != atom.P && n.own == n.text && c.isEntry(at) && !c.leavesSite(at, int(n.end)):
+		return entryLength
+	}
+	return 0
+}
+
+// isEntry reports whether an element is a line of links, or a short item or row that a link to one of the site's pages opens.
+func (o *outline) isEntry(at int) bool {
+	n := &o.nodes[at]
+	isLine := n.own == n.text || n.tag == atom.Tr && n.holds&table == 0 || n.tag == atom.Li && n.holds&list == 0
+	switch {
+	case !n.block || !isLine || n.holds&link == 0 && !n.linked || (n.hints|n.holds)&code != 0:
+		return false
+	case 2*n.link > n.text:
+		return true
+	}
+	return n.text-n.link < entryLength && n.tag != atom.P && o.opensWithLink(at) && !o.leavesSite(at, int(n.end))
+}
+
+// opensWithLink reports whether an element's first word leads to another page. In a back-of-book index, the term comes first.
+func (o *outline) opensWithLink(at int) bool {
+	for i := at + 1; i < min(int(o.nodes[at].end), at+2*nearby); i++ {
+		n := &o.nodes[i]
+		if n.hints&link != 0 && n.size > 0 {
+			return !isInPage(n.Node)
+		}
+		if n.Type == html.TextNode && o.nodes[at].tag != atom.Dt && strings.ContainsFunc(n.Data, unicode.IsLetter) {
+			return false
+		}
+	}
+	return false
+}
+
+// linkText returns the size of an element's links. Unlike its link field, it counts those that are set as code.
+func (o *outline) linkText(at int) (size int32) {
+	for i := at + 1; i < int(o.nodes[at].end); i++ {
+		if n := &o.nodes[i]; n.hints&link != 0 {
+			size += n.text
+			i = int(n.end) - 1
+		}
+	}
+	return max(size, o.nodes[at].link)
+}
+
+// countContents counts the entries of a table of contents that was dropped, if they lead to other pages.
+func (c *census) countContents(at int) {
+	for i := at; i < int(c.nodes[at].end); i++ {
+		if n := &c.nodes[i]; n.hints&link != 0 && !isInPage(n.Node) {
+			c.add(1, n.size)
+		}
+	}
+}

@@ -1,0 +1,156 @@
+package extract
+
+import (
+	"slices"
+
+	"golang.org/x/net/html/atom"
+)
+
+// partsAround returns the main part with what belongs to it outside: its headline and lead before, and its footnotes after.
+func (o *outline) partsAround(top int) (parts []int) {
+	if h1 := o.headlineOf(top); h1 > 0 {
+		parts = append(parts, h1)
+		parts = o.appendLead(parts, int(o.nodes[h1].end), top)
+	}
+	return o.appendFootnotes(append(parts, top), top)
+}
+
+// headlineOf returns the heading before the main part that stands for the page, if the part has none of its own; else 0.
+func (o *outline) headlineOf(top int) int {
+	if o.nodes[top].holds&(headline|titled) != 0 {
+		return 0
+	}
+	lesser := 0
+	for i := top - 1; i > 0; i-- {
+		n := &o.nodes[i]
+		if n.hints&heading == 0 || n.size == 0 || n.size >= maxHeadline || int(n.end) > top {
+			continue
+		}
+		if n.hints&titled != 0 && (n.link == 0 || n.tag != atom.H1) || n.tag == atom.H1 && n.link == 0 {
+			return i
+		}
+		if lesser == 0 && o.adjoins(i, top) {
+			lesser = i
+		}
+	}
+	return lesser
+}
+
+// adjoins reports whether a kept heading has no text between it and the main part.
+func (o *outline) adjoins(heading, top int) bool {
+	n := &o.nodes[heading]
+	return top-int(n.end) < 2*nearby && n.link == 0 && o.isKept(heading) &&
+		!slices.ContainsFunc(o.nodes[n.end:top], func(n node) bool { return n.tag == 0 && n.size > 0 })
+}
+
+func (o *outline) isKept(at int) bool {
+	for ; at > 0; at = int(o.nodes[at].parent) {
+		if o.nodes[at].dropped {
+			return false
+		}
+	}
+	return true
+}
+
+// withSections widens a container that is only one of a text's sections.
+func (o *outline) withSections(top int) int {
+	for top > 0 && o.nodes[top].holds&(headline|titled) == 0 && o.nodes[top].hints&(body|story|landmark) == 0 && o.isSection(top) {
+		top = int(o.nodes[top].parent)
+	}
+	return top
+}
+
+// isSection reports whether an element stands under a heading, and a sibling with running text under another of that rank.
+func (o *outline) isSection(at int) bool {
+	parent := int(o.nodes[at].parent)
+	var own, current atom.Atom
+	ranks := map[atom.Atom]int{}
+	for i := parent + 1; i < int(o.nodes[parent].end); i = int(o.nodes[i].end) {
+		n := &o.nodes[i]
+		if n.dropped || n.text == 0 {
+			continue
+		}
+		if h := o.openingHeading(i); h != 0 {
+			current = h
+		}
+		if i == at {
+			own = current
+		} else if n.hints&heading == 0 && !n.isLinks() {
+			ranks[current]++
+		}
+		if n.hints&heading == 0 {
+			current = 0
+		}
+	}
+	return own != 0 && ranks[own] > 0
+}
+
+// openingHeading returns the tag of the heading that an element is or starts with, or 0.
+func (o *outline) openingHeading(at int) atom.Atom {
+	for i := at; i < min(int(o.nodes[at].end), at+2*nearby); i++ {
+		n := &o.nodes[i]
+		if n.hints&heading != 0 {
+			return n.tag
+		}
+		if n.tag == 0 && n.size > 0 {
+			break
+		}
+	}
+	return 0
+}
+
+// withIntroduction widens a container to take in its headline, if much running text lies between the two.
+func (o *outline) withIntroduction(top int) int {
+	h1 := o.headlineOf(top)
+	if h1 == 0 {
+		return top
+	}
+	var between float32
+	for i := int(o.nodes[h1].end); i < top; {
+		if n := &o.nodes[i]; int(n.end) > top {
+			i++
+		} else if i = int(n.end); !n.dropped {
+			between += n.prose
+		}
+	}
+	if between < introShare*o.nodes[top].prose {
+		return top
+	}
+	for top > h1 {
+		top = int(o.nodes[top].parent)
+	}
+	return top
+}
+
+// appendLead appends the first paragraph between a headline and the main part.
+func (o *outline) appendLead(parts []int, from, top int) []int {
+	for i := from; i < top; i++ {
+		n := &o.nodes[i]
+		switch {
+		case int(n.end) > top:
+		case n.dropped:
+			i = int(n.end) - 1
+		case n.block && n.own == n.text && n.text-n.link >= leadLength:
+			if n.tag == atom.Li {
+				i = max(int(n.parent), from)
+			}
+			return append(parts, i)
+		}
+	}
+	return parts
+}
+
+// appendFootnotes appends the footnotes that follow the main part.
+func (o *outline) appendFootnotes(parts []int, top int) []int {
+	for i := int(o.nodes[top].end); i < len(o.nodes); {
+		n := &o.nodes[i]
+		isNotes := n.hints&footnotes != 0 && n.block
+		if isNotes && !n.dropped {
+			parts = append(parts, i)
+		}
+		if i++; n.dropped || isNotes {
+			i = int(n.end)
+		}
+	}
+	return parts
+}

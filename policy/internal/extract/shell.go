@@ -1,0 +1,74 @@
+package extract
+
+import (
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
+
+	"github.com/heedbot/heedbot/policy/internal/markup"
+)
+
+// maxForwardDelay is the wait in seconds beyond which a refresh is for a reader who has had time to read.
+const maxForwardDelay = 15
+
+// isForward reports whether a meta element soon takes the reader to another address.
+func isForward(meta *html.Node) bool {
+	if markup.NodeLink(meta) == "" {
+		return false
+	}
+	content := markup.NodeAttr(meta, "content")
+	seconds, _ := strconv.Atoi(content[:len(content)-len(strings.TrimLeft(content, "0123456789"))])
+	return seconds <= maxForwardDelay
+}
+
+var forwardings = phrases(`redirecting|being redirected|be redirected|not redirected|page has moved|page has been moved|document has moved|moved permanently|object moved|
+	weitergeleitet|weiterleitung|redirigé|redirection|redirigiendo|redirigido|redirecionando|redirecionado|перенаправл|リダイレクト|正在跳转`)
+
+// leadsOn reports whether a page does no more than send its reader to another, by a refresh, a script or a link.
+func (o *outline) leadsOn(text string) bool {
+	if o.forwards {
+		return len(text) <= 2*maxNotice
+	}
+	root := &o.nodes[0]
+	return root.size < maxShell && (o.scripted || root.holds&link != 0) && has(simplify(text), forwardings)
+}
+
+// isMountPoint reports an id by which a script usually finds the place to write a page in.
+func isMountPoint(id string) bool {
+	switch strings.Trim(strings.ToLower(id), "_") {
+	case "app", "root", "next", "nuxt", "gatsby", "app-root", "react-root", "q-app", "application", "svelte", "swagger-ui", "main-app":
+		return true
+	}
+	return false
+}
+
+// isShell reports whether a page has a script and next to no text, and that text is only a frame for what the script will write.
+func (o *outline) isShell(text string, top int) bool {
+	if !o.scripted || utf8.RuneCountInString(text) >= maxShell {
+		return false
+	}
+	root, says := &o.nodes[0], o.nodes[top].prose >= shortBlock/2 || o.hasSentence(top)
+	if root.size < maxShell {
+		return root.holds&(mount|vacant) != 0 || !says
+	}
+	return root.holds&(vacant) != 0 && !says
+}
+
+// hasSentence reports whether an element's text ends as a sentence does, and not as "Loading..." does.
+func (o *outline) hasSentence(at int) bool {
+	text := o.line(at, maxShell)
+	return o.nodes[at].text > 0 && strings.TrimRight(text, ".!?。") != text && !strings.HasSuffix(text, "..")
+}
+
+// isVacant reports whether an element that has been read is an empty place that is meant to be filled.
+func (n *node) isVacant() bool {
+	if n.size > 0 || n.holds&image != 0 {
+		return false
+	}
+	custom := n.tag == 0 && (strings.HasSuffix(n.Data, "-root") || strings.HasSuffix(n.Data, "-app"))
+	inBody := n.tag == atom.Div && n.Parent.DataAtom == atom.Body && markup.NodeAttr(n.Node, "id") != "" && firstElement(n.Node) == nil
+	return n.hints&(mount|landmark) != 0 || custom || inBody
+}
