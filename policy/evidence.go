@@ -1,9 +1,6 @@
 package policy
 
 import (
-	"bytes"
-	"cmp"
-	"fmt"
 	"net/http"
 	"slices"
 	"strings"
@@ -29,29 +26,6 @@ type evidence struct {
 	plain      []byte
 }
 
-// decodeBody returns a page's media type, and its body as UTF-8. Its error is a Verdict's Skipped.
-func (s *Site) decodeBody(page Page) (media string, text []byte, err error) {
-	contentType, listed := ContentType(page.Header), s.listed()
-	media = cmp.Or(decode.MediaType(contentType), listed.mediaType())
-	if media == "" {
-		media = decode.Sniff(page.Body)
-	}
-	if !Storable(media) {
-		return media, nil, fmt.Errorf("media type %s", media)
-	}
-	text, err = decode.UTF8(page.Body, contentType, listed.Charset)
-	if err != nil {
-		return media, nil, err
-	}
-	for _, m := range s.policy.marks {
-		// A wrong charset can turn a mark into other characters.
-		if !bytes.Equal(text, page.Body) && m.Words.Count(text) < m.Words.Count(page.Body) {
-			return media, nil, decode.ErrUndecodable
-		}
-	}
-	return media, text, nil
-}
-
 // isPlain reports whether a body is plain text in fact, and not only by its label.
 func (p *Policy) isPlain(media string, text []byte) bool {
 	return media == decode.Plain && !decode.BeginsLikeHTML(text) && !p.holdsMarkedTag(text)
@@ -64,17 +38,25 @@ func (s *Site) gather(page Page, reveal bool) (*evidence, error) {
 	if err != nil {
 		return e, err
 	}
-	if s.policy.isPlain(media, text) {
-		e.plain = text
-		return e, nil
+	if decode.HasNUL(text) {
+		return e, e.readDespiteNULs(s, text, reveal)
 	}
-	how := redact.Options{XHTML: media == decode.XHTML, Reveal: reveal}
-	err = e.parse(s, text, how, s.policy.marks)
+	return e, e.read(s, text, reveal)
+}
+
+// read fills in the evidence from a page's text.
+func (e *evidence) read(s *Site, text []byte, reveal bool) error {
+	if s.policy.isPlain(e.media, text) {
+		e.plain = text
+		return nil
+	}
+	how := redact.Options{XHTML: e.media == decode.XHTML, Reveal: reveal}
+	err := e.parse(s, text, how, s.policy.marks)
 	if err == nil && len(e.elements.reasons) > 0 && !e.elements.restores {
 		err = e.parse(s, text, how, append(slices.Clip(s.policy.marks), e.elements.wrapMark()))
 	}
 	if e.html == nil {
-		return e, err
+		return err
 	}
 	if e.about = extract.Describe(e.html.Root); e.about.Base != "" {
 		if base, err := ResolveURL(e.url, e.about.Base); err == nil {
@@ -86,7 +68,7 @@ func (s *Site) gather(page Page, reveal bool) (*evidence, error) {
 			e.metas = append(e.metas, readMeta(tag)...)
 		}
 	}
-	return e, err
+	return err
 }
 
 func (e *evidence) tags() []redact.Tag {

@@ -20,6 +20,7 @@ import (
 func (s *Site) Lint(page Page) []string {
 	warnings := s.policy.lintHeaders(page)
 	media, text, err := s.decodeBody(page)
+	text = decode.ReplaceNULs(text, "")
 	if err != nil || s.policy.isPlain(media, text) {
 		return warnings
 	}

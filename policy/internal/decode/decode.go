@@ -9,7 +9,6 @@ import (
 
 	"golang.org/x/net/html/atom"
 	"golang.org/x/text/encoding"
-	"golang.org/x/text/encoding/charmap"
 	"golang.org/x/text/encoding/htmlindex"
 	"golang.org/x/text/encoding/unicode"
 
@@ -24,6 +23,7 @@ var (
 
 const (
 	bom        = "\ufeff"
+	escape     = 0x1b
 	metaWindow = 64 << 10 // how far to look for a meta charset; long heads push it past HTML's 1,024 bytes
 )
 
@@ -35,22 +35,23 @@ var (
 	xmlEncoding  = regexp.MustCompile(`^<\?xml[^>]*encoding\s*=\s*["']([\w.:-]+)`)
 )
 
-// UTF8 returns the body as valid UTF-8 without a BOM. The result may share the body's memory.
+// UTF8 returns the body as valid UTF-8 without a BOM or padding. The result may hold a few NULs, and share the body's memory.
 // The fallback charset, if any, counts after those that the response names.
 func UTF8(body []byte, contentType, fallback string) ([]byte, error) {
 	enc, err := choose(body, contentType, fallback)
 	if err != nil {
 		return nil, err
 	}
+	text := body
 	if enc != unicode.UTF8 || !utf8.Valid(body) {
-		if body, err = enc.NewDecoder().Bytes(body); err != nil {
+		if text, err = enc.NewDecoder().Bytes(body); err != nil {
 			return nil, ErrUndecodable
 		}
 	}
-	if bytes.IndexByte(body, 0) >= 0 {
+	if HasNUL(text) && (hasSignature(body) || !onlyStrayNULs(text)) {
 		return nil, ErrBinary
 	}
-	return bytes.TrimLeft(body, bom), nil
+	return bytes.TrimLeft(withoutPadding(text), bom), nil
 }
 
 // choose trusts the bytes over any label, since labels are often wrong.
@@ -92,12 +93,14 @@ func choose(body []byte, contentType, fallback string) (encoding.Encoding, error
 		}
 	}
 	switch {
+	case valid && utf8.RuneCount(body) == len(body):
+		return guess(body), nil // ASCII, with those escapes
 	case mostlyUTF8(body):
 		return unicode.UTF8, nil
 	case unknown:
 		return nil, ErrUndecodable
 	}
-	return charmap.Windows1252, nil
+	return guess(body), nil
 }
 
 // labels returns the declared charsets: the header's, then the document's first.

@@ -70,7 +70,8 @@ func singleType(contentType string) string {
 // Any text counts as Plain; see [BeginsLikeHTML].
 func Sniff(body []byte) string {
 	name := MediaType(http.DetectContentType(body))
-	if strings.HasPrefix(name, "text/") || utf16Order(body) != nil {
+	strayNULs := name == unknownType && HasNUL(body) && onlyStrayNULs(body)
+	if strings.HasPrefix(name, "text/") || strayNULs || utf16Order(body) != nil {
 		return Plain
 	}
 	return name
