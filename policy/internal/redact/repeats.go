@@ -1,6 +1,7 @@
 package redact
 
 import (
+	"iter"
 	"regexp"
 	"strings"
 	"unicode"
@@ -9,56 +10,112 @@ import (
 
 const (
 	telltaleRun     = 4 // this many words in a row are no coincidence
-	telltaleLetters = 4 // nor is a word or phrase this long
+	telltaleLetters = 4 // nor is a word or line this long
+	longestPhrase   = 8 // words; a longer one is compared piece by piece
 )
 
-var titleSeparator = regexp.MustCompile(`[|:·•»«–—｜：]|\s[-/>]+\s`)
+var (
+	titleSeparator = regexp.MustCompile(`[|:·•»«–—｜：]|\s[-/>]+\s`)
+	webAddress     = regexp.MustCompile(`https?://[!-~]+`)
+)
 
-// Repeats reports whether a title gives away removed text. Case and punctuation aside, it does if:
-//   - it, or a part of it between separators such as "|", is in the removed text;
-//   - it holds a whole removed line, or shares a run of words with one;
-//   - it holds a removed word that the kept text lacks.
+// Repeats reports whether a title gives away removed text: whether the two share a phrase
+// that the kept text lacks. Case and punctuation aside, such a phrase is:
+//   - the title, or a part of it between separators such as "|";
+//   - a whole removed line;
+//   - a long word, or a run of words.
+//
+// The site's name at the end of a title is not given away by a removed URL that has it too.
 func (p *Page) Repeats(title, kept string) bool {
-	runs := map[string]bool{} // every short run of the title's words: true if it is telling by itself
-	all := Words(title)
-	for i := range all {
-		for n := 1; n <= telltaleRun && i+n <= len(all); n++ {
-			runs[strings.Join(all[i:i+n], " ")] = n == telltaleRun
-		}
-	}
-	for _, part := range titleSeparator.Split(title, -1) {
-		runs[strings.Join(Words(part), " ")] = true
-	}
+	whole, beforeName := phrasesOf(title), phrasesOf(withoutSiteName(title))
 	shared := map[string]bool{}
 	for _, text := range p.Removed {
-		for line := range strings.Lines(text) {
-			whole := strings.Join(Words(line), " ")
-			if _, ok := runs[whole]; ok && utf8.RuneCountInString(whole) >= telltaleLetters {
-				return true
-			}
-		}
-		removed := Words(text)
-		for i, word := range removed {
-			for n := 1; n <= telltaleRun && i+n <= len(removed); n++ {
-				telling, ok := runs[strings.Join(removed[i:i+n], " ")]
-				if telling {
-					return true
-				}
-				if !ok {
-					break
-				}
-				if utf8.RuneCountInString(word) >= telltaleLetters {
-					shared[word] = true
-				}
-			}
-		}
+		beforeName.share(text, shared)
+		whole.share(webAddress.ReplaceAllString(text, "\n"), shared)
 	}
-	if len(shared) > 0 {
-		for _, word := range Words(kept) {
-			delete(shared, word)
+	for line := range strings.Lines(kept) {
+		if len(shared) == 0 {
+			break
+		}
+		for phrase := range whole.in(line) {
+			delete(shared, phrase)
 		}
 	}
 	return len(shared) > 0
+}
+
+// withoutSiteName returns a title without the last of its parts, unless that is the only one or may be a domain.
+func withoutSiteName(title string) string {
+	separators := titleSeparator.FindAllStringIndex(title, -1)
+	if len(separators) == 0 {
+		return title
+	}
+	last := separators[len(separators)-1][0]
+	if strings.Contains(title[last:], ".") {
+		return title
+	}
+	return title[:last]
+}
+
+// phrases holds every short run of a title's words, and whether it is telling by itself.
+type phrases map[string]bool
+
+func phrasesOf(title string) phrases {
+	ps, words := phrases{}, Words(title)
+	for i, word := range words {
+		ps[word] = isLong(word)
+		for n := 2; n <= longestPhrase && i+n <= len(words); n++ {
+			ps[strings.Join(words[i:i+n], " ")] = n >= telltaleRun
+		}
+	}
+	for _, part := range append(titleSeparator.Split(title, -1), title) {
+		if phrase := strings.Join(Words(part), " "); ps.has(phrase) {
+			ps[phrase] = true
+		}
+	}
+	return ps
+}
+
+func isLong(phrase string) bool { return utf8.RuneCountInString(phrase) >= telltaleLetters }
+
+func (ps phrases) has(phrase string) bool {
+	_, ok := ps[phrase]
+	return ok
+}
+
+// share adds to shared the phrases that give away something of a removed text.
+func (ps phrases) share(removed string, shared map[string]bool) {
+	for line := range strings.Lines(removed) {
+		if phrase := strings.Join(Words(line), " "); ps.has(phrase) && isLong(phrase) {
+			shared[phrase] = true
+		}
+	}
+	for phrase := range ps.in(removed) {
+		if ps[phrase] {
+			shared[phrase] = true
+		}
+	}
+}
+
+// in yields the phrases that text holds, as often as it does.
+func (ps phrases) in(text string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		words := Words(text)
+		rest := strings.Join(words, " ") + " "
+		for i, first := range words {
+			end := -1
+			for _, word := range words[i:] {
+				end += len(word) + 1
+				if !ps.has(rest[:end]) {
+					break
+				}
+				if !yield(rest[:end]) {
+					return
+				}
+			}
+			rest = rest[len(first)+1:]
+		}
+	}
 }
 
 // Words splits text into lower-case words. In scripts without spaces, each letter is one.
