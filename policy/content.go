@@ -2,10 +2,10 @@ package policy
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/heedbot/heedbot/policy/internal/extract"
-	"github.com/heedbot/heedbot/policy/internal/redact"
 )
 
 // content extracts a redacted HTML page.
@@ -20,8 +20,8 @@ func (e *evidence) content(s *Site) extract.Content {
 	if content.Fallback == "" || len(e.elements.rules) > 0 {
 		return content
 	}
-	var inner evidence
-	if inner.parse(s, []byte(content.Fallback), redact.Options{}, s.policy.marks) != nil || !inner.intact() {
+	inner, r := evidence{url: e.url}, reader{site: s}
+	if r.read(&inner, []byte(content.Fallback)) != nil || !inner.intact() {
 		return content
 	}
 	if fallback := extract.Page(inner.html.Root, how); fallback.Replaces() {
@@ -33,6 +33,9 @@ func (e *evidence) content(s *Site) extract.Content {
 
 // intact reports whether the page lost nothing to a mark or a rule.
 func (e *evidence) intact() bool {
+	if slices.ContainsFunc(e.frames, func(f *frame) bool { return !f.intact() }) {
+		return false
+	}
 	return len(e.html.Hits) == 0 && len(e.html.Removed) == 0 && len(e.elements.reasons) == 0
 }
 

@@ -11,6 +11,7 @@ type cuts struct {
 	optedOut bool     // some part was an ML opt-out's
 	tookText bool
 	widened  bool
+	unread   bool // some frame was past a limit
 }
 
 func (e *evidence) cuts() (c cuts) {
@@ -25,8 +26,19 @@ func (e *evidence) cuts() (c cuts) {
 	}
 	c.reasons = append(c.reasons, e.elements.reasons...)
 	c.tookText = slices.ContainsFunc(e.html.Removed, func(text string) bool { return strings.TrimSpace(text) != "" })
-	c.widened = e.html.Widened
+	c.widened, c.unread = e.html.Widened, e.unreadFrames
+	for _, f := range e.frames {
+		c.add(f.cuts())
+	}
 	return c
+}
+
+// add takes in the cuts of a frame, whose removed text the page already has.
+func (c *cuts) add(frame cuts) {
+	c.reasons = append(c.reasons, frame.reasons...)
+	c.optedOut = c.optedOut || frame.optedOut
+	c.widened = c.widened || frame.widened
+	c.unread = c.unread || frame.unread
 }
 
 func (c cuts) record(v *Verdict) {
@@ -35,6 +47,9 @@ func (c cuts) record(v *Verdict) {
 	}
 	if c.widened {
 		v.Warnings = append(v.Warnings, "a surplus end tag leaves the end of a marked element in doubt; the longer reading was cut")
+	}
+	if c.unread {
+		v.Warnings = append(v.Warnings, "a srcdoc frame was not read: the page has too many, or nests them too deep")
 	}
 }
 

@@ -82,9 +82,13 @@ func (s *Site) presets(url string) cascade {
 	return site.under(listed)
 }
 
-// pageCascade returns levels 1 to 3. Headers and meta tags are one level.
+// pageCascade returns levels 1 to 3.
 func (s *Site) pageCascade(url string, e *evidence) (c cascade, warnings []string) {
-	c = s.presets(url)
+	return s.underPage(s.presets(url), e)
+}
+
+// underPage lays level 3 over the levels above it. Headers and meta tags are one level.
+func (s *Site) underPage(c cascade, e *evidence) (_ cascade, warnings []string) {
 	var page cascade
 	add := func(from source, values []directive.Value) {
 		if !page.add(s.policy, from, values...) && len(warnings) == 0 {

@@ -1,6 +1,7 @@
 package policy
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -21,71 +22,106 @@ type elements struct {
 	rules  []elementRule
 	budget selector.Budget
 
+	// least applies to the whole of a frame's document, and is nil in a page.
+	least *standing
+	// earlier is the tree as it was before the last step of flattening its shadow roots.
+	earlier view
+
 	links   []string     // that may be followed, as written
 	erase   []*html.Node // whose text or attributes are withheld
+	iframes []iframe     // that have a srcdoc
 	reasons []Reason     // one for each part that is withheld
 	// restores says that something brings text back inside such a part.
 	restores bool
 
-	// An inspection keeps every element's standing.
-	standings map[*html.Node]*standing
+	// view keeps every node's standing, for an inspection or for the next step of flattening.
+	view view
 }
 
-// A standing is what applies inside an element.
-type standing struct {
-	cascade
-	withheld bool
-	// cut is the mark on it or around it, if any.
-	cut *mark
-}
-
-func (w *elements) walk(n *html.Node, st *standing) {
-	for c := n.FirstChild; c != nil; c = c.NextSibling {
-		inner := st
-		if c.Type == html.ElementNode {
-			inner = w.enter(c, st)
-			w.walk(c, inner)
+// lay applies the rules to a parsed document.
+func (w *elements) lay(page *redact.Page) error {
+	if page.Shadowed {
+		if err := w.flatten(page.Root); err != nil {
+			return err
 		}
-		if inner.withheld {
+	}
+	w.walk(page.Root, &standing{})
+	if w.budget.Spent() {
+		return errCostlyRules
+	}
+	return nil
+}
+
+func (w *elements) walk(n *html.Node, outer *standing) {
+	for c := n.FirstChild; c != nil; c = c.NextSibling {
+		floor := cmp.Or(w.earlier.nodes[c], w.least)
+		var st *standing
+		if c.Type == html.ElementNode {
+			st = w.enter(c, outer, floor)
+			w.walk(c, st)
+		} else {
+			st = outer.atLeast(floor)
+		}
+		// Package redact removes what is inside a mark, and does not know of one in another view or document.
+		cutElsewhere := floor != nil && floor.cut != nil
+		if st.withheld || cutElsewhere {
 			w.erase = append(w.erase, c)
+		}
+		if w.view.keeps() {
+			w.view.nodes[c] = st
 		}
 	}
 }
 
-func (w *elements) enter(n *html.Node, outer *standing) *standing {
-	st := outer
+// enter returns what applies inside an element, and notes the reason if a part to withhold begins there.
+func (w *elements) enter(n *html.Node, outer, floor *standing) *standing {
 	level, preset := w.levels(n)
 	cut, whole := redact.MarkOn(n, len(w.marks))
+	// The content of these is written elsewhere, so it is enough that their tag is in a cut.
+	whole = whole || cut >= 0 && (n.DataAtom == atom.Slot || n.DataAtom == atom.Iframe)
+	st := outer
 	if level != (cascade{}) || whole {
 		st = &standing{cascade: outer.under(level), cut: outer.cut}
-		if whole && (st.cut == nil || !st.cut.OptOut) {
-			st.cut = &w.marks[cut]
+		if whole {
+			st.cutBy(&w.marks[cut])
 		}
 		by := st.withholds()
-		if st.withheld = by != nil; st.withheld && !outer.withheld {
+		st.withheld = by != nil
+		counted := outer.withheld || floor != nil && floor.withheld
+		if st.withheld && !counted {
 			w.reasons = append(w.reasons, by.Reason)
 		}
 		w.restores = w.restores || outer.withheld && !st.withheld
 	}
-	shown := st
-	if link := markup.NodeLink(n); link != "" {
-		at := *st
-		if at.cascade = st.under(w.linkLevel(n, preset)); cut >= 0 && w.marks[cut].OptOut {
-			at.cut = &w.marks[cut]
-		}
-		if w.follows(&at) && !inTemplate(n) {
-			w.links = append(w.links, link)
-		}
-		if w.standings != nil {
-			shown = new(at)
-		}
-	} else if (n.DataAtom == atom.Noscript || n.DataAtom == atom.Noframes) && w.follows(st) {
-		w.fallbackLinks(n, st)
-	}
-	if w.standings != nil {
-		w.standings[n] = shown
+	st = st.atLeast(floor)
+	w.noteLinks(n, st, preset, cut)
+	if n.DataAtom == atom.Iframe && n.Namespace == "" && markup.NodeAttr(n, "srcdoc") != "" {
+		w.iframes = append(w.iframes, iframe{n, st})
 	}
 	return st
+}
+
+// noteLinks keeps an element's links that may be followed. Its tag is in the cut of that mark, or of none if -1.
+func (w *elements) noteLinks(n *html.Node, st *standing, preset cascade, cut int) {
+	link := markup.NodeLink(n)
+	if link == "" {
+		if (n.DataAtom == atom.Noscript || n.DataAtom == atom.Noframes) && w.follows(st) {
+			w.fallbackLinks(n, st)
+		}
+		return
+	}
+	at := *st
+	at.cascade = st.under(w.linkLevel(n, preset))
+	if cut >= 0 && w.marks[cut].OptOut {
+		at.cut = &w.marks[cut]
+	}
+	at = *at.atLeast(w.earlier.links[n])
+	if w.follows(&at) && !inTemplate(n) {
+		w.links = append(w.links, link)
+	}
+	if w.view.keeps() {
+		w.view.links[n] = new(at)
+	}
 }
 
 func (w *elements) follows(st *standing) bool {
@@ -160,7 +196,7 @@ func (w *elements) fallbackLinks(n *html.Node, st *standing) {
 			root.AppendChild(c)
 		}
 	}
-	inner := elements{policy: w.policy, marks: w.marks, rules: w.rules, budget: w.budget}
+	inner := elements{policy: w.policy, marks: w.marks, rules: w.rules, budget: w.budget, least: w.least}
 	inner.walk(root, st)
 	// This text has not been mended, so a link in it may have lost a quote.
 	sound := slices.DeleteFunc(inner.links, func(link string) bool { return markup.HoldsMarkup([]byte(link)) })

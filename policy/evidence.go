@@ -5,14 +5,12 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/net/html"
-
 	"github.com/heedbot/heedbot/policy/internal/decode"
 	"github.com/heedbot/heedbot/policy/internal/extract"
 	"github.com/heedbot/heedbot/policy/internal/redact"
 )
 
-// evidence is what a response holds, gathered once for all signals to read.
+// evidence is what a response, or a frame in it, holds, gathered once for all signals to read.
 type evidence struct {
 	url, media string
 	base       string // what its links are relative to
@@ -23,7 +21,10 @@ type evidence struct {
 	metas      []meta
 	html       *redact.Page // nil for plain text, and for a body that could not be read
 	elements   elements
-	plain      []byte
+	frames     []*frame // the srcdoc documents that it shows
+	// unreadFrames says that it has more, past a limit.
+	unreadFrames bool
+	plain        []byte
 }
 
 // isPlain reports whether a body is plain text in fact, and not only by its label.
@@ -50,25 +51,8 @@ func (e *evidence) read(s *Site, text []byte, reveal bool) error {
 		e.plain = text
 		return nil
 	}
-	how := redact.Options{XHTML: e.media == decode.XHTML, Reveal: reveal}
-	err := e.parse(s, text, how, s.policy.marks)
-	if err == nil && len(e.elements.reasons) > 0 && !e.elements.restores {
-		err = e.parse(s, text, how, append(slices.Clip(s.policy.marks), e.elements.wrapMark()))
-	}
-	if e.html == nil {
-		return err
-	}
-	if e.about = extract.Describe(e.html.Root); e.about.Base != "" {
-		if base, err := ResolveURL(e.url, e.about.Base); err == nil {
-			e.base = base
-		}
-	}
-	for _, tag := range e.html.Tags {
-		if tag.Name == "meta" {
-			e.metas = append(e.metas, readMeta(tag)...)
-		}
-	}
-	return err
+	r := reader{site: s, reveal: reveal}
+	return r.read(e, text)
 }
 
 func (e *evidence) tags() []redact.Tag {
@@ -76,33 +60,6 @@ func (e *evidence) tags() []redact.Tag {
 		return nil
 	}
 	return e.html.Tags
-}
-
-// parse builds the tree and lays the element rules over it. Unless it is to reveal, it then redacts the tree.
-func (e *evidence) parse(s *Site, text []byte, how redact.Options, marks []mark) (err error) {
-	for _, m := range marks {
-		how.Marks = append(how.Marks, m.Mark)
-	}
-	if e.html, err = redact.Parse(text, how); err != nil {
-		return err
-	}
-	w := &e.elements
-	*w = elements{policy: s.policy, marks: marks, budget: selectorSteps}
-	if s.robots != nil {
-		if w.rules = s.robots.elementRules; s.robots.tooCostly {
-			return errCostlyRules
-		}
-	}
-	if how.Reveal {
-		w.standings = map[*html.Node]*standing{}
-	}
-	if w.walk(e.html.Root, &standing{}); w.budget.Spent() {
-		return errCostlyRules
-	}
-	if !how.Reveal {
-		e.html.Remove(w.erase)
-	}
-	return nil
 }
 
 func (e *evidence) headerValues(name string) []string { return headerValues(e.header, name) }

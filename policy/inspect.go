@@ -44,12 +44,17 @@ func (s *Site) Inspect(page Page) (in Inspection) {
 			in.Blocks = append(in.Blocks, []Passage{{Text: block}})
 		}
 	default:
-		v := viewer{evidence: e}
-		v.walk(e.html.Root, &standing{}, nil)
-		v.endBlock()
-		in.Blocks = v.blocks
+		in.Blocks = e.blocks()
 	}
 	return in
+}
+
+// blocks returns the visible text of a document that was read to be revealed.
+func (e *evidence) blocks() [][]Passage {
+	v := viewer{evidence: e}
+	v.walk(e.html.Root, nil)
+	v.endBlock()
+	return v.blocks
 }
 
 func (c cascade) rulings(list []Ruling) []Ruling {
@@ -81,7 +86,8 @@ func (v *viewer) endBlock() {
 	v.block = nil
 }
 
-func (v *viewer) walk(n *html.Node, st *standing, link *html.Node) {
+func (v *viewer) walk(n, link *html.Node) {
+	st := v.elements.view.nodes[n]
 	switch n.Type {
 	case html.TextNode:
 		for text, cut := range v.html.Reveal(n.Data) {
@@ -89,10 +95,13 @@ func (v *viewer) walk(n *html.Node, st *standing, link *html.Node) {
 		}
 		return
 	case html.ElementNode:
+		if n.DataAtom == atom.Iframe {
+			v.walkFrame(n)
+		}
 		if extract.Invisible(n) {
 			return
 		}
-		if st = v.elements.standings[n]; markup.NodeLink(n) != "" {
+		if markup.NodeLink(n) != "" {
 			link = n
 		}
 	}
@@ -104,7 +113,15 @@ func (v *viewer) walk(n *html.Node, st *standing, link *html.Node) {
 		v.add("[link]", -1, st, link)
 	}
 	for c := range n.ChildNodes() {
-		v.walk(c, st, link)
+		v.walk(c, link)
+	}
+}
+
+// walkFrame shows an iframe's document, if that was read.
+func (v *viewer) walkFrame(n *html.Node) {
+	if at := slices.IndexFunc(v.frames, func(f *frame) bool { return f.node == n }); at >= 0 {
+		v.endBlock()
+		v.blocks = append(v.blocks, v.frames[at].blocks()...)
 	}
 }
 
@@ -114,7 +131,7 @@ func (v *viewer) add(text string, cut int, st *standing, link *html.Node) {
 		by = &v.elements.marks[cut]
 	}
 	if shown[follow] = nil; link != nil {
-		at := v.elements.standings[link]
+		at := v.elements.view.links[link]
 		p.Link, p.Unfollowed, shown[follow] = markup.NodeLink(link), !v.elements.follows(at), at.cascade[follow]
 	}
 	if p.Removed = by != nil || st.withheld; by != nil && (by.rule != "" || !st.withheld) {

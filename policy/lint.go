@@ -26,7 +26,15 @@ func (s *Site) Lint(page Page) []string {
 	}
 	var found findings
 	lines := lineCounter{text: text}
-	l := markup.NewLexer(text, media == decode.XHTML)
+	s.policy.lintDocument(text, media == decode.XHTML, 0, func(offset int, message string) {
+		found.add(lines.at(offset), message)
+	})
+	return append(warnings, found.warnings()...)
+}
+
+// lintDocument reports on a document that is so many frames deep. What it finds in a frame is put at the iframe's tag.
+func (p *Policy) lintDocument(text []byte, xhtml bool, depth int, report func(offset int, message string)) {
+	l := markup.NewLexer(text, xhtml)
 	if mlnoindexWords.In(text) {
 		l.Marks = mlnoindexWords
 	}
@@ -34,11 +42,17 @@ func (s *Site) Lint(page Page) []string {
 		if l.Kind != markup.StartTag {
 			continue
 		}
-		for _, message := range s.policy.lintTag(l) {
-			found.add(lines.at(l.Start), message)
+		for _, message := range p.lintTag(l) {
+			report(l.Start, message)
+		}
+		switch {
+		case !l.HasSrcdoc() || depth == maxFrameDepth:
+		case l.SrcdocIsWhole():
+			p.lintDocument([]byte(l.Get("srcdoc")), false, depth+1, func(_ int, message string) { report(l.Start, message) })
+		default:
+			report(l.Start, "a srcdoc is not read, since its tag is damaged; look for a stray or missing quote")
 		}
 	}
-	return append(warnings, found.warnings()...)
 }
 
 func (p *Policy) lintTag(l *markup.Lexer) (messages []string) {

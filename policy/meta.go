@@ -20,6 +20,15 @@ type meta struct {
 	mended bool
 }
 
+func readMetas(tags []redact.Tag) (metas []meta) {
+	for _, tag := range tags {
+		if tag.Name == "meta" {
+			metas = append(metas, readMeta(tag)...)
+		}
+	}
+	return metas
+}
+
 // readMeta reads a tag generously, since a sloppy refusal still refuses:
 // property and http-equiv stand in for name, and repeated contents are joined.
 func readMeta(tag redact.Tag) (metas []meta) {

@@ -115,7 +115,9 @@ func (p *Policy) holdsMarkedTag(text []byte) bool {
 	// Plain text has no comments or scripts: a tag inside what looks like one would be stored.
 	l.HideAll()
 	for l.Next() {
-		if _, marked := p.mlnoindexInToken(l); marked && isWholeTag(l, len(text)) || l.Incomplete {
+		_, marked := p.mlnoindexInToken(l)
+		marked = marked || mlnoindexWords.In([]byte(l.Get("srcdoc")))
+		if marked && isWholeTag(l, len(text)) || l.Incomplete {
 			return true
 		}
 	}

@@ -224,6 +224,8 @@ func parserBombs() map[string]string {
 		"fonts in svg's title":      "<svg><title>" + fonts,
 		"repeated body tags":        numbered("<body a%d=1>", 40000),
 		"many attributes":           "<p" + numbered(" a%d", 5000) + ">x",
+		"fonts spread over frames":  strings.Repeat(framed(numbered(`<p><font size="%d">`, 300)+strings.Repeat("<p>x</p>", 500)), 20),
+		"slots within slots":        strings.Repeat("<x-a><template shadowrootmode=open>"+strings.Repeat("<div>", 100)+"<slot></slot></template>", 100),
 		"many elements":             strings.Repeat("<p>x", 500001),
 	}
 }

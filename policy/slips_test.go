@@ -75,6 +75,17 @@ func slip(r *rand.Rand, text string) string {
 	return text[:at] + replacements[min(2, r.IntN(4))] + text[at+size:]
 }
 
+// slipSettings are the places where a slipped page is put.
+var slipSettings = []func(page string) string{
+	framed,
+	func(page string) string { return `<iframe srcdoc="` + quotesOnly.Replace(page) + `"></iframe>` },
+	func(page string) string { return hosted(page, "") },
+	func(page string) string { return hosted("<slot></slot>", page) },
+	func(page string) string { return strings.Replace(page, "noindex", "no\x00index", 1) },
+}
+
+var quotesOnly = strings.NewReplacer("&", "&amp;", `"`, "&quot;")
+
 func TestOneSlipLeaksNothing(t *testing.T) {
 	site := openSite(t, policy.Options{Content: policy.ContentAll})
 	for seed := range uint64(20_000) {
@@ -88,11 +99,30 @@ func TestOneSlipLeaksNothing(t *testing.T) {
 		if !stillATag.MatchString(tag) || wellFormedID.MatchString(tag) {
 			continue
 		}
-		page := htmlPage(before + tag + after)
-		v := site.Judge(page)
-		doc, _ := v.Permitted.Document()
-		if out := fmt.Sprintf("%q", []any{verdictFields(v), doc.License, site.Lint(page)}); strings.Contains(out, "drop") {
-			t.Fatalf("seed %d: %s\ngave %s", seed, page.Body, out)
+		checkNoLeak(t, site, seed, before+tag+after)
+		if seed%2 == 0 {
+			checkNoLeak(t, site, seed, slipSettings[r.IntN(len(slipSettings))](before+tag+after))
 		}
+	}
+}
+
+// Here the slip is in the iframe's own tag, or before it.
+func TestOneSlipAroundAFrameLeaksNothing(t *testing.T) {
+	site := openSite(t, policy.Options{Content: policy.ContentAll})
+	for seed := range uint64(4000) {
+		r := rand.New(rand.NewPCG(seed, 4))
+		before, tag, after := markedPage(r)
+		opening := slip(r, slipPrefixes[r.IntN(len(slipPrefixes))]+`<iframe id="f" srcdoc="`)
+		checkNoLeak(t, site, seed, opening+quotesOnly.Replace(before+tag+after)+`"></iframe>`)
+	}
+}
+
+func checkNoLeak(t *testing.T, site *policy.Site, seed uint64, body string) {
+	t.Helper()
+	page := htmlPage(body)
+	v := site.Judge(page)
+	doc, _ := v.Permitted.Document()
+	if out := fmt.Sprintf("%q", []any{verdictFields(v), doc.License, site.Lint(page)}); strings.Contains(out, "drop") {
+		t.Fatalf("seed %d: %s\ngave %s", seed, body, out)
 	}
 }

@@ -150,6 +150,9 @@ func (l *Lexer) lacksQuote(src []byte, a Attr, end int) bool {
 	if mark < 0 {
 		return false
 	}
+	if l.Kind == EndTag && mark < end {
+		return false // an end tag cannot bear the mark, so what follows it has to stay in the value
+	}
 	tagEnd := after(a.Val, mark, ">")
 	return tagEnd < len(a.Val) && endsLikeTag(a.Val, tagEnd)
 }

@@ -19,9 +19,12 @@ const (
 	maxMerges     = 1_000_000 // attributes revisited as repeated html and body tags are merged
 )
 
+// A Cost is how much of those limits has been used.
+type Cost struct{ nodes, endTags, attrs, copies, merges int }
+
 // A budget estimates, from tokens alone, what parsing will cost.
 type budget struct {
-	nodes, endTags, attrs, copies, merges int
+	Cost
 
 	rootAttrs int
 	active    []formatting // models HTML §13.2.4.3

@@ -45,9 +45,9 @@ type outline struct {
 	open         map[string]*element // the innermost, by name
 }
 
-func readOutline(l *markup.Lexer, size int, marks []Mark) (*outline, error) {
+func readOutline(l *markup.Lexer, size int, marks []Mark, spent Cost) (*outline, error) {
 	o := &outline{size: size, marks: marks, surplus: map[string][]span{}, open: map[string]*element{}}
-	var cost budget
+	cost := budget{Cost: spent}
 	for l.Next() {
 		if !cost.spend(&l.Token) {
 			return nil, ErrTooComplex

@@ -26,11 +26,13 @@ var ErrTooComplex = errors.New("too complex")
 // A Page is a page on its way to being redacted. Until Remove, its marked
 // elements still have their attributes, so that selectors and links can be read.
 type Page struct {
-	Root    *html.Node // with empty scripts, styles and comments
-	Tags    []Tag
-	Hits    []Hit    // the outermost marked elements and ranges, and any marked root
-	Removed []string // the text that was cut; it must not be stored
-	Widened bool     // a surplus end tag made some cut longer
+	Root     *html.Node // with empty scripts, styles and comments
+	Tags     []Tag
+	Hits     []Hit    // the outermost marked elements and ranges, and any marked root
+	Removed  []string // the text that was cut; it must not be stored
+	Widened  bool     // a surplus end tag made some cut longer
+	Shadowed bool     // some template may be a shadow root
+	Cost     Cost     // with that of Options.Spent
 
 	marked    bool
 	templates int // that are open
@@ -55,6 +57,8 @@ type Options struct {
 	Marks []Mark
 	// Reveal leaves a placeholder for each piece of cut text: see [Page.Reveal].
 	Reveal bool
+	// Spent is the cost of the documents that share this one's limits.
+	Spent Cost
 }
 
 // lexer returns a lexer that looks for these opt-outs' words in damaged markup.
@@ -83,7 +87,7 @@ func Parse(src []byte, o Options) (*Page, error) {
 	r := rewriter{Options: o, page: &Page{}, open: make([]int, len(o.Marks))}
 	found, optOuts := o.search(src)
 	if found {
-		outline, err := readOutline(o.lexer(src, optOuts), len(src), o.Marks)
+		outline, err := readOutline(o.lexer(src, optOuts), len(src), o.Marks, o.Spent)
 		if err != nil {
 			return nil, err
 		}

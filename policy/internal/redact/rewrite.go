@@ -23,7 +23,7 @@ type rewriter struct {
 // cannot find in them any text or tags that the search for marks passed over.
 func (r *rewriter) rewrite(l *markup.Lexer, size int) ([]byte, error) {
 	var (
-		cost    budget
+		cost    = budget{Cost: r.Spent}
 		removed []byte
 		out     = make([]byte, 0, size+64)
 		ranged  = -1
@@ -53,6 +53,7 @@ func (r *rewriter) rewrite(l *markup.Lexer, size int) ([]byte, error) {
 	if inCut {
 		r.page.Removed = append(r.page.Removed, string(removed))
 	}
+	r.page.Cost = cost.Cost
 	return out, nil
 }
 
@@ -98,6 +99,7 @@ func (p *Page) gather(l *markup.Lexer) {
 		p.Tags = append(p.Tags, tag)
 	case l.Atom == atom.Template && l.Kind == markup.StartTag:
 		p.templates++
+		p.Shadowed = p.Shadowed || l.Has("shadowrootmode") || l.Has("shadowroot")
 	case l.Atom == atom.Template:
 		p.templates = max(0, p.templates-1)
 	case l.Kind == markup.Code && l.Atom == atom.Script:
@@ -113,22 +115,29 @@ func appendKept(out []byte, l *markup.Lexer, marks []Mark) []byte {
 		return append(out, "<!---->"...)
 	case l.Kind == markup.CDATA:
 		// Some readers take this for markup, so a mark in it is too doubtful to keep.
-		if slices.ContainsFunc(marks, func(m Mark) bool { return m.Words.In(l.Raw()) }) {
+		if mentionsMark(l.Raw(), marks) {
 			return append(out, ' ')
 		}
 		text := bytes.TrimSuffix(l.Raw()[len("<![CDATA["):], []byte("]]>"))
 		return append(out, html.EscapeString(string(text))...)
+	case l.Quoted && l.Has("srcdoc") && mentionsMark(l.Raw(), marks):
+		// The frame's source would come out as text, marked parts and all.
+		return append(out, ' ')
 	case l.Kind == markup.Doctype && l.Mended:
 		return append(append(out, l.Raw()...), '>')
 	case l.Mended && !l.Quoted && l.Kind == markup.EndTag:
 		return appendEndTag(out, l.Name)
-	case l.Mended && !l.Quoted:
+	case l.Mended && !l.Quoted || l.HasSrcdoc():
 		return appendRestOfTag(append(append(out, '<'), l.Name...), l)
 	case l.Empty && bytes.HasSuffix(l.Raw(), []byte("/>")):
 		out = append(out, bytes.TrimSuffix(l.Raw(), []byte("/>"))...)
 		return appendEndTag(append(out, " >"...), l.Name)
 	}
 	return append(out, l.Raw()...)
+}
+
+func mentionsMark(src []byte, marks []Mark) bool {
+	return slices.ContainsFunc(marks, func(m Mark) bool { return m.Words.In(src) })
 }
 
 // appendBlank writes a token of a cut: a start tag gains the mark's number, and text becomes a space.
@@ -152,8 +161,13 @@ func (r *rewriter) appendBlank(out []byte, l *markup.Lexer, mark int) []byte {
 
 // appendRestOfTag writes a start tag's attributes and its end, in a form that has only one reading.
 func appendRestOfTag(out []byte, l *markup.Lexer) []byte {
+	wholeSrcdoc := l.HasSrcdoc() && l.SrcdocIsWhole()
 	for _, a := range l.Attrs {
-		if isPassedOn(a) {
+		passedOn := isPassedOn(a)
+		if a.Is("srcdoc") {
+			passedOn = wholeSrcdoc // marks and all, since it is redacted as a document of its own
+		}
+		if passedOn {
 			out = fmt.Appendf(out, ` %s="%s"`, a.Key, bytes.ReplaceAll(a.Val, []byte(`"`), []byte("&quot;")))
 		}
 	}

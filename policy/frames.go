@@ -1,0 +1,143 @@
+package policy
+
+import (
+	"cmp"
+	"slices"
+
+	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
+
+	"github.com/heedbot/heedbot/policy/internal/extract"
+	"github.com/heedbot/heedbot/policy/internal/markup"
+)
+
+// This file reads the documents in srcdoc attributes. Each is redacted as a page is, and then joins the page.
+
+// A frame past these limits is not read.
+const (
+	maxFrames     = 1000 // a page, nested ones included
+	maxFrameDepth = 3    // each level reads the same source again
+)
+
+// An iframe is an element with a srcdoc, and what applies to it in the document around it.
+type iframe struct {
+	node   *html.Node
+	around *standing
+}
+
+// A frame is an iframe whose document has been parsed.
+type frame struct {
+	iframe
+	*evidence
+	// refusal is why the document keeps its own text out, if it does.
+	refusal *Reason
+	// optedOut says that the refusal is an ML opt-out.
+	optedOut bool
+}
+
+// readFrames parses the visible frames of a document that is itself so many frames deep.
+// It needs the attributes that redaction removes.
+func (r *reader) readFrames(e *evidence, depth int) error {
+	for _, in := range e.elements.iframes {
+		r.frames++
+		if r.frames > maxFrames || depth == maxFrameDepth {
+			e.unreadFrames = true
+			break
+		}
+		if isHiddenFrame(in.node) {
+			continue
+		}
+		f := &frame{iframe: in, evidence: &evidence{url: e.url, media: e.media}}
+		source := []byte(markup.NodeAttr(in.node, "srcdoc"))
+		if err := r.parseRuled(f.evidence, source, f); err != nil {
+			return err
+		}
+		if err := r.readFrames(f.evidence, depth+1); err != nil {
+			return err
+		}
+		e.frames = append(e.frames, f)
+	}
+	return nil
+}
+
+func isHiddenFrame(n *html.Node) bool {
+	asBlock := &html.Node{Type: html.ElementNode, DataAtom: atom.Div, Attr: n.Attr}
+	if extract.Invisible(asBlock) || markup.NodeAttr(n, "width") == "0" || markup.NodeAttr(n, "height") == "0" {
+		return true
+	}
+	for outer := range n.Ancestors() {
+		if outer.Type == html.DocumentNode {
+			break
+		}
+		if extract.Invisible(outer) {
+			return true
+		}
+	}
+	return false
+}
+
+// hear applies the tags that would refuse a page to the frame alone. It returns
+// the least that applies to all its content, which nothing in the frame can lift.
+func (f *frame) hear(s *Site) *standing {
+	v := Verdict{Store: true, Follow: true}
+	f.base = f.url
+	s.applyOptOuts(&v, f.evidence)
+	// A page is stored under one licence, and waits for no other.
+	if ownTerms := len(f.licences) > 0 || f.credit != ""; ownTerms && s.policy.heeds(SignalRSL) {
+		v.refuse(Reason{SignalRSL, "link", "the frame has a licence of its own"})
+		v.Follow = v.Follow && s.policy.followExcluded
+	}
+	f.optedOut = !v.Store
+	// A page has one date of expiry, so a frame's own counts as past.
+	directives, _ := s.underPage(cascade{}, f.evidence)
+	directives.apply(&v, endOfTime)
+	var own standing
+	if !v.Follow {
+		own.cascade[follow] = frameRuling(v.Reasons[len(v.Reasons)-1])
+	}
+	if !v.Store {
+		own.cascade[index], own.withheld = frameRuling(v.Reasons[0]), true
+		f.refusal = &own.cascade[index].Reason
+	}
+	return own.atLeast(f.around)
+}
+
+func frameRuling(r Reason) *ruling {
+	r.Where = "srcdoc"
+	return &ruling{Ruling: Ruling{Reason: r, Restricts: true}}
+}
+
+// cuts returns what the frame lost. If it was lost whole, that counts once.
+func (f *frame) cuts() cuts {
+	c := f.evidence.cuts()
+	c.optedOut = c.optedOut || f.optedOut
+	switch {
+	case f.around.withheld || f.around.cut != nil:
+		c.reasons = nil
+	case f.refusal != nil:
+		c.reasons = []Reason{*f.refusal}
+	}
+	return c
+}
+
+// join makes a redacted frame part of the document around it, with its body as a block in place of the iframe.
+func (f *frame) join(outer *evidence) {
+	links, _ := f.resolve()
+	outer.elements.links = append(outer.elements.links, links...)
+	outer.html.Removed = append(outer.html.Removed, f.html.Removed...)
+
+	markup.Rename(f.node, atom.Div)
+	f.node.Attr = slices.DeleteFunc(f.node.Attr, func(a html.Attribute) bool { return a.Key == "srcdoc" })
+	markup.MoveChildren(f.node, markup.NewTemplate(), nil) // it is for browsers without frames
+	var body *html.Node
+	for n := range f.html.Root.Descendants() {
+		if markup.IsMetadata(n) {
+			markup.Rename(n, atom.Template)
+		} else if n.DataAtom == atom.Body {
+			body = cmp.Or(body, n)
+		}
+	}
+	if body != nil {
+		markup.MoveChildren(body, f.node, nil)
+	}
+}

@@ -1,0 +1,95 @@
+package policy
+
+import (
+	"slices"
+
+	"github.com/heedbot/heedbot/policy/internal/decode"
+	"github.com/heedbot/heedbot/policy/internal/extract"
+	"github.com/heedbot/heedbot/policy/internal/redact"
+	"github.com/heedbot/heedbot/policy/internal/selector"
+)
+
+// A reader parses one page and the frames inside it, which share the page's limits.
+type reader struct {
+	site *Site
+	// reveal leaves what would be removed in the tree, for an inspection.
+	reveal bool
+
+	cost   redact.Cost     // of the documents so far
+	steps  selector.Budget // that selectors have taken in them
+	frames int             // met so far
+}
+
+// read fills in the evidence from a page's HTML.
+func (r *reader) read(e *evidence, text []byte) error {
+	err := r.parseRuled(e, text, nil)
+	if err == nil {
+		err = r.readFrames(e, 0)
+	}
+	if e.html != nil {
+		r.finish(e)
+	}
+	return err
+}
+
+// parseRuled parses a page, or the document of a frame. If a rule
+// withholds something, it parses again, to cut all that the author wrapped.
+func (r *reader) parseRuled(e *evidence, text []byte, in *frame) error {
+	marks, w := r.site.policy.marks, &e.elements
+	err := r.parse(e, text, marks, in)
+	if err == nil && len(w.reasons) > 0 && !w.restores {
+		err = r.parse(e, text, append(slices.Clip(marks), w.wrapMark()), in)
+	}
+	if err == nil {
+		r.cost, r.steps = e.html.Cost, selectorSteps-w.budget
+	}
+	return err
+}
+
+// parse builds the tree and lays the element rules over it.
+func (r *reader) parse(e *evidence, text []byte, marks []mark, in *frame) (err error) {
+	how := redact.Options{XHTML: e.media == decode.XHTML && in == nil, Reveal: r.reveal, Spent: r.cost}
+	for _, m := range marks {
+		how.Marks = append(how.Marks, m.Mark)
+	}
+	if e.html, err = redact.Parse(text, how); err != nil {
+		return err
+	}
+	e.metas = readMetas(e.html.Tags)
+	w := &e.elements
+	*w = elements{policy: r.site.policy, marks: marks, budget: selectorSteps - r.steps}
+	if robots := r.site.robots; robots != nil {
+		if robots.tooCostly {
+			return errCostlyRules
+		}
+		w.rules = robots.elementRules
+	}
+	if r.reveal {
+		w.view = newView()
+	}
+	if in != nil {
+		w.least = in.hear(r.site)
+		e.html.Root.Parent = in.node // so that a selector can name what is around the frame
+	}
+	return w.lay(e.html)
+}
+
+// finish redacts a parsed document, unless it is to be revealed, and joins its frames to it.
+func (r *reader) finish(e *evidence) {
+	if !r.reveal {
+		e.html.Remove(e.elements.erase)
+	}
+	e.about = extract.Describe(e.html.Root)
+	if e.about.Base != "" {
+		if base, err := ResolveURL(e.base, e.about.Base); err == nil {
+			e.base = base
+		}
+	}
+	for _, f := range e.frames {
+		f.base = e.base
+		r.finish(f.evidence)
+		if !r.reveal {
+			f.join(e)
+		}
+	}
+}
