@@ -20,8 +20,9 @@ func (e *evidence) content(s *Site) extract.Content {
 	if content.Fallback == "" || len(e.elements.rules) > 0 {
 		return content
 	}
-	inner, r := evidence{url: e.url}, reader{site: s}
-	if r.read(&inner, []byte(content.Fallback)) != nil || !inner.intact() {
+	inner := &evidence{url: e.url}
+	err := newReader(s, false).read(inner, []byte(content.Fallback))
+	if err != nil || !inner.intact() {
 		return content
 	}
 	if fallback := extract.Page(inner.html.Root, how); fallback.Replaces() {

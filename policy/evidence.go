@@ -51,8 +51,7 @@ func (e *evidence) read(s *Site, text []byte, reveal bool) error {
 		e.plain = text
 		return nil
 	}
-	r := reader{site: s, reveal: reveal}
-	return r.read(e, text)
+	return newReader(s, reveal).read(e, text)
 }
 
 func (e *evidence) tags() []redact.Tag {

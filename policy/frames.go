@@ -44,7 +44,7 @@ func (r *reader) readFrames(e *evidence, depth int) error {
 			e.unreadFrames = true
 			break
 		}
-		if isHiddenFrame(in.node) {
+		if r.isHiddenFrame(in.node) {
 			continue
 		}
 		f := &frame{iframe: in, evidence: &evidence{url: e.url, media: e.media}}
@@ -60,20 +60,24 @@ func (r *reader) readFrames(e *evidence, depth int) error {
 	return nil
 }
 
-func isHiddenFrame(n *html.Node) bool {
+func (r *reader) isHiddenFrame(n *html.Node) bool {
+	// To the extractor, every iframe is invisible by its name alone.
 	asBlock := &html.Node{Type: html.ElementNode, DataAtom: atom.Div, Attr: n.Attr}
-	if extract.Invisible(asBlock) || markup.NodeAttr(n, "width") == "0" || markup.NodeAttr(n, "height") == "0" {
-		return true
+	noRoom := markup.NodeAttr(n, "width") == "0" || markup.NodeAttr(n, "height") == "0"
+	return noRoom || extract.Invisible(asBlock) || r.hides(n.Parent)
+}
+
+// hides reports whether an element, or one around it in its document, is invisible.
+func (r *reader) hides(n *html.Node) bool {
+	if n.Type == html.DocumentNode {
+		return false
 	}
-	for outer := range n.Ancestors() {
-		if outer.Type == html.DocumentNode {
-			break
-		}
-		if extract.Invisible(outer) {
-			return true
-		}
+	hidden, known := r.hidden[n]
+	if !known {
+		hidden = extract.Invisible(n) || r.hides(n.Parent)
+		r.hidden[n] = hidden
 	}
-	return false
+	return hidden
 }
 
 // hear applies the tags that would refuse a page to the frame alone. It returns

@@ -3,6 +3,8 @@ package policy
 import (
 	"slices"
 
+	"golang.org/x/net/html"
+
 	"github.com/heedbot/heedbot/policy/internal/decode"
 	"github.com/heedbot/heedbot/policy/internal/extract"
 	"github.com/heedbot/heedbot/policy/internal/redact"
@@ -18,6 +20,12 @@ type reader struct {
 	cost   redact.Cost     // of the documents so far
 	steps  selector.Budget // that selectors have taken in them
 	frames int             // met so far
+	// hidden remembers which elements around frames are invisible, since many frames can share them.
+	hidden map[*html.Node]bool
+}
+
+func newReader(s *Site, reveal bool) *reader {
+	return &reader{site: s, reveal: reveal, hidden: map[*html.Node]bool{}}
 }
 
 // read fills in the evidence from a page's HTML.
@@ -32,7 +40,7 @@ func (r *reader) read(e *evidence, text []byte) error {
 	return err
 }
 
-// parseRuled parses a page, or the document of a frame. If a rule
+// parseRuled parses a page, or the document of a frame if one is given. If a rule
 // withholds something, it parses again, to cut all that the author wrapped.
 func (r *reader) parseRuled(e *evidence, text []byte, in *frame) error {
 	marks, w := r.site.policy.marks, &e.elements

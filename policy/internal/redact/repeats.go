@@ -30,8 +30,11 @@ func (p *Page) Repeats(title, kept string) bool {
 	whole, beforeName := phrasesOf(title), phrasesOf(withoutSiteName(title))
 	shared := map[string]bool{}
 	for _, text := range p.Removed {
-		beforeName.share(text, shared)
-		whole.share(webAddress.ReplaceAllString(text, "\n"), shared)
+		if strings.Contains(text, "://") {
+			beforeName.share(text, shared)
+			text = webAddress.ReplaceAllString(text, "\n")
+		}
+		whole.share(text, shared)
 	}
 	for line := range strings.Lines(kept) {
 		if len(shared) == 0 {

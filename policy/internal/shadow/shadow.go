@@ -6,6 +6,7 @@ package shadow
 
 import (
 	"cmp"
+	"math"
 	"slices"
 	"strings"
 
@@ -13,6 +14,7 @@ import (
 	"golang.org/x/net/html/atom"
 
 	"github.com/heedbot/heedbot/policy/internal/markup"
+	"github.com/heedbot/heedbot/policy/internal/redact"
 )
 
 // Roots are the shadow roots of one document.
@@ -135,7 +137,9 @@ func declaresRoot(n *html.Node) bool {
 		return false
 	}
 	mode := strings.ToLower(cmp.Or(exactAttr(n, "shadowrootmode"), exactAttr(n, "shadowroot")))
-	return mode == "open" || mode == "closed"
+	// A slip can run the mode into a mark, which must still cover what fills the slots.
+	_, marked := redact.MarkOn(n, math.MaxInt)
+	return mode == "open" || mode == "closed" || marked && mode != ""
 }
 
 // reservedNames have a hyphen, and still name no custom element (HTML §4.13.3).
