@@ -1,21 +1,16 @@
 package policy
 
 import (
-	"bytes"
-	"cmp"
-	"fmt"
 	"net/http"
 	"slices"
 	"strings"
-
-	"golang.org/x/net/html"
 
 	"github.com/heedbot/heedbot/policy/internal/decode"
 	"github.com/heedbot/heedbot/policy/internal/extract"
 	"github.com/heedbot/heedbot/policy/internal/redact"
 )
 
-// evidence is what a response holds, gathered once for all signals to read.
+// evidence is what a response, or a frame in it, holds, gathered once for all signals to read.
 type evidence struct {
 	url, media string
 	base       string // what its links are relative to
@@ -26,30 +21,10 @@ type evidence struct {
 	metas      []meta
 	html       *redact.Page // nil for plain text, and for a body that could not be read
 	elements   elements
-	plain      []byte
-}
-
-// decodeBody returns a page's media type, and its body as UTF-8. Its error is a Verdict's Skipped.
-func (s *Site) decodeBody(page Page) (media string, text []byte, err error) {
-	contentType, listed := ContentType(page.Header), s.listed()
-	media = cmp.Or(decode.MediaType(contentType), listed.mediaType())
-	if media == "" {
-		media = decode.Sniff(page.Body)
-	}
-	if !Storable(media) {
-		return media, nil, fmt.Errorf("media type %s", media)
-	}
-	text, err = decode.UTF8(page.Body, contentType, listed.Charset)
-	if err != nil {
-		return media, nil, err
-	}
-	for _, m := range s.policy.marks {
-		// A wrong charset can turn a mark into other characters.
-		if !bytes.Equal(text, page.Body) && m.Words.Count(text) < m.Words.Count(page.Body) {
-			return media, nil, decode.ErrUndecodable
-		}
-	}
-	return media, text, nil
+	frames     []*frame // the srcdoc documents that it shows
+	// unreadFrames says that it has more, past a limit.
+	unreadFrames bool
+	plain        []byte
 }
 
 // isPlain reports whether a body is plain text in fact, and not only by its label.
@@ -64,29 +39,19 @@ func (s *Site) gather(page Page, reveal bool) (*evidence, error) {
 	if err != nil {
 		return e, err
 	}
-	if s.policy.isPlain(media, text) {
+	if decode.HasNUL(text) {
+		return e, e.readDespiteNULs(s, text, reveal)
+	}
+	return e, e.read(s, text, reveal)
+}
+
+// read fills in the evidence from a page's text.
+func (e *evidence) read(s *Site, text []byte, reveal bool) error {
+	if s.policy.isPlain(e.media, text) {
 		e.plain = text
-		return e, nil
+		return nil
 	}
-	how := redact.Options{XHTML: media == decode.XHTML, Reveal: reveal}
-	err = e.parse(s, text, how, s.policy.marks)
-	if err == nil && len(e.elements.reasons) > 0 && !e.elements.restores {
-		err = e.parse(s, text, how, append(slices.Clip(s.policy.marks), e.elements.wrapMark()))
-	}
-	if e.html == nil {
-		return e, err
-	}
-	if e.about = extract.Describe(e.html.Root); e.about.Base != "" {
-		if base, err := ResolveURL(e.url, e.about.Base); err == nil {
-			e.base = base
-		}
-	}
-	for _, tag := range e.html.Tags {
-		if tag.Name == "meta" {
-			e.metas = append(e.metas, readMeta(tag)...)
-		}
-	}
-	return e, err
+	return newReader(s, reveal).read(e, text)
 }
 
 func (e *evidence) tags() []redact.Tag {
@@ -94,33 +59,6 @@ func (e *evidence) tags() []redact.Tag {
 		return nil
 	}
 	return e.html.Tags
-}
-
-// parse builds the tree and lays the element rules over it. Unless it is to reveal, it then redacts the tree.
-func (e *evidence) parse(s *Site, text []byte, how redact.Options, marks []mark) (err error) {
-	for _, m := range marks {
-		how.Marks = append(how.Marks, m.Mark)
-	}
-	if e.html, err = redact.Parse(text, how); err != nil {
-		return err
-	}
-	w := &e.elements
-	*w = elements{policy: s.policy, marks: marks, budget: selectorSteps}
-	if s.robots != nil {
-		if w.rules = s.robots.elementRules; s.robots.tooCostly {
-			return errCostlyRules
-		}
-	}
-	if how.Reveal {
-		w.standings = map[*html.Node]*standing{}
-	}
-	if w.walk(e.html.Root, &standing{}); w.budget.Spent() {
-		return errCostlyRules
-	}
-	if !how.Reveal {
-		e.html.Remove(w.erase)
-	}
-	return nil
 }
 
 func (e *evidence) headerValues(name string) []string { return headerValues(e.header, name) }
