@@ -9,14 +9,27 @@ import (
 func (o *outline) dropBoilerplate() {
 	o.measure()
 	o.dropNamed(chrome | control | ornament)
+	o.dropNavigation()
 	o.measure()
 	before := o.nodes[0]
 	o.dropNamed(clutter | sidebar | aside | comments | byline)
 	o.measure()
-	if left := &o.nodes[0]; left.prose < articleLength &&
-		(left.prose < leastLeft*before.prose || float32(left.text) < leastText*float32(before.text)) {
+	left := &o.nodes[0]
+	misled := left.prose < leastLeft*before.prose || float32(left.text) < leastText*float32(before.text)
+	if misled && left.prose < articleLength {
 		o.restoreNamed()
 		o.measure()
+	}
+}
+
+// dropNavigation drops what is named as navigation and looks it, however little else the page has.
+func (o *outline) dropNavigation() {
+	for i := 1; i < len(o.nodes); i = o.next(i) {
+		n := &o.nodes[i]
+		if !n.dropped && n.isNavigation() && !o.isWordOfSentence(n) {
+			n.hints |= chrome
+			n.dropped = true
+		}
 	}
 }
 
@@ -24,18 +37,16 @@ func (o *outline) dropBoilerplate() {
 func (o *outline) dropNamed(which hint) {
 	total := o.nodes[0].prose + 1
 	commented := which&comments != 0 && o.hasArticle()
-	for i := 1; i < len(o.nodes); {
+	for i := 1; i < len(o.nodes); i = o.next(i) {
 		n := &o.nodes[i]
 		if h := n.hints & which; h != 0 && !n.dropped {
-			if n.isNavigation() {
-				n.hints |= signpost
-			}
 			n.dropped = !o.isCallout(i) && o.isClutter(n, h, n.prose/total, commented)
 		}
-		if i++; n.dropped {
-			i = int(n.end)
-		}
 	}
+}
+
+func (o *outline) isWordOfSentence(n *node) bool {
+	return !n.block && o.nodes[n.parent].loose && n.tag != atom.Select && n.tag != atom.Svg
 }
 
 func (o *outline) isClutter(n *node, h hint, share float32, commented bool) bool {
@@ -43,12 +54,10 @@ func (o *outline) isClutter(n *node, h hint, share float32, commented bool) bool
 	switch {
 	case h&ornament != 0:
 		return true
-	case !n.block && p.loose && n.tag != atom.Select && n.tag != atom.Svg:
-		return false // a word of a sentence
+	case o.isWordOfSentence(n):
+		return false
 	case n.holds&(landmark|headline|body) != 0 && share > titleShare:
 		return false
-	case n.hints&signpost != 0:
-		return true
 	case h&chrome != 0:
 		return share < chromeShare
 	case h&control != 0:
@@ -70,12 +79,18 @@ func (o *outline) isClutter(n *node, h hint, share float32, commented bool) bool
 	return false
 }
 
-// isNavigation reports whether an element is named as navigation and looks it, so that not even an empty page wants it.
 func (n *node) isNavigation() bool {
-	if n.holds&(landmark|headline|body) != 0 {
+	switch {
+	case n.hints&boilerplate == 0 || (n.hints|n.holds)&(landmark|headline|body) != 0:
 		return false
+	case n.hints&footer != 0:
+		return n.prose < articleLength
+	case n.hints&(menu|sidebar) != 0 && 2*n.link > n.text:
+		return true
+	case n.hints&menu != 0:
+		return n.prose < 2*sentenceLength
 	}
-	return n.hints&footer != 0 && n.prose < articleLength || n.hints&(menu|sidebar) != 0 && 2*n.link > n.text || n.hints&menu != 0 && n.prose < 2*sentenceLength || n.holds&pager != 0 && n.text < labelledLength
+	return n.holds&pager != 0 && n.text < labelledLength
 }
 
 // isCallout reports whether an aside is running text that stands between the paragraphs of a text.
@@ -97,7 +112,7 @@ func (o *outline) isWidget(n *node) bool {
 // restoreNamed takes back the running text that was dropped for its name, on a page whose names mislead.
 func (o *outline) restoreNamed() {
 	for i := range o.nodes {
-		if n := &o.nodes[i]; n.hints&(chrome|control|ornament|footer|notice|signpost) == 0 {
+		if n := &o.nodes[i]; n.hints&(chrome|control|ornament|footer|notice) == 0 {
 			n.dropped = false
 		}
 	}

@@ -120,7 +120,7 @@ func (l *codeText) text(at int) {
 		l.out = append(l.out, text...)
 		return
 	}
-	if n.size == 0 && l.nodes[n.parent].holds&codeLine != 0 {
+	if parent := &l.nodes[n.parent]; n.size == 0 && parent.holds&codeLine != 0 && parent.hints&codeLine == 0 {
 		return // it only parts the lines in the source
 	}
 	for i, piece := range strings.Split(n.Data, "\n") {

@@ -55,7 +55,7 @@ func (o *outline) dropPreamble() {
 			return
 		}
 		size += p.text
-		if size > preambleLength || p.hints&(code|table) != 0 {
+		if size > preambleLength || p.hints&(code|table) != 0 || p.isBody() && o.endsWith(p, ".。") {
 			return
 		}
 	}
@@ -181,10 +181,10 @@ const (
 // rank orders passages by how much they head: 1 to 6 for headings, then a label, then any other text.
 func (o *outline) rank(p passage) int {
 	if n := &o.nodes[p.from]; n.hints&heading != 0 && n.text < sentenceLength {
-		return int(n.Data[1] - '0')
+		return n.level()
 	}
 	if p.text < dateLength && p.link == 0 && !p.isItem() {
-		if o.isLabel(p) || o.endsWith(p.from, ":") {
+		if o.isLabel(p) || o.endsWith(p, ":") {
 			return labelRank
 		}
 	}

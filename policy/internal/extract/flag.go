@@ -75,8 +75,8 @@ func (o *outline) frameFlag() string {
 // noticeFlag returns the flag of a page that says why it has nothing to show.
 func (o *outline) noticeFlag(text string) string {
 	text = simplify(text)
-	names := slices.Clip(o.names)
-	for _, at := range []int{o.firstHeading, o.title} {
+	names := slices.Clip(o.headings.parts)
+	for _, at := range []int{o.headings.first, o.headings.firstH1} {
 		if at > 0 {
 			names = append(names, simplify(o.line(at, 100)))
 		}
@@ -94,15 +94,6 @@ func (o *outline) noticeFlag(text string) string {
 		return "wall"
 	}
 	return ""
-}
-
-// titleParts returns the simplified parts of a title such as "Tides | Harbour news".
-func titleParts(title string) []string {
-	parts := strings.FieldsFunc(strings.ReplaceAll(title, " - ", "|"), func(r rune) bool { return strings.ContainsRune("|–—·•»", r) })
-	for i, part := range parts {
-		parts[i] = simplify(part)
-	}
-	return parts
 }
 
 // mostlyAboutCookies tells a wall from a short page under a banner: the notice's words run to its end.

@@ -1,6 +1,9 @@
 package extract
 
 import (
+	"slices"
+	"strings"
+
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 )
@@ -82,4 +85,15 @@ func (o *outline) excerpt(from, to, limit int) string {
 		}
 	}
 	return string(w.out)
+}
+
+// endsWith reports whether a passage's last character is one of these signs.
+func (o *outline) endsWith(p passage, signs string) bool {
+	for _, n := range slices.Backward(o.nodes[p.from:p.to]) {
+		if n.isWords() {
+			text := strings.TrimSpace(n.Data)
+			return strings.TrimRight(text, signs) != text
+		}
+	}
+	return false
 }

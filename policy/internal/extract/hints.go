@@ -42,9 +42,10 @@ const (
 	list
 	italic
 	toggle
+	forLayout
+	titleName
 	vacant
 	titled
-	signpost
 	menu
 	pager
 	contents
@@ -140,7 +141,7 @@ func hintsOf(n *html.Node, inArticle bool) (h hint) {
 				h |= mount
 			}
 			if !isSlug(n, a.Val) {
-				named |= wordHints(a.Val) &^ (formula | gutter | icon)
+				named |= classHints(a.Val) & (boilerplate | sidebar | header | note | footnotes | panel | contents | forum | codeName)
 			}
 		case "aria-expanded", "aria-controls":
 			h |= toggle
@@ -214,6 +215,8 @@ func roleHint(role string) hint {
 		return note | footnotes
 	case "doc-noteref":
 		return noteMark
+	case "presentation", "none":
+		return forLayout
 	case "tabpanel":
 		return panel
 	case "main":

@@ -1,7 +1,7 @@
 package extract
 
 import (
-	"strings"
+	"cmp"
 
 	"golang.org/x/net/html/atom"
 )
@@ -34,57 +34,39 @@ func (n *node) isLinks() bool { return float32(n.link) > listLinks*float32(n.tex
 
 // markIntroduced finds the lists of links that are the end of a sentence, and so a part of the text.
 func (o *outline) markIntroduced() {
-	sentence := 0 // the last block of words
-	for i := 1; i < len(o.nodes); {
-		n := &o.nodes[i]
-		next := i + 1
-		switch {
-		case n.dropped || n.text == 0:
-			next = int(n.end)
-		case n.block && n.isLinks() && (n.hints&list != 0 || n.own == n.text):
-			if sentence > 0 && o.introduces(sentence, i) {
-				o.markAll(i, introduced)
-			}
-			sentence, next = 0, int(n.end)
-		case n.block && n.own == n.text:
-			sentence, next = i, int(n.end)
+	o.passages = o.flow(o.passages[:0], 0, 0)
+	for i := 1; i < len(o.passages); i++ {
+		before, p := o.passages[i-1], o.passages[i]
+		links := cmp.Or(p.list, p.from)
+		if n := &o.nodes[links]; before.to <= links && n.block && n.isLinks() && o.introduces(before, n) {
+			o.markAll(links, introduced)
 		}
-		i = next
 	}
 }
 
-// introduces reports whether a paragraph leads on to the links after it: it ends in a colon, or it is prose and they are a list beside it.
-func (o *outline) introduces(sentence, links int) bool {
-	s, l := &o.nodes[sentence], &o.nodes[links]
-	how := openingOf(o.line(sentence, labelledLength))
-	if how.label == reference && how.isBare() {
+// introduces reports whether a passage leads on to the links after it: it ends in a colon,
+// it is a heading such as "References", or it is a sentence and they are a list beside it.
+func (o *outline) introduces(p passage, links *node) bool {
+	_, how := o.opening(p)
+	switch {
+	case how.label == reference && how.isBare():
 		return true
-	}
-	if s.tag == atom.Li || s.text < leastSentence || how.label != noLabel {
+	case p.text < leastSentence || p.isLinks() || how.label == pointer || how.label != noLabel && p.text < dateLength:
 		return false
-	}
-	if o.endsWith(sentence, ":：") {
+	case o.endsWith(p, ":："):
 		return true
 	}
-	return s.tag == atom.P && s.parent == l.parent && l.hints&list != 0 && l.holds&fragment == 0 && o.endsWith(sentence, ".。")
+	besideList := o.nodes[p.from].parent == links.parent && links.hints&list != 0
+	return o.nodes[p.from].tag == atom.P && besideList && links.holds&fragment == 0 && o.endsWith(p, ".。")
 }
 
-func (o *outline) endsWith(at int, signs string) bool {
-	for i := int(o.nodes[at].end) - 1; i > at; i-- {
-		if n := &o.nodes[i]; n.tag == 0 && n.size > 0 {
-			text := strings.TrimSpace(n.Data)
-			return strings.TrimRight(text, signs) != text
-		}
-	}
-	return false
-}
-
-// markAll gives a hint to an element and all that it holds, and tells the elements around it.
+// markAll gives a hint to an element and all that it holds.
 func (o *outline) markAll(at int, h hint) {
-	for i := at; i < int(o.nodes[at].end); i++ {
+	if o.nodes[at].hints&h != 0 {
+		return
+	}
+	for i := at + 1; i < int(o.nodes[at].end); i++ {
 		o.nodes[i].hints |= h
 	}
-	for n := &o.nodes[o.nodes[at].parent]; n.holds&h == 0; n = &o.nodes[n.parent] {
-		n.holds |= h
-	}
+	o.mark(at, h)
 }

@@ -8,7 +8,7 @@ var hintWords = map[hint]string{
 		breadcrumb breadcrumbs crumbs pagination pager paging sphinxsidebar`,
 	clutter: `popover newsletter subscribe subscription signup optin share sharing
 		sharedaddy social socials related relatedposts recommended recommendations advert advertisement advertising ads ad adsense sponsor
-		toolbar topbar masthead titlearea tagline login signin skip dropdown drawer offcanvas minicart flyout tooltip
+		toolbar topbar masthead catlinks printfooter titlearea tagline login signin skip dropdown drawer offcanvas minicart flyout tooltip
 		trending outbrain taboola respond disqus editsection noprint feedback filters facets facet bio disclaimer disclosure`,
 	contents:           `toctree`,
 	clutter | notice:   `cookie cookies consent gdpr onetrust cookiebot modal popup`,
@@ -16,6 +16,9 @@ var hintWords = map[hint]string{
 	aside:              `widget rail banner cta popular recent latest search filter cart form overlay promo`,
 	sidebar:            `sidebar aside`,
 	clutter | contents: `toc`,
+	titleName:          `title headline`,
+	spaced:             `label mlabel chip pill item`,
+	spreads:            `lines`,
 	header:             `header`,
 	forum:              `forum forums discussion`,
 	comments:           `comments comment commentlist reviews kommentar kommentare commentaires comentarios commenti komentarze`,
@@ -38,7 +41,7 @@ func wholeNameHints(name string) hint {
 	case "entry-content", "post-content", "article-content", "article-body", "post-body", "article__body", "article__content",
 		"story-body", "blog-content", "markdown-body", "post__content", "blog-post-content":
 		return body
-	case "no-print", "hidden-print", "d-print-none", "print:hidden", "hide-for-print", "news-letter", "mw-jump-link":
+	case "no-print", "hidden-print", "d-print-none", "print:hidden", "hide-for-print", "news-letter", "mw-jump-link", "siteSub", "contentSub":
 		return clutter
 	case "screen-reader-text", "show-for-sr":
 		return control
@@ -46,6 +49,8 @@ func wholeNameHints(name string) hint {
 		return ornament // a formula's second rendering, and the tooltips and source links of Doxygen, rustdoc and Sphinx
 	case "source-line-no", "sourceLineNo", "line-number":
 		return gutter
+	case "memname": // Doxygen sets a signature as a table
+		return forLayout
 	case "footnote-reference", "footnote-ref":
 		return noteMark
 	case "line", "code-line", "codeline", "token-line", "highlight-line", "sourceLine", "cm-line", "ec-line", "view-line", "crayon-line", "blob-code":

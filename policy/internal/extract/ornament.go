@@ -8,7 +8,7 @@ import (
 )
 
 // anchorSigns point at a heading, or back from a footnote to its mark.
-const anchorSigns = "¶#§🔗⚓↩↑\u200b\uf0c1\ufe0e\ufe0f \t\n"
+const anchorSigns = "¶#§🔗⚓◆↩↑\u00a0\u200b\uf0c1\ufe0e\ufe0f \t\n"
 
 const lineNumbers = "0123456789 \t\n\u00a0"
 

@@ -17,17 +17,15 @@ type outline struct {
 	unfold   bool           // read the hidden elements that a script would show
 	seen     map[uint64]int // the first container with each fingerprint
 
-	claims              []claim // of a licence
-	password, scripted  bool    // there is a password field; a script
-	home                home
-	names               []string
-	fold                fold
-	forum               bool
-	forwards            bool
-	subject             string // the first part of the title, simplified
-	english             bool
-	fallback            string // the source in the longest noscript element
-	firstHeading, title int    // the first h1 or h2, and the first h1; 0 if none
+	claims             []claim // of a licence
+	password, scripted bool    // there is a password field; a script
+	home               home
+	headings           headings
+	fold               fold
+	forum              bool
+	forwards           bool
+	english            bool
+	fallback           string // the source in the longest noscript element
 }
 
 // A node's descendants follow it, up to end. Amounts of text are in bytes, spaces aside.
@@ -51,17 +49,17 @@ type node struct {
 	score      float32
 }
 
+func (n *node) isWords() bool { return n.Type == html.TextNode && n.size > 0 }
+
 // A context is what an element inherits.
 type context struct{ linked, code, article, heading, keepsLines bool }
 
 func (o *outline) read(root *html.Node, opts Options) {
 	o.unfold = opts.Intact && !opts.All
-	o.names = titleParts(opts.Title)
-	if len(o.names) > 0 {
-		o.subject = o.names[0]
-	}
+	o.headings = newHeadings(opts.Title)
 	o.nodes = append(o.nodes, node{Node: root, block: true})
 	o.children(root, 0, context{})
+	o.promoteStandIn()
 }
 
 func (o *outline) children(n *html.Node, at int32, in context) {
@@ -107,7 +105,6 @@ func (o *outline) element(n *html.Node, parent int32, in context) {
 		Node: n, tag: n.DataAtom, parent: parent, hints: hints,
 		block: isBlock(n.DataAtom, hints), linked: inside.linked,
 	})
-	o.noteHeading(at)
 	if hints&(link|fragment) == link {
 		o.home.vote(hrefOf(n))
 	}
@@ -120,9 +117,7 @@ func (o *outline) element(n *html.Node, parent int32, in context) {
 		e.hints |= vacant
 	}
 	o.noteQuestion(at, in)
-	if e.hints&heading != 0 && e.size < maxHeadline && o.subject != "" && simplify(o.line(at, maxHeadline)) == o.subject {
-		e.hints |= titled
-	}
+	o.noteHeading(at)
 	o.forum = o.forum || hints&forum != 0 && e.size > 0
 	p.size, p.holds = p.size+e.size, p.holds|e.holds|e.hints
 }
@@ -168,16 +163,6 @@ func (in context) enter(n *html.Node, h hint) context {
 	in.heading = in.heading || h&heading != 0
 	in.keepsLines = h&keepsLines != 0 || in.keepsLines && h&joinsLines == 0
 	return in
-}
-
-func (o *outline) noteHeading(at int) {
-	tag := o.nodes[at].tag
-	if o.firstHeading == 0 && (tag == atom.H1 || tag == atom.H2) {
-		o.firstHeading = at
-	}
-	if o.title == 0 && tag == atom.H1 {
-		o.title = at
-	}
 }
 
 // note records what an element says about the page as a whole.
@@ -231,4 +216,20 @@ func (o *outline) hasTextFrom(from, to int) bool {
 		}
 	}
 	return false
+}
+
+// mark gives an element more hints after it has been read, and tells the elements around it.
+func (o *outline) mark(at int, h hint) {
+	o.nodes[at].hints |= h
+	for n := &o.nodes[o.nodes[at].parent]; n.holds&h != h; n = &o.nodes[n.parent] {
+		n.holds |= h
+	}
+}
+
+// next returns the node after one in document order, leaving out what a dropped one holds.
+func (o *outline) next(at int) int {
+	if n := &o.nodes[at]; n.dropped {
+		return int(n.end)
+	}
+	return at + 1
 }

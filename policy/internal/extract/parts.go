@@ -1,8 +1,6 @@
 package extract
 
 import (
-	"slices"
-
 	"golang.org/x/net/html/atom"
 )
 
@@ -13,43 +11,6 @@ func (o *outline) partsAround(top int) (parts []int) {
 		parts = o.appendLead(parts, int(o.nodes[h1].end), top)
 	}
 	return o.appendFootnotes(append(parts, top), top)
-}
-
-// headlineOf returns the heading before the main part that stands for the page, if the part has none of its own; else 0.
-func (o *outline) headlineOf(top int) int {
-	if o.nodes[top].holds&(headline|titled) != 0 {
-		return 0
-	}
-	lesser := 0
-	for i := top - 1; i > 0; i-- {
-		n := &o.nodes[i]
-		if n.hints&heading == 0 || n.size == 0 || n.size >= maxHeadline || int(n.end) > top {
-			continue
-		}
-		if n.hints&titled != 0 && (n.link == 0 || n.tag != atom.H1) || n.tag == atom.H1 && n.link == 0 {
-			return i
-		}
-		if lesser == 0 && o.adjoins(i, top) {
-			lesser = i
-		}
-	}
-	return lesser
-}
-
-// adjoins reports whether a kept heading has no text between it and the main part.
-func (o *outline) adjoins(heading, top int) bool {
-	n := &o.nodes[heading]
-	return top-int(n.end) < 2*nearby && n.link == 0 && o.isKept(heading) &&
-		!slices.ContainsFunc(o.nodes[n.end:top], func(n node) bool { return n.tag == 0 && n.size > 0 })
-}
-
-func (o *outline) isKept(at int) bool {
-	for ; at > 0; at = int(o.nodes[at].parent) {
-		if o.nodes[at].dropped {
-			return false
-		}
-	}
-	return true
 }
 
 // withSections widens a container that is only one of a text's sections.
@@ -92,7 +53,7 @@ func (o *outline) openingHeading(at int) atom.Atom {
 		if n.hints&heading != 0 {
 			return n.tag
 		}
-		if n.tag == 0 && n.size > 0 {
+		if n.isWords() {
 			break
 		}
 	}

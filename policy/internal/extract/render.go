@@ -90,7 +90,7 @@ func (r *renderer) structure(at int) bool {
 			return false // left unclosed, it has swallowed what follows
 		}
 		r.endLine()
-		r.gap, r.heading, r.flat = blockGap, int(n.Data[1]-'0'), true
+		r.gap, r.heading, r.flat = blockGap, n.level(), true
 		r.children(at)
 		r.endLine()
 		r.gap, r.heading, r.flat = blockGap, 0, false

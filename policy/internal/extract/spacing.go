@@ -51,9 +51,9 @@ func (r *renderer) isApart(left, right int) bool {
 	return isAnotherLink(a, b) || !parent.loose && a.size >= leastWord && (startsNewWord(last, first) || a.holds&b.holds&fragment != 0)
 }
 
-// isLetterOfWord reports a drop cap, or a word that is set a letter at a time.
+// isLetterOfWord reports a drop cap, a unit, or a word that is set a letter at a time.
 func isLetterOfWord(n *node, last, first rune) bool {
-	return n.size < leastWord && unicode.IsLetter(last) && unicode.IsLetter(first)
+	return n.size < leastWord && (unicode.IsLower(first) || unicode.IsLetter(last) && unicode.IsLetter(first))
 }
 
 func isOpening(c rune) bool { return strings.ContainsRune("([{“‘«„/-$£@#", c) }

@@ -32,25 +32,57 @@ func (o *outline) within(at int, a, b atom.Atom) iter.Seq[int] {
 	}
 }
 
-// isData tells a table of data from one that only lays out the page, a note or a line.
-func (o *outline) isData(at int) bool {
-	t := &o.nodes[at]
-	if role := markup.NodeAttr(t.Node, "role"); t.holds&table != 0 || t.size == 0 || role == "presentation" || role == "none" {
-		return false
-	}
-	rows, columns, headed, long := 0, 0, false, false
-	for row := range o.within(at, atom.Tr, atom.Tr) {
+// A shape is what a table's cells are like.
+type shape struct {
+	rows, columns int // that have text
+	headed, long  bool
+}
+
+func (o *outline) shapeOf(table int) (s shape) {
+	for row := range o.within(table, atom.Tr, atom.Tr) {
 		filled := 0
 		for cell := range o.within(row, atom.Td, atom.Th) {
 			n := &o.nodes[cell]
-			headed, long = headed || n.tag == atom.Th, long || n.size > longCell
+			s.headed, s.long = s.headed || n.tag == atom.Th, s.long || n.size > longCell
 			if n.size > 0 || n.holds&formula != 0 {
 				filled++
 			}
 		}
-		rows, columns = rows+min(filled, 1), max(columns, filled)
+		s.rows, s.columns = s.rows+min(filled, 1), max(s.columns, filled)
 	}
-	return rows > 1 && columns > 1 && (headed || !long && t.holds&(code|heading) == 0)
+	return s
+}
+
+// isData tells a table of data from one that only lays out the page, a note, a signature or listings side by side.
+func (o *outline) isData(at int) bool {
+	t := &o.nodes[at]
+	if t.holds&table != 0 || t.size == 0 || t.hints&forLayout != 0 {
+		return false
+	}
+	s := o.shapeOf(at)
+	switch {
+	case s.rows < 2 || s.columns < 2:
+		return false
+	case s.headed:
+		return 2*o.codeSize(at) < t.size
+	}
+	return !s.long && t.holds&(code|heading) == 0
+}
+
+// codeSize returns how much of an element's text is in blocks of code of several lines, which no cell can hold.
+func (o *outline) codeSize(at int) (size int32) {
+	if o.nodes[at].holds&code == 0 {
+		return 0
+	}
+	for i := at; i < int(o.nodes[at].end); i++ {
+		if n := &o.nodes[i]; n.hints&code != 0 {
+			if n.size > sentenceLength {
+				size += n.size
+			}
+			i = int(n.end) - 1
+		}
+	}
+	return size
 }
 
 // layoutRow writes a row that holds no data. A short one reads as a line, as a signature or a numbered formula does.

@@ -1,0 +1,103 @@
+package extract
+
+import (
+	"slices"
+	"strings"
+
+	"golang.org/x/net/html/atom"
+)
+
+// headings are what an outline knows of the page's title, and of the elements that say it again.
+type headings struct {
+	title string   // simplified, as its parts are
+	parts []string // the first is usually the page's own, and the last the site's
+
+	first, firstH1 int // the first h1 or h2, and the first h1; 0 if none
+	standIn        int // the first other block that is named as a title and reads as the page's
+}
+
+func newHeadings(title string) headings {
+	h := headings{title: simplify(title)}
+	isSeparator := func(c rune) bool { return strings.ContainsRune("|–—·•»", c) }
+	for part := range strings.FieldsFuncSeq(strings.ReplaceAll(title, " - ", "|"), isSeparator) {
+		h.parts = append(h.parts, simplify(part))
+	}
+	return h
+}
+
+// isTitle reports whether a text is the title's first part, or most of the title.
+func (h *headings) isTitle(text string) bool {
+	text = simplify(text)
+	if text == "" || len(h.parts) == 0 {
+		return false
+	}
+	atOneEnd := strings.HasPrefix(h.title, text) || strings.HasSuffix(h.parts[0], text)
+	return text == h.parts[0] || atOneEnd && 2*len(text) > len(h.parts[0])
+}
+
+// noteHeading records an element that has been read, if it is a heading or may stand for one.
+func (o *outline) noteHeading(at int) {
+	n, h := &o.nodes[at], &o.headings
+	if h.first == 0 && (n.tag == atom.H1 || n.tag == atom.H2) {
+		h.first = at
+	}
+	if h.firstH1 == 0 && n.tag == atom.H1 {
+		h.firstH1 = at
+	}
+	mayStandIn := h.standIn == 0 && n.hints&titleName != 0 && n.block && !n.linked && n.holds&(heading|paragraph) == 0
+	switch {
+	case n.size >= maxHeadline:
+	case n.hints&heading != 0 && h.isTitle(o.line(at, 2*maxHeadline)):
+		n.hints |= titled
+	case n.hints&heading == 0 && mayStandIn && h.isTitle(ownText(n.Node)):
+		h.standIn = at
+	}
+}
+
+// promoteStandIn makes a headline of a title that is set in a plain block, on a page that has no better.
+func (o *outline) promoteStandIn() {
+	if at := o.headings.standIn; at > 0 && o.nodes[0].holds&titled == 0 {
+		o.nodes[at].tag = atom.H1
+		o.nodes[at].hints &^= boilerplate
+		o.mark(at, headline|heading|titled)
+	}
+}
+
+// level returns 1 for an h1, and so on.
+func (n *node) level() int { return int(n.tag.String()[1] - '0') }
+
+// headlineOf returns the heading before the main part that stands for the page, if the part has none of its own; else 0.
+func (o *outline) headlineOf(top int) int {
+	if o.nodes[top].holds&(headline|titled) != 0 {
+		return 0
+	}
+	lesser := 0
+	for i := top - 1; i > 0; i-- {
+		n := &o.nodes[i]
+		if n.hints&heading == 0 || n.size == 0 || n.size >= maxHeadline || int(n.end) > top || 2*n.link > n.size {
+			continue
+		}
+		if n.hints&(titled|headline) != 0 {
+			return i
+		}
+		if lesser == 0 && o.adjoins(i, top) {
+			lesser = i
+		}
+	}
+	return lesser
+}
+
+// adjoins reports whether a heading is kept, and has no text between it and the main part.
+func (o *outline) adjoins(heading, top int) bool {
+	between := o.nodes[o.nodes[heading].end:top]
+	return len(between) < 2*nearby && o.isKept(heading) && !slices.ContainsFunc(between, func(n node) bool { return n.isWords() })
+}
+
+func (o *outline) isKept(at int) bool {
+	for ; at > 0; at = int(o.nodes[at].parent) {
+		if o.nodes[at].dropped {
+			return false
+		}
+	}
+	return true
+}
