@@ -103,10 +103,22 @@ func TestLanguage(t *testing.T) {
 		{"東京都議会議員選挙の投票率が前回を上回った。", "", "ja"},
 		{"港务长记录每一艘进港的船只以及当天的天气。", "", "zh"},
 		{"OK", "pt-BR", "pt"},
+		{"OK", "no", "nb"},
 		{"12345", "", ""},
 	} {
 		if got, _ := detect(test.text, test.listed); got != test.want {
 			t.Errorf("%.30q: got %q, want %q", test.text, got, test.want)
+		}
+	}
+}
+
+func TestLanguageFilterReadsDetectorsCodes(t *testing.T) {
+	for written, want := range map[string]string{
+		"no": "nb", "nn": "nn", "tl": "tl", "fil": "tl", "bh": "bh", "bho": "bh", "ydd": "ydd", "yi": "ydd",
+		"ak": "ak", "he": "he", "id": "id", "mai": "mai", "skr": "skr", "sr-Latn": "sr",
+	} {
+		if got, ok := baseLanguage(written); got != want || !ok {
+			t.Errorf("%s: got %q, want %q", written, got, want)
 		}
 	}
 }
