@@ -3,7 +3,7 @@
 //
 //	go run .
 //
-// It downloads its two sources, about 90 MB, and checks their hashes.
+// It downloads its two sources, about 130 MB, and checks their hashes.
 package main
 
 import (
