@@ -17,9 +17,14 @@ func showsCode(n *html.Node, h hint) bool {
 	case n.DataAtom == atom.Code:
 		return standsAlone(n) && (hasLineBreak(n) || h&(keepsLines|styledBlock) != 0 && strings.Contains(ownText(n), "\n") || isMadeOfLines(n))
 	case n.DataAtom == atom.Div && h&keepsLines != 0:
-		return named || h&monospace != 0
+		return named || h&typeset != 0 && (firstElement(n) != nil || strings.Contains(ownText(n), "\n "))
 	}
-	return named && (isMadeOfLines(n) || markup.NodeAttr(n, "class") == "code" && hasLineBreak(n))
+	return named && (isMadeOfLines(n) || isJustCode(markup.NodeAttr(n, "class")) && hasLineBreak(n))
+}
+
+// isJustCode reports a class that can mean nothing else, as "highlight" and "fragment" can.
+func isJustCode(class string) bool {
+	return class == "code" || class == "codeblock" || class == "code-block"
 }
 
 // standsAlone reports whether an element is all that its block holds.
@@ -56,31 +61,12 @@ func isMadeOfLines(n *html.Node) bool {
 		if hintsInCode(child)&codeLine != 0 {
 			return child.FirstChild != nil
 		}
-		if child.DataAtom != atom.Tr && nextElement(child) != nil {
+		if child.DataAtom != atom.Tr && child.DataAtom != atom.Li && nextElement(child) != nil {
 			return false
 		}
 		n = child
 	}
 	return false
-}
-
-func firstElement(parent *html.Node) *html.Node { return elementFrom(parent.FirstChild) }
-
-func nextElement(n *html.Node) *html.Node { return elementFrom(n.NextSibling) }
-
-func elementBefore(n *html.Node) *html.Node {
-	n = n.PrevSibling
-	for n != nil && n.Type != html.ElementNode {
-		n = n.PrevSibling
-	}
-	return n
-}
-
-func elementFrom(n *html.Node) *html.Node {
-	for n != nil && n.Type != html.ElementNode {
-		n = n.NextSibling
-	}
-	return n
 }
 
 // A codeText gathers the lines of a block of code. Highlighters make them with line breaks, with br, or with an element each.
@@ -97,15 +83,15 @@ func (l *codeText) children(at int) {
 			l.text(i)
 		case n.tag == atom.Br:
 			l.out = append(l.out, '\n')
-		case n.hints&ornament != 0 || n.tag == atom.Button:
-		case n.hints&struck != 0 && l.firstRune(i) != '-':
+		case n.is(ornament) || n.tag == atom.Button:
+		case n.is(struck) && l.firstRune(i) != '-':
 			// A fence cannot strike text. Only a line of a diff says by itself that it is gone.
 		case n.isScript():
 			how := l.notationOf(i, l.out)
 			l.out = append(l.out, how.open...)
 			l.children(i)
 			l.out = append(l.out, how.close...)
-		case n.hints&codeLine != 0 || n.block && n.tag != atom.Td:
+		case n.is(codeLine) || n.block && n.tag != atom.Td:
 			l.line(i)
 		default:
 			l.children(i)
@@ -145,7 +131,7 @@ func (l *codeText) line(at int) {
 	breakFollows := l.keepsLines && n.NextSibling != nil && n.NextSibling.Type == html.TextNode && strings.HasPrefix(n.NextSibling.Data, "\n")
 	switch {
 	case breakFollows || n.NextSibling != nil && n.NextSibling.DataAtom == atom.Br && !n.block:
-	case len(l.out) == start && n.hints&codeLine != 0:
+	case len(l.out) == start && n.is(codeLine):
 		l.out = append(l.out, '\n')
 	default:
 		l.endLine()

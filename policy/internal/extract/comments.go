@@ -1,36 +1,58 @@
 package extract
 
-// hasArticle reports whether the page's comments are under an article, and not the posts of a forum.
+import "regexp"
+
+// dropComments drops the comments under an article, however long. In a forum they are the content.
+func (o *outline) dropComments() {
+	o.markCountedComments()
+	if o.nodes[0].holds&comments == 0 || !o.hasArticle() {
+		return
+	}
+	total := o.nodes[0].prose + 1
+	for i := 1; i < len(o.nodes); i = o.next(i) {
+		if n := &o.nodes[i]; n.is(comments) && !o.isWordOfSentence(n) && !n.wrapsContent(n.prose/total) {
+			n.dropForGood()
+		}
+	}
+	o.measure()
+}
+
+var commentCount = regexp.MustCompile(`(?i)^(\d+|one) (comments?|responses?|thoughts? on|kommentare?|gedanken zu|commentaires?|comentarios?|comentários?|commenti|reacties?)\b( ?$|.{0,8}["“„«»])|^(comments|kommentare|commentaires|comentarios) ?\(\d+\)$`)
+
+// markCountedComments takes all that follows a heading such as "12 comments" for them, whatever its name.
+func (o *outline) markCountedComments() {
+	for i := 1; i < len(o.nodes); i = o.next(i) {
+		n := &o.nodes[i]
+		if !n.is(heading) || n.is(headline|comments) || n.size > labelledLength || !commentCount.MatchString(o.line(i, sentenceLength)) {
+			continue
+		}
+		for at := i; at < int(o.nodes[n.parent].end); at = int(o.nodes[at].end) {
+			o.mark(at, comments)
+		}
+	}
+}
+
+// hasArticle reports whether the page has a text that stands without its comments.
 func (o *outline) hasArticle() bool {
-	var inComments, inArticle float32
-	groups := 0
+	var before, inComments float32
+	wrapped := false // one element holds several comments
 	for i := 1; i < len(o.nodes); {
 		n := &o.nodes[i]
-		i++
 		switch {
 		case n.dropped:
 			i = int(n.end)
-		case n.hints&comments != 0 && n.holds&(headline|landmark) == 0:
-			inComments, groups = inComments+n.prose, groups+1
+		case n.is(comments) && n.holds&(headline|landmark) == 0:
+			inComments += n.prose
+			wrapped = wrapped || !n.peer && n.prose > 0
 			i = int(n.end)
-		case n.hints&(story|body) != 0 && inComments == 0:
-			inArticle = max(inArticle, o.proseBeforeComments(n, i))
+		default:
+			if inComments == 0 && n.block && !n.is(heading) {
+				before += n.ownProse()
+			}
+			i++
 		}
 	}
-	total := o.nodes[0].prose
-	short := inArticle > 0 && !o.forum
-	return groups > 0 && (short || total-inComments > articleLength || inComments < (1-commentsShare)*total)
-}
-
-// proseBeforeComments returns the running text of an element's children from first on, up to the one that holds comments.
-func (o *outline) proseBeforeComments(n *node, first int) (prose float32) {
-	if n.holds&comments == 0 {
-		return n.prose
-	}
-	for i := first; i < int(n.end); i = int(o.nodes[i].end) {
-		if c := &o.nodes[i]; (c.hints|c.holds)&comments == 0 {
-			prose += c.prose
-		}
-	}
-	return prose
+	root := &o.nodes[0]
+	shortPost := before > sentenceLength && root.holds&forum == 0 && (wrapped || root.holds&(story|body) != 0)
+	return shortPost || root.prose-inComments > articleLength || inComments < (1-commentsShare)*root.prose
 }

@@ -6,7 +6,7 @@ import (
 	"unicode"
 )
 
-// Junk is short: a page with more text than this, in bytes, is never flagged.
+// A notice is short: a page with more text than this, in bytes, is never taken for one.
 const (
 	maxJunk   = 1500
 	maxNotice = 400 // for a page known by its text alone
@@ -43,23 +43,25 @@ func phrases(list string) []string {
 	return strings.Split(strings.NewReplacer("\n", "", "\t", "").Replace(list), "|")
 }
 
+// The flags.
+const (
+	flagNotFound = "soft-404"
+	flagScript   = "needs-script"
+	flagWall     = "wall"
+	flagRedirect = "redirect"
+	flagListing  = "listing"
+)
+
 // flag says why a page whose main part has this text is likely junk, or returns "".
 func (o *outline) flag(text string, top int) string {
-	// A page that shows code is explaining something.
-	short := len(text) <= maxJunk && o.nodes[0].holds&code == 0
-	if short && o.leadsOn(text) {
-		return "redirect"
-	}
-	if short {
-		if flag := o.noticeFlag(text); flag != "" {
-			return flag
-		}
-	}
+	said := o.noticeFlag(text)
 	switch {
+	case said != "":
+		return said
 	case o.isListing(top):
-		return "listing"
-	case short && o.isShell(text, top):
-		return "needs-script"
+		return flagListing
+	case o.isShell(text, top):
+		return flagScript
 	}
 	return ""
 }
@@ -69,11 +71,15 @@ func (o *outline) frameFlag() string {
 	if o.nodes[0].holds&link == 0 {
 		return ""
 	}
-	return "listing"
+	return flagListing
 }
 
 // noticeFlag returns the flag of a page that says why it has nothing to show.
 func (o *outline) noticeFlag(text string) string {
+	// A page that shows code is explaining something.
+	if len(text) > maxJunk || o.nodes[0].holds&code != 0 {
+		return ""
+	}
 	text = simplify(text)
 	names := slices.Clip(o.headings.parts)
 	for _, at := range []int{o.headings.first, o.headings.firstH1} {
@@ -83,15 +89,17 @@ func (o *outline) noticeFlag(text string) string {
 	}
 	notice := len(text) <= maxNotice
 	switch {
+	case o.leadsOn(text):
+		return flagRedirect
 	case slices.ContainsFunc(names, saysNotFound) && (notice || has(text, gone)),
 		notice && (saysNotFound(text) || opensWith(text, gone) && has(text, denials)):
-		return "soft-404"
+		return flagNotFound
 	case notice && opensWith(text, scriptPleas):
-		return "needs-script"
+		return flagScript
 	case opensWith(text, cookieNotices) && has(text, consents) && (notice || o.nodes[0].holds&control != 0) && mostlyAboutCookies(text),
 		notice && opensWith(text, loginPleas) && !strings.Contains(text, "comment"),
 		o.password && (notice && slices.ContainsFunc(names, func(s string) bool { return slices.Contains(loginTitles, s) }) || len(text) < 2*maxNotice && opensWith(text, loginPleas)):
-		return "wall"
+		return flagWall
 	}
 	return ""
 }

@@ -3,9 +3,6 @@ package extract
 import (
 	"slices"
 	"strings"
-
-	"golang.org/x/net/html"
-	"golang.org/x/net/html/atom"
 )
 
 // A passage is one step of a page's flow: a paragraph, a heading, an item, a table, a block of
@@ -26,10 +23,15 @@ func (p passage) isLinks() bool {
 	return p.link > 0 && float32(p.link+2*(p.links-1)) > listLinks*float32(p.text)
 }
 
-// isBody reports whether a passage is surely part of what the page has to say.
-func (p passage) isBody() bool {
+func (p passage) hasShortLinks() bool { return p.link < menuLink*p.links }
+
+// isSubstantial reports whether a passage is a sentence at least, a table or code.
+func (p passage) isSubstantial() bool {
 	return p.hints&(code|table) != 0 || !p.isHeading() && p.text-p.link >= sentenceLength
 }
+
+// readFlow makes the passages those of an element.
+func (o *outline) readFlow(at int) { o.passages = o.flow(o.passages[:0], at, 0) }
 
 // flow appends the passages of an element that have not been dropped.
 func (o *outline) flow(passages []passage, at, inList int) []passage {
@@ -39,13 +41,13 @@ func (o *outline) flow(passages []passage, at, inList int) []passage {
 	inRun := false
 	for i := at + 1; i < int(o.nodes[at].end); i = int(o.nodes[i].end) {
 		n := &o.nodes[i]
-		inline := !n.block && n.own == n.text
+		inline := !n.block && n.isLeaf()
 		inRun = inRun && inline
 		switch {
-		case n.dropped || n.text == 0 && n.hints&formula == 0:
+		case n.dropped || n.text == 0 && !n.is(formula):
 		case inRun:
 			passages[len(passages)-1].add(n)
-		case inline || n.own == n.text || n.hints&(code|heading) != 0 || n.hints&table != 0 && o.isData(i):
+		case n.isLeaf() || n.is(code|heading) || n.is(table) && o.isData(i):
 			passages = append(passages, passage{from: i, list: inList})
 			passages[len(passages)-1].add(n)
 			inRun = inline
@@ -62,29 +64,24 @@ func (p *passage) add(n *node) {
 	p.hints |= n.hints | n.holds
 }
 
+// dropWhere asks about each passage in turn, and then drops the chosen ones from the flow too.
+func (o *outline) dropWhere(chosen func(i int) bool) {
+	found := false
+	for i, p := range o.passages {
+		if chosen(i) {
+			o.drop(p)
+			found = true
+		}
+	}
+	if found {
+		o.passages = slices.DeleteFunc(o.passages, func(p passage) bool { return o.nodes[p.from].dropped })
+	}
+}
+
 func (o *outline) drop(p passage) {
 	for i := p.from; i < p.to; i = int(o.nodes[i].end) {
 		o.nodes[i].dropped = true
 	}
-}
-
-// line returns the start of an element's text.
-func (o *outline) line(at, limit int) string { return o.excerpt(at, int(o.nodes[at].end), limit) }
-
-// excerpt returns about limit bytes from the start of the text in a range of nodes.
-func (o *outline) excerpt(from, to, limit int) string {
-	var w writer
-	for i := from; i < min(to, from+limit) && len(w.out) < limit; i++ {
-		switch n := &o.nodes[i]; {
-		case n.Type == html.TextNode:
-			w.words(n.Data[:min(len(n.Data), 4*limit)])
-		case n.hints&ornament != 0:
-			i = int(n.end) - 1
-		case n.block || n.tag == atom.Br:
-			w.gap = wordGap
-		}
-	}
-	return string(w.out)
 }
 
 // endsWith reports whether a passage's last character is one of these signs.

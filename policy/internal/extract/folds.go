@@ -12,12 +12,12 @@ import (
 
 // awaitsScript reports whether a hidden element is content that a script would show:
 // a tab, a folded answer, or what React sends late and then moves into place.
-func (o *outline) awaitsScript(n *html.Node) bool {
+func (r *reader) awaitsScript(n *html.Node) bool {
 	if n.DataAtom != atom.Div && n.DataAtom != atom.Section && n.DataAtom != atom.Dd && n.DataAtom != atom.P {
 		return false
 	}
 	id := markup.NodeAttr(n, "id")
-	return strings.HasPrefix(id, "S:") || hintsOf(n, true)&panel != 0 || o.unfolds(id)
+	return strings.HasPrefix(id, "S:") || hintsOf(n, true)&panel != 0 || r.answersFold(id)
 }
 
 // A fold is the last question that was read, which a click would answer.
@@ -26,26 +26,30 @@ type fold struct {
 	controls string // the id of its answer, if it names one
 }
 
-// unfolds reports whether a hidden element is the answer to the last question: the one that it names, or the very next.
-func (o *outline) unfolds(id string) bool {
-	if o.fold.controls != "" {
-		return id == o.fold.controls
+// answersFold reports whether a hidden element is the one that the last question names, or else the very next.
+func (r *reader) answersFold(id string) bool {
+	if r.fold.controls != "" {
+		return id == r.fold.controls
 	}
-	const wrappers = 4
-	between := o.nodes[o.fold.end:]
-	return o.fold.end > 0 && len(between) <= wrappers && !slices.ContainsFunc(between, func(n node) bool { return n.size > 0 })
+	between := r.nodes[r.fold.end:]
+	return r.fold.end > 0 && len(between) < nearby && !slices.ContainsFunc(between, func(n node) bool { return n.isWords() })
 }
 
 // noteQuestion recognises, once it has been read, a button that is a heading or a question and not a control.
-func (o *outline) noteQuestion(at int, in context) {
-	n := &o.nodes[at]
-	if n.tag != atom.Button && n.hints&toggle == 0 {
+func (r *reader) noteQuestion(at int, in context) {
+	n := &r.nodes[at]
+	if n.tag != atom.Button && !n.is(toggle) || n.size == 0 || n.size > labelledLength {
 		return
 	}
-	asks := n.size > 0 && strings.ContainsAny(o.line(at, labelledLength), "?？؟")
-	titles := in.heading || n.holds&heading != 0 || o.nodes[n.parent].tag == atom.Dt
-	if titles || asks && n.hints&(toggle|panel) != 0 {
+	titles := in.heading || n.holds&heading != 0 || r.nodes[n.parent].tag == atom.Dt
+	if titles || n.is(toggle|panel) && isQuestion(r.line(at, labelledLength)) {
 		n.hints &^= control
-		o.fold = fold{end: len(o.nodes), controls: markup.NodeAttr(n.Node, "aria-controls")}
+		r.fold = fold{end: len(r.nodes), controls: markup.NodeAttr(n.Node, "aria-controls")}
 	}
+}
+
+// isQuestion reports a question, or words that are too many to name a control such as "Show more".
+func isQuestion(text string) bool {
+	const controlWords = 3
+	return strings.ContainsAny(text, "?？؟") || len(strings.Fields(text)) > controlWords
 }

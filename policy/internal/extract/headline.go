@@ -44,12 +44,12 @@ func (o *outline) noteHeading(at int) {
 	if h.firstH1 == 0 && n.tag == atom.H1 {
 		h.firstH1 = at
 	}
-	mayStandIn := h.standIn == 0 && n.hints&titleName != 0 && n.block && !n.linked && n.holds&(heading|paragraph) == 0
+	mayStandIn := h.standIn == 0 && n.is(titleName) && n.block && !n.linked && n.holds&(heading|paragraph) == 0
 	switch {
 	case n.size >= maxHeadline:
-	case n.hints&heading != 0 && h.isTitle(o.line(at, 2*maxHeadline)):
+	case n.is(heading) && h.isTitle(o.line(at, 2*maxHeadline)):
 		n.hints |= titled
-	case n.hints&heading == 0 && mayStandIn && h.isTitle(ownText(n.Node)):
+	case !n.is(heading) && mayStandIn && h.isTitle(ownText(n.Node)):
 		h.standIn = at
 	}
 }
@@ -74,10 +74,10 @@ func (o *outline) headlineOf(top int) int {
 	lesser := 0
 	for i := top - 1; i > 0; i-- {
 		n := &o.nodes[i]
-		if n.hints&heading == 0 || n.size == 0 || n.size >= maxHeadline || int(n.end) > top || 2*n.link > n.size {
+		if !n.is(heading) || n.size == 0 || n.size >= maxHeadline || int(n.end) > top || 2*n.link > n.size {
 			continue
 		}
-		if n.hints&(titled|headline) != 0 {
+		if n.is(titled | headline) {
 			return i
 		}
 		if lesser == 0 && o.adjoins(i, top) {

@@ -49,7 +49,7 @@ func hostOf(href string) string {
 // leavesSite reports whether the first link in a range of nodes leads to another site.
 func (o *outline) leavesSite(from, to int) bool {
 	for i := from; i < min(to, from+teaserNodes); i++ {
-		if n := &o.nodes[i]; n.hints&link != 0 && n.size > 0 {
+		if n := &o.nodes[i]; n.is(link) && n.size > 0 {
 			return !o.home.owns(hrefOf(n.Node))
 		}
 	}

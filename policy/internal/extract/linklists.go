@@ -14,8 +14,8 @@ func (o *outline) dropLinkLists(top int) {
 	for i := top + 1; i < int(o.nodes[top].end); {
 		n := &o.nodes[i]
 		n.dropped = n.dropped || n.isMenu()
-		isTable := n.hints&table != 0 && n.holds&table == 0
-		if i++; n.dropped || n.link == 0 || n.hints&introduced != 0 || isTable {
+		isTable := n.is(table) && n.holds&table == 0
+		if i++; n.dropped || n.link == 0 || n.is(introduced) || isTable {
 			i = int(n.end)
 		}
 	}
@@ -23,18 +23,16 @@ func (o *outline) dropLinkLists(top int) {
 
 // isMenu reports whether an element is little but short links.
 func (n *node) isMenu() bool {
-	isLine := n.tag == atom.P || n.tag == atom.Li || n.tag == atom.Dt || n.hints&heading != 0
-	if !n.block || isLine || (n.hints|n.holds)&(headline|code|introduced) != 0 || n.hints&table != 0 && n.holds&table == 0 {
+	isLine := n.tag == atom.P || n.tag == atom.Li || n.tag == atom.Dt || n.is(heading)
+	if !n.block || isLine || n.has(headline|code|introduced) || n.is(table) && n.holds&table == 0 {
 		return false
 	}
 	return n.links > 1 && n.isLinks() && float32(n.link) < menuLink*float32(n.links)
 }
 
-func (n *node) isLinks() bool { return float32(n.link) > listLinks*float32(n.text) }
-
 // markIntroduced finds the lists of links that are the end of a sentence, and so a part of the text.
 func (o *outline) markIntroduced() {
-	o.passages = o.flow(o.passages[:0], 0, 0)
+	o.readFlow(0)
 	for i := 1; i < len(o.passages); i++ {
 		before, p := o.passages[i-1], o.passages[i]
 		links := cmp.Or(p.list, p.from)
@@ -47,16 +45,16 @@ func (o *outline) markIntroduced() {
 // introduces reports whether a passage leads on to the links after it: it ends in a colon,
 // it is a heading such as "References", or it is a sentence and they are a list beside it.
 func (o *outline) introduces(p passage, links *node) bool {
-	_, how := o.opening(p)
+	how := o.opening(p)
 	switch {
 	case how.label == reference && how.isBare():
 		return true
-	case p.text < leastSentence || p.isLinks() || how.label == pointer || how.label != noLabel && p.text < dateLength:
+	case p.text < leastSentence || p.isLinks() || how.label == pointer || how.label != noLabel && p.text < labelLength:
 		return false
 	case o.endsWith(p, ":："):
 		return true
 	}
-	besideList := o.nodes[p.from].parent == links.parent && links.hints&list != 0
+	besideList := o.nodes[p.from].parent == links.parent && links.is(list)
 	return o.nodes[p.from].tag == atom.P && besideList && links.holds&fragment == 0 && o.endsWith(p, ".。")
 }
 

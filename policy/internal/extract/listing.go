@@ -32,15 +32,17 @@ func (o *outline) isListing(top int) bool {
 
 func (c *census) count(at int) {
 	switch n := &c.nodes[at]; {
-	case n.hints&contents != 0 && n.text < n.size:
+	case n.is(contents) && n.text < n.size:
 		c.countContents(at)
 	case n.dropped || n.text == 0 && n.holds&contents == 0:
-	case n.hints&teaser != 0:
+	case n.is(teaser) || c.isCard(at):
 		c.add(1, n.text)
-	case n.hints&heading != 0:
+	case n.is(heading):
 		if c.isTitle(at) {
 			c.add(1, n.text)
 		}
+	case n.is(code) && c.listsFiles(at):
+		c.add(leastEntries, n.text)
 	case c.isEntry(at):
 		c.add(max(1, int(n.links)/2), c.linkText(at))
 	default:
@@ -67,7 +69,7 @@ func (c *census) countChildren(at int) {
 	var room int32 // for the description of the last entry
 	for i := at + 1; i < int(c.nodes[at].end); i = int(c.nodes[i].end) {
 		n := &c.nodes[i]
-		describes := 0 < n.text && n.text <= room && (n.hints|n.holds)&(code|heading|list) == 0 && !n.isLinks()
+		describes := 0 < n.text && n.text <= room && !n.has(code|heading|list) && !n.isLinks()
 		switch {
 		case n.Type == html.TextNode:
 		case describes && n.block:
@@ -84,20 +86,27 @@ func (c *census) countChildren(at int) {
 // roomAfter returns how much text may describe an element: an excerpt under a title, or a line beside a link.
 func (c *census) roomAfter(at int) int32 {
 	switch n := &c.nodes[at]; {
-	case n.hints&heading != 0 && c.isTitle(at):
+	case n.is(heading) && c.isTitle(at):
 		return teaserLength
-	case n.tag != atom.P && n.own == n.text && c.isEntry(at) && !c.leavesSite(at, int(n.end)):
+	case n.tag != atom.P && n.isLeaf() && c.isEntry(at) && !c.leavesSite(at, int(n.end)):
 		return entryLength
 	}
 	return 0
 }
 
+// isCard reports one of a series of pictures that each have a link to one of the site's pages and a few words.
+func (o *outline) isCard(at int) bool {
+	n := &o.nodes[at]
+	fewWords := n.text < teaserLength && 2*n.prose < float32(n.text)
+	return n.peer && n.holds&image != 0 && n.link >= leastSentence && fewWords && n.holds&(code|table) == 0 && !o.leavesSite(at, int(n.end))
+}
+
 // isEntry reports whether an element is a line of links, or a short item or row that a link to one of the site's pages opens.
 func (o *outline) isEntry(at int) bool {
 	n := &o.nodes[at]
-	isLine := n.own == n.text || n.tag == atom.Tr && n.holds&table == 0 || n.tag == atom.Li && n.holds&list == 0
+	isLine := n.isLeaf() || n.tag == atom.Tr && n.holds&table == 0 || n.tag == atom.Li && n.holds&list == 0
 	switch {
-	case !n.block || !isLine || n.holds&link == 0 && !n.linked || (n.hints|n.holds)&code != 0:
+	case !n.block || !isLine || n.holds&link == 0 && !n.linked || n.has(code):
 		return false
 	case 2*n.link > n.text:
 		return true
@@ -109,7 +118,7 @@ func (o *outline) isEntry(at int) bool {
 func (o *outline) opensWithLink(at int) bool {
 	for i := at + 1; i < min(int(o.nodes[at].end), at+2*nearby); i++ {
 		n := &o.nodes[i]
-		if n.hints&link != 0 && n.size > 0 {
+		if n.is(link) && n.size > 0 {
 			return !isInPage(n.Node)
 		}
 		if n.Type == html.TextNode && o.nodes[at].tag != atom.Dt && strings.ContainsFunc(n.Data, unicode.IsLetter) {
@@ -119,10 +128,29 @@ func (o *outline) opensWithLink(at int) bool {
 	return false
 }
 
+// listsFiles reports whether a block of preformatted text has a link for each line, as a server's view of a folder has.
+func (o *outline) listsFiles(at int) bool {
+	links, lines := 0, 0
+	for i := at + 1; i < int(o.nodes[at].end); i = int(o.nodes[i].end) {
+		switch n := &o.nodes[i]; {
+		case n.Type == html.TextNode:
+			lines += strings.Count(n.Data, "\n")
+		case n.is(link) && !n.is(fragment) && (i == at+1 || opensLine(n.Node)):
+			links++
+		}
+	}
+	return links >= leastEntries && links >= lines-1
+}
+
+func opensLine(n *html.Node) bool {
+	before := n.PrevSibling
+	return before.Type == html.TextNode && (weigh(before.Data) == 0 || strings.HasSuffix(before.Data, "\n"))
+}
+
 // linkText returns the size of an element's links. Unlike its link field, it counts those that are set as code.
 func (o *outline) linkText(at int) (size int32) {
 	for i := at + 1; i < int(o.nodes[at].end); i++ {
-		if n := &o.nodes[i]; n.hints&link != 0 {
+		if n := &o.nodes[i]; n.is(link) {
 			size += n.text
 			i = int(n.end) - 1
 		}
@@ -133,7 +161,7 @@ func (o *outline) linkText(at int) (size int32) {
 // countContents counts the entries of a table of contents that was dropped, if they lead to other pages.
 func (c *census) countContents(at int) {
 	for i := at; i < int(c.nodes[at].end); i++ {
-		if n := &c.nodes[i]; n.hints&link != 0 && !isInPage(n.Node) {
+		if n := &c.nodes[i]; n.is(link) && !isInPage(n.Node) {
 			c.add(1, n.size)
 		}
 	}

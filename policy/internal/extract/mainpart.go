@@ -51,7 +51,7 @@ func (o *outline) measure() {
 		case n.block && n.own > 0:
 			n.scoreOwnText()
 		}
-		if n.hints&link != 0 && n.linked {
+		if n.is(link) && n.linked {
 			n.links++
 		}
 		if !n.block {
@@ -123,11 +123,11 @@ func (o *outline) best() (top int) {
 func (n *node) bonus() float32 {
 	var b float32 = 1
 	switch {
-	case n.hints&body != 0:
+	case n.is(body):
 		b = bodyBonus
-	case n.hints&landmark != 0:
+	case n.is(landmark):
 		b = landmarkBonus
-	case n.hints&story != 0:
+	case n.is(story):
 		b = storyBonus
 	}
 	if n.holds&headline != 0 {
@@ -142,14 +142,14 @@ func (n *node) isContainer() bool {
 	case atom.P, atom.Pre, atom.Ul, atom.Ol, atom.Li, atom.Dl, atom.Dd, atom.Dt, atom.Blockquote, atom.Table, atom.Tbody, atom.Tr, atom.Code:
 		return false
 	}
-	return n.hints&heading == 0
+	return !n.is(heading)
 }
 
 // landmark returns the element that the page calls its main part, or the root.
 func (o *outline) landmark() int {
 	for i := 0; i < len(o.nodes); {
 		n := &o.nodes[i]
-		if n.hints&landmark != 0 && !n.dropped && float32(n.text) > landmarkShare*float32(o.nodes[0].text) {
+		if n.is(landmark) && !n.dropped && float32(n.text) > landmarkShare*float32(o.nodes[0].text) {
 			return i
 		}
 		if i++; n.dropped || n.holds&landmark == 0 {

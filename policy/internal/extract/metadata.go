@@ -56,13 +56,6 @@ func (m *Metadata) walk(n *html.Node) {
 	}
 }
 
-func ownText(n *html.Node) string {
-	if c := n.FirstChild; c != nil && c.Type == html.TextNode {
-		return c.Data
-	}
-	return ""
-}
-
 // Line returns s as one bounded line of valid UTF-8.
 func Line(s string) string {
 	var w writer

@@ -22,17 +22,18 @@ var hintWords = map[hint]string{
 	header:             `header`,
 	forum:              `forum forums discussion`,
 	comments:           `comments comment commentlist reviews kommentar kommentare commentaires comentarios commenti komentarze`,
-	byline:             `author byline meta metadata tags timestamp date postinfo usertitle userinfo userextras userdetails postprofile badge badges actions reactions vote votes rating categories`,
-	byline | credit:    `caption credit credits`,
-	control:            `btn button sr visuallyhidden visually screenreader`,
-	gutter:             `headerlink linenos lineno linenodiv linenumber ln lnt gutter`,
-	note:               `admonition callout note warning tip caution`,
-	note | footnotes:   `footnote footnotes endnotes`,
-	panel:              `accordion collapse tabpanel pane answer faq`,
-	formula:            `math latex tex katex mathjax equation`,
-	codeName:           `code codeblock codebox sourcecode programlisting fragment highlight highlighter syntaxhighlighter codehilite hljs crayon geshi cm monaco`,
-	icon:               `icon icons symbols`,
-	negated:            `has no with without tag category is enable enabled not`,
+	byline: `author byline meta metadata tags timestamp date postinfo usertitle userinfo userextras userdetails postprofile
+		badge badges actions reactions vjs vote votes rating categories`,
+	byline | credit:  `caption credit credits`,
+	control:          `btn button sr visuallyhidden visually screenreader`,
+	gutter:           `headerlink linenos lineno linenodiv linenumber ln lnt gutter`,
+	note:             `admonition callout note warning tip caution`,
+	note | footnotes: `footnote footnotes endnotes`,
+	panel:            `accordion collapse tabpanel pane answer faq`,
+	formula:          `math latex tex katex mathjax equation`,
+	codeName:         `code codeblock codebox sourcecode programlisting fragment highlight highlighter syntaxhighlighter codehilite hljs crayon geshi cm monaco`,
+	icon:             `icon icons symbols`,
+	negated:          `has no with without tag category is enable enabled not`,
 }
 
 // wholeNameHints returns what a class says only as a whole: the names that themes, highlighters and style libraries agree on.
@@ -45,7 +46,7 @@ func wholeNameHints(name string) hint {
 		return clutter
 	case "screen-reader-text", "show-for-sr":
 		return control
-	case "katex-html", "ttc", "hideme", "srclink", "viewcode-link", "viewcode-back", "out-of-band":
+	case "katex-html", "ttc", "hideme", "srclink", "viewcode-link", "viewcode-back", "out-of-band", "mw-cite-backlink":
 		return ornament // a formula's second rendering, and the tooltips and source links of Doxygen, rustdoc and Sphinx
 	case "source-line-no", "sourceLineNo", "line-number":
 		return gutter
@@ -53,7 +54,7 @@ func wholeNameHints(name string) hint {
 		return forLayout
 	case "footnote-reference", "footnote-ref":
 		return noteMark
-	case "line", "code-line", "codeline", "token-line", "highlight-line", "sourceLine", "cm-line", "ec-line", "view-line", "crayon-line", "blob-code":
+	case "line", "code-line", "codeline", "token-line", "highlight-line", "sourceLine", "cm-line", "ec-line", "view-line", "crayon-line", "blob-code", "de1", "de2":
 		return codeLine
 	case "block", "d-block":
 		return styledBlock

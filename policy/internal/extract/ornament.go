@@ -15,11 +15,11 @@ const lineNumbers = "0123456789 \t\n\u00a0"
 // isOrnament reports whether an element that has been read is an anchor's sign or a run of line numbers.
 func (o *outline) isOrnament(at int) bool {
 	switch n := &o.nodes[at]; {
-	case n.size == 0 || n.holds&ornament != 0 && n.hints&fragment == 0:
+	case n.size == 0 || n.holds&ornament != 0 && !n.is(fragment):
 		return false
-	case n.hints&fragment != 0 && o.holdsOnly(at, anchorSigns):
+	case n.is(fragment) && o.holdsOnly(at, anchorSigns):
 		return true
-	case n.hints&gutter != 0:
+	case n.is(gutter):
 		return o.holdsOnly(at, anchorSigns+"0123456789.:|\u00a0")
 	case n.tag == atom.Pre:
 		next := nextElement(n.Node)

@@ -34,7 +34,9 @@ const (
 )
 
 // Replaces reports whether c, read from a page's Fallback, is the page's real content.
-func (c Content) Replaces() bool { return len(c.Text) > minFallback && c.Flag == "" }
+func (c Content) Replaces() bool {
+	return len(c.Text) > minFallback && (c.Flag == "" || c.Flag == flagListing)
+}
 
 // A workspace holds the buffers that one extraction needs.
 type workspace struct {
@@ -48,21 +50,20 @@ var workspaces = sync.Pool{New: func() any { return new(workspace) }}
 func Page(root *html.Node, opts Options) Content {
 	ws := workspaces.Get().(*workspace)
 	defer ws.release()
-	o := &ws.outline
-	o.read(root, opts)
+	o, unfold := &ws.outline, opts.Intact && !opts.All
+	o.read(root, opts.Title, unfold)
 	top := o.mainPart()
 	c := Content{Text: ws.render(opts, o.partsAround(top)...), Licence: o.licence()}
 	c.Flag = o.flag(c.Text, top)
-	if c.Text == "" {
-		o.keepAll()
-		c.Text = ws.render(opts, 0)
-		c.Flag = cmp.Or(o.flag(c.Text, 0), c.Flag, o.frameFlag())
-	}
-	if opts.All {
+	onlyFrame := c.Text == ""
+	if onlyFrame || opts.All {
 		o.keepAll()
 		c.Text = ws.render(opts, 0)
 	}
-	if o.unfold && len(c.Text) < maxShell && len(o.fallback) > minFallback {
+	if onlyFrame {
+		c.Flag = cmp.Or(o.noticeFlag(c.Text), c.Flag, o.frameFlag())
+	}
+	if unfold && len(c.Text) < maxShell && len(o.fallback) > minFallback {
 		c.Fallback = o.fallback
 	}
 	return c

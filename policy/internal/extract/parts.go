@@ -36,10 +36,10 @@ func (o *outline) isSection(at int) bool {
 		}
 		if i == at {
 			own = current
-		} else if n.hints&heading == 0 && !n.isLinks() {
+		} else if !n.is(heading) && !n.isLinks() {
 			ranks[current]++
 		}
-		if n.hints&heading == 0 {
+		if !n.is(heading) {
 			current = 0
 		}
 	}
@@ -50,7 +50,7 @@ func (o *outline) isSection(at int) bool {
 func (o *outline) openingHeading(at int) atom.Atom {
 	for i := at; i < min(int(o.nodes[at].end), at+2*nearby); i++ {
 		n := &o.nodes[i]
-		if n.hints&heading != 0 {
+		if n.is(heading) {
 			return n.tag
 		}
 		if n.isWords() {
@@ -91,7 +91,7 @@ func (o *outline) appendLead(parts []int, from, top int) []int {
 		case int(n.end) > top:
 		case n.dropped:
 			i = int(n.end) - 1
-		case n.block && n.own == n.text && n.text-n.link >= leadLength:
+		case n.block && n.isLeaf() && n.text-n.link >= sentenceLength:
 			if n.tag == atom.Li {
 				i = max(int(n.parent), from)
 			}
@@ -105,7 +105,7 @@ func (o *outline) appendLead(parts []int, from, top int) []int {
 func (o *outline) appendFootnotes(parts []int, top int) []int {
 	for i := int(o.nodes[top].end); i < len(o.nodes); {
 		n := &o.nodes[i]
-		isNotes := n.hints&footnotes != 0 && n.block
+		isNotes := n.is(footnotes) && n.block
 		if isNotes && !n.dropped {
 			parts = append(parts, i)
 		}

@@ -32,7 +32,7 @@ func (r *renderer) children(at int) {
 			r.element(i)
 		case n.dropped:
 			r.space(wordGap)
-		case n.hints&keepsLines != 0:
+		case n.is(keepsLines):
 			r.keptLines(n.Data)
 		default:
 			r.words(n.Data)
@@ -45,15 +45,15 @@ func (r *renderer) children(at int) {
 
 func (r *renderer) element(at int) {
 	switch n := &r.nodes[at]; {
-	case n.hints&ornament != 0:
-		if n.hints&icon != 0 {
+	case n.is(ornament):
+		if n.is(icon) {
 			r.space(wordGap)
 		}
 	case n.dropped && n.block:
 		r.space(blockGap)
 	case n.dropped:
 		r.space(wordGap)
-	case n.hints&struck != 0 && !r.struck:
+	case n.is(struck) && !r.struck:
 		r.strike(at)
 	default:
 		r.layOut(at)
@@ -63,10 +63,10 @@ func (r *renderer) element(at int) {
 // layOut writes an element that is kept.
 func (r *renderer) layOut(at int) {
 	switch n := &r.nodes[at]; {
-	case n.hints&formula != 0 && r.formula(at):
+	case n.is(formula) && r.formula(at):
 	case n.tag == atom.Br:
 		r.lineBreak()
-	case n.hints&code != 0 || n.tag == atom.Textarea:
+	case n.is(code) || n.tag == atom.Textarea:
 		r.codeBlock(at)
 	case n.tag == atom.Code || n.tag == atom.Kbd || n.tag == atom.Samp || n.tag == atom.Tt:
 		r.space(r.gapAround(n))
@@ -119,7 +119,7 @@ func (r *renderer) list(at int) {
 	parent := &r.nodes[n.parent]
 	number, inItem, indented := r.number, r.inItem, r.indented
 	// A list directly in a list belongs to the item before it.
-	underItem := parent.hints&list != 0 && indented != ""
+	underItem := parent.is(list) && indented != ""
 	if underItem {
 		defer r.unnest(r.nest(indented, indented))
 	}

@@ -27,13 +27,13 @@ func isForward(meta *html.Node) bool {
 var forwardings = phrases(`redirecting|being redirected|be redirected|not redirected|page has moved|page has been moved|document has moved|moved permanently|object moved|
 	weitergeleitet|weiterleitung|redirigé|redirection|redirigiendo|redirigido|redirecionando|redirecionado|перенаправл|リダイレクト|正在跳转`)
 
-// leadsOn reports whether a page does no more than send its reader to another, by a refresh, a script or a link.
+// leadsOn reports whether a page with this simplified text does no more than send its reader to another, by a refresh, a script or a link.
 func (o *outline) leadsOn(text string) bool {
 	if o.forwards {
 		return len(text) <= 2*maxNotice
 	}
 	root := &o.nodes[0]
-	return root.size < maxShell && (o.scripted || root.holds&link != 0) && has(simplify(text), forwardings)
+	return root.size < maxShell && (o.scripted || root.holds&link != 0) && has(text, forwardings)
 }
 
 // isMountPoint reports an id by which a script usually finds the place to write a page in.
@@ -47,20 +47,22 @@ func isMountPoint(id string) bool {
 
 // isShell reports whether a page has a script and next to no text, and that text is only a frame for what the script will write.
 func (o *outline) isShell(text string, top int) bool {
-	if !o.scripted || utf8.RuneCountInString(text) >= maxShell {
+	root := &o.nodes[0]
+	if !o.scripted || utf8.RuneCountInString(text) >= maxShell || root.holds&code != 0 {
 		return false
 	}
-	root, says := &o.nodes[0], o.nodes[top].prose >= shortBlock/2 || o.hasSentence(top)
-	if root.size < maxShell {
-		return root.holds&(mount|vacant) != 0 || !says
+	if root.size >= maxShell {
+		return root.holds&vacant != 0 && !o.saysSomething(top)
 	}
-	return root.holds&(vacant) != 0 && !says
+	return root.holds&(mount|vacant) != 0 || !o.saysSomething(top)
 }
 
-// hasSentence reports whether an element's text ends as a sentence does, and not as "Loading..." does.
-func (o *outline) hasSentence(at int) bool {
+// saysSomething reports whether an element has text that was written as such: a paragraph, list or table that is no "Loading...".
+func (o *outline) saysSomething(at int) bool {
+	n := &o.nodes[at]
 	text := o.line(at, maxShell)
-	return o.nodes[at].text > 0 && strings.TrimRight(text, ".!?。") != text && !strings.HasSuffix(text, "..")
+	trailsOff := strings.HasSuffix(text, "..") || strings.HasSuffix(text, "…")
+	return n.text-n.link > leastSentence && !trailsOff && (o.nodes[0].holds&(paragraph|heading) != 0 || n.has(list|table))
 }
 
 // isVacant reports whether an element that has been read is an empty place that is meant to be filled.
@@ -70,5 +72,5 @@ func (n *node) isVacant() bool {
 	}
 	custom := n.tag == 0 && (strings.HasSuffix(n.Data, "-root") || strings.HasSuffix(n.Data, "-app"))
 	inBody := n.tag == atom.Div && n.Parent.DataAtom == atom.Body && markup.NodeAttr(n.Node, "id") != "" && firstElement(n.Node) == nil
-	return n.hints&(mount|landmark) != 0 || custom || inBody
+	return n.is(mount|landmark) || custom || inBody
 }

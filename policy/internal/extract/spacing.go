@@ -36,7 +36,7 @@ func (r *renderer) isApart(left, right int) bool {
 		return false
 	}
 	parent := &r.nodes[a.parent]
-	styled := (a.hints|b.hints)&spaced != 0 || parent.hints&spreads != 0
+	styled := (a.hints|b.hints)&spaced != 0 || parent.is(spreads)
 	if !styled && (a.Type == html.TextNode || b.Type == html.TextNode) {
 		return false
 	}
@@ -44,16 +44,19 @@ func (r *renderer) isApart(left, right int) bool {
 	if isOpening(last) || isClosing(first) {
 		return false
 	}
+	if parent.is(spreads) {
+		return a.size > 1 || b.size > 1 || !unicode.IsLetter(last) // a word may be set a letter at a time
+	}
 	if styled {
-		return !isLetterOfWord(a, last, first) && !isLetterOfWord(b, last, first)
+		return !isLetterOfWord(a, last, last, first) && !isLetterOfWord(b, first, last, first)
 	}
 	// Without the style sheet, a row of elements shows only in how they meet.
 	return isAnotherLink(a, b) || !parent.loose && a.size >= leastWord && (startsNewWord(last, first) || a.holds&b.holds&fragment != 0)
 }
 
 // isLetterOfWord reports a drop cap, a unit, or a word that is set a letter at a time.
-func isLetterOfWord(n *node, last, first rune) bool {
-	return n.size < leastWord && (unicode.IsLower(first) || unicode.IsLetter(last) && unicode.IsLetter(first))
+func isLetterOfWord(n *node, edge, last, first rune) bool {
+	return n.size == int32(utf8.RuneLen(edge)) && (unicode.IsLower(first) || unicode.IsLetter(last) && unicode.IsLetter(first))
 }
 
 func isOpening(c rune) bool { return strings.ContainsRune("([{“‘«„/-$£@#", c) }

@@ -71,7 +71,7 @@ func styleHints(style string) (h hint) {
 			}
 		case "font-family":
 			if strings.Contains(value, "mono") || strings.Contains(value, "courier") || strings.Contains(value, "consolas") {
-				h |= monospace
+				h |= typeset
 			}
 		}
 	}
@@ -96,6 +96,8 @@ func displayHints(value string) hint {
 
 func whiteSpaceHint(value string) hint {
 	switch {
+	case value == "pre":
+		return keepsLines | typeset
 	case strings.HasPrefix(value, "pre") || value == "break-spaces":
 		return keepsLines
 	case value == "normal" || value == "nowrap" || value == "collapse":

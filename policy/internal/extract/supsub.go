@@ -10,8 +10,6 @@ import (
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
-
-	"github.com/heedbot/heedbot/policy/internal/markup"
 )
 
 const (
@@ -40,7 +38,7 @@ type script struct {
 }
 
 func (n *node) isScript() bool {
-	return (n.tag == atom.Sup || n.tag == atom.Sub || n.hints&noteMark != 0 && n.holds&raised == 0) && 0 < n.size && n.size <= maxScript
+	return (n.tag == atom.Sup || n.tag == atom.Sub || n.is(noteMark) && n.holds&raised == 0) && 0 < n.size && n.size <= maxScript
 }
 
 // notationOf chooses how a script is written after a line's text so far.
@@ -49,6 +47,9 @@ func (o *outline) notationOf(at int, line []byte) notation {
 	base := line[max(0, len(line)-maxBase):]
 	base = base[bytes.LastIndexAny(base, " \t\n")+1:]
 	s := script{node: n, text: o.line(at, 2*maxScript), base: string(base), lineStart: len(line) == 0, next: o.firstRune(int(n.end))}
+	if o.lastRune(at) == ' ' || int(n.end) < len(o.nodes) && o.nodes[n.end].is(raised) {
+		s.next = ' '
+	}
 	switch {
 	case n.tag == atom.Sub:
 		return s.index()
@@ -100,7 +101,7 @@ var (
 
 // isSuffix reports the raised end of an ordinal or abbreviation, or a trade mark.
 func (s script) isSuffix(english bool) bool {
-	if s.base == "" || s.hints&italic != 0 || s.holds&italic != 0 {
+	if s.base == "" || s.is(italic) || s.holds&italic != 0 {
 		return false
 	}
 	if slices.Contains(suffixes, strings.ToLower(s.text)) {
@@ -170,9 +171,4 @@ func (r *renderer) script(at int) {
 	r.gap = noGap
 	r.words(how.close)
 	r.gap = after
-}
-
-// isEnglish reports whether a page's root declares it so.
-func isEnglish(root *html.Node) bool {
-	return strings.HasPrefix(strings.ToLower(markup.NodeAttr(root, "lang")), "en")
 }

@@ -56,7 +56,7 @@ func (o *outline) shapeOf(table int) (s shape) {
 // isData tells a table of data from one that only lays out the page, a note, a signature or listings side by side.
 func (o *outline) isData(at int) bool {
 	t := &o.nodes[at]
-	if t.holds&table != 0 || t.size == 0 || t.hints&forLayout != 0 {
+	if t.holds&table != 0 || t.size == 0 || t.is(forLayout) {
 		return false
 	}
 	s := o.shapeOf(at)
@@ -75,7 +75,7 @@ func (o *outline) codeSize(at int) (size int32) {
 		return 0
 	}
 	for i := at; i < int(o.nodes[at].end); i++ {
-		if n := &o.nodes[i]; n.hints&code != 0 {
+		if n := &o.nodes[i]; n.is(code) {
 			if n.size > sentenceLength {
 				size += n.size
 			}

@@ -11,7 +11,7 @@ import (
 func (o *outline) markTeasers() {
 	for i := 0; i < len(o.nodes); {
 		n := &o.nodes[i]
-		if n.dropped || n.link == 0 || n.hints&(code|teaser) != 0 {
+		if n.dropped || n.link == 0 || n.is(code|teaser) {
 			i = int(n.end)
 			continue
 		}
@@ -25,7 +25,7 @@ func (o *outline) markTeasersIn(parent int) {
 	for i := parent + 1; i < end; i = int(o.nodes[i].end) {
 		if o.looksLikeTeaser(i) {
 			teasers++
-		} else if n := &o.nodes[i]; n.peer && n.hints&story != 0 && !n.dropped {
+		} else if n := &o.nodes[i]; n.peer && n.is(story) && !n.dropped {
 			posts++
 		}
 	}
@@ -35,7 +35,7 @@ func (o *outline) markTeasersIn(parent int) {
 	}
 	for i := parent + 1; i < end; i = int(o.nodes[i].end) {
 		if o.looksLikeTeaser(i) {
-			o.nodes[i].hints |= teaser
+			o.mark(i, teaser)
 		}
 	}
 }
@@ -43,8 +43,8 @@ func (o *outline) markTeasersIn(parent int) {
 // looksLikeTeaser reports whether an element has a title that leads to another of the site's pages, and at most an excerpt besides.
 func (o *outline) looksLikeTeaser(at int) bool {
 	n := &o.nodes[at]
-	isLine := n.hints&(heading|list|paragraph) != 0 || n.tag == atom.Td || n.tag == atom.Tr || n.own == n.text && n.holds&image == 0
-	if n.dropped || n.links == 0 || n.text > 2*teaserLength || isLine || (n.hints|n.holds)&(code|headline|table) != 0 {
+	isLine := n.is(heading|list|paragraph) || n.tag == atom.Td || n.tag == atom.Tr || n.isLeaf() && n.holds&image == 0
+	if n.dropped || n.links == 0 || n.text > 2*teaserLength || isLine || n.has(code|headline|table) {
 		return false
 	}
 	if n.linked {
@@ -57,7 +57,7 @@ func (o *outline) looksLikeTeaser(at int) bool {
 			i = int(c.end) - 1
 			continue
 		}
-		mayBeTitle := c.hints&heading != 0 || n.holds&image != 0 && c.block && c.text >= menuLink
+		mayBeTitle := c.is(heading) || n.holds&image != 0 && c.block && c.text >= menuLink
 		hasTitle = hasTitle || mayBeTitle && o.isTitle(i)
 		breaksOff = breaksOff || c.breaksOff()
 		if c.block && c.own-c.ownIn >= sentenceLength {
@@ -70,7 +70,7 @@ func (o *outline) looksLikeTeaser(at int) bool {
 // isTitle reports whether an element is all a link to another of the site's pages.
 func (o *outline) isTitle(at int) bool {
 	n := &o.nodes[at]
-	return n.text > 0 && n.link == n.text && (n.hints|n.holds)&fragment == 0 && !o.leavesSite(at, int(n.end))
+	return n.text > 0 && n.link == n.text && !n.has(fragment) && !o.leavesSite(at, int(n.end))
 }
 
 // breaksOff reports a text that ends in an ellipsis, or a link to the rest.
@@ -82,19 +82,33 @@ func (n *node) breaksOff() bool {
 	return strings.HasSuffix(text, "…") || strings.HasSuffix(text, "...") || n.linked && openingOf(text).label == pointer
 }
 
-// dropTeasers drops the teasers that come after an article. Before one, they may be what the page is for.
+// dropTeasers drops the teasers that follow an article. Before one, or where they outweigh a mere introduction, they are what the page is for.
 func (o *outline) dropTeasers() {
+	if o.nodes[0].holds&teaser == 0 {
+		return
+	}
+	var inTeasers float32
+	for _, n := range o.nodes {
+		if n.is(teaser) {
+			inTeasers += float32(n.text)
+		}
+	}
+	enough := min(max(leastArticle, teaserShare*inTeasers), introLength)
 	var before float32
+	articleEnd := len(o.nodes)
 	for i := 0; i < len(o.nodes); {
 		n := &o.nodes[i]
 		switch {
 		case n.dropped:
-		case n.hints&teaser != 0:
-			n.dropped = before > articleLength && before > teaserShare*o.nodes[n.parent].prose
-		case n.block && n.own > 0:
-			before += n.ownProse()
-			fallthrough
+		case n.is(teaser):
+			n.dropped = before > enough || i >= articleEnd
 		default:
+			if n.is(story|body) && n.prose > leastArticle {
+				articleEnd = min(articleEnd, int(n.end))
+			}
+			if n.block {
+				before += n.ownProse()
+			}
 			i++
 			continue
 		}

@@ -12,7 +12,8 @@ const (
 	clutterShare  = 0.5
 	asideShare    = 0.3
 	bylineShare   = 0.15
-	titleShare    = 0.1 // if it holds the headline
+	titleShare    = 0.1   // if it holds the headline
+	bylineLength  = 400.0 // running text below which a byline or author box may have a larger share
 	commentsShare = 0.85
 	articleLength = 700.0 // running text that makes the comments under it secondary
 
@@ -24,25 +25,6 @@ const (
 	bodyBonus     = 1.3
 	storyBonus    = 1.15
 	headlineBonus = 1.05
-
-	sentenceLength = 70
-	leastSentence  = 15
-	teaserShare    = 0.7
-	authorPassages = 5
-	languageLength = 20
-	leastEntries   = 4
-	introLength    = 1500
-	onlyEntries    = 0.9
-	entryShare     = 0.7
-	entryLength    = 160
-	maxHeadline    = 300
-	preambleLength = 200
-	leadLength     = 70
-	labelledLength = 160
-	dateLength     = 45
-	teaserLength   = 500
-	teaserNodes    = 80
-	leastTeasers   = 2
 
 	leastLeft     = 0.3  // names that leave less of the running text than this are misleading
 	noticeShare   = 0.95 // a cookie notice stays only if it is the whole page
@@ -58,4 +40,30 @@ const (
 	listLinks     = 0.8    // a group with more of its text in links is a list of links
 	indexProse    = 1200.0 // with less running text, a page's links may be its content
 	indexShare    = 0.3    // as they are if the best container has less of the page's text than this
+)
+
+// The sizes by which passages are told apart.
+const (
+	leastSentence  = 15
+	labelLength    = 45  // a date, or a few words over what follows
+	sentenceLength = 70  // a passage with this much plain text is running text
+	labelledLength = 160 // a longer one is not known by its first words
+	preambleLength = 200 // what may be dropped above a headline
+	maxHeadline    = 300
+	authorPassages = 6 // in an author box, with its heading
+)
+
+// The measures of teasers and listings.
+const (
+	leastTeasers = 2
+	teaserLength = 500   // a title and an excerpt; twice that if the excerpt breaks off
+	teaserNodes  = 80    // how far into one its title is looked for
+	leastArticle = 280.0 // running text that teasers may be under
+	teaserShare  = 0.7   // an article with less running text than this share of its teasers' only introduces them
+
+	leastEntries = 4
+	entryLength  = 160  // the words that describe one
+	introLength  = 1500 // a listing with less other text needs entryShare of its text in entries, and else onlyEntries
+	entryShare   = 0.7
+	onlyEntries  = 0.9
 )

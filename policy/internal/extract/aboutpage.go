@@ -1,0 +1,107 @@
+package extract
+
+import (
+	"regexp"
+	"strings"
+	"unicode"
+
+	"golang.org/x/net/html/atom"
+)
+
+// opening returns how a short passage starts.
+func (o *outline) opening(p passage) opening {
+	if p.text > labelledLength || p.hints&(code|table|headline) != 0 || !o.mayHaveLabel(p) {
+		return opening{}
+	}
+	return openingOf(o.excerpt(p.from, p.to, 2*labelledLength))
+}
+
+// mayHaveLabel looks only at a passage's first word, which spares gathering the text of most.
+func (o *outline) mayHaveLabel(p passage) bool {
+	for i := p.from; i < p.to; i = o.next(i) {
+		if n := &o.nodes[i]; n.isWords() {
+			if word, _ := cutWord(n.Data); word != "" {
+				_, begun := labels[strings.ToLower(word)]
+				return begun
+			}
+		}
+	}
+	return false
+}
+
+// interrupts reports whether a passage is no part of the text, wherever it stands.
+func (o *outline) interrupts(p passage) bool {
+	if p.hints&pager != 0 && p.text < labelledLength && !p.isHeading() {
+		return !o.endsWith(p, sentenceEnds)
+	}
+	if p.isItem() || p.link == 0 && p.text > sentenceLength {
+		return false
+	}
+	switch start := o.opening(p); start.label {
+	case pointer:
+		return (start.colon || start.isBare()) && 2*p.link > p.text
+	case advert:
+		return start.isBare() && !p.isHeading()
+	case imageBy:
+		return start.colon && p.text < labelLength && isNames(start.rest)
+	case languageBar:
+		return start.colon && p.hasShortLinks()
+	case skipLink:
+		return p.isLinks()
+	}
+	return false
+}
+
+const sentenceEnds = ".!?。"
+
+var (
+	year = regexp.MustCompile(`\b(19|20)\d\d`)
+	day  = regexp.MustCompile(`\b\d\d?(st|nd|rd|th)?\b.*\b(19|20)\d\d\b|\b(19|20)\d\d[-/.年]\d|\b\d\d[./]\d\d[./]\d\d\b`)
+)
+
+// isAboutPage reports a date, a byline, tags or an appeal to the reader. Amid the text, the same words would be part of it.
+func (o *outline) isAboutPage(p passage) bool {
+	if p.isHeading() || p.isItem() && o.nodes[p.list].tag == atom.Dl {
+		return false
+	}
+	start, sentence := o.opening(p), o.endsWith(p, sentenceEnds)
+	switch {
+	case p.hints&translation != 0 && p.hasShortLinks() && p.text-p.link < labelLength:
+		return true
+	case start.isCall():
+		return start.isBare() || p.isLinks() || !sentence && (p.link > 0 || p.text < labelLength && !p.isItem())
+	case start.label == stamp || start.label == imageBy:
+		return start.isStamp(p, sentence)
+	}
+	if p.text > labelledLength || p.hints&(code|table) != 0 {
+		return false
+	}
+	line := o.excerpt(p.from, p.to, 2*labelLength)
+	isDate := p.text < labelLength && !p.isItem() && !sentence && day.MatchString(line) && longWords(line) <= 1
+	return isDate || strings.HasPrefix(line, "©")
+}
+
+// isStamp tells "Updated 3 May 2020" and "By Ann Lee" from sentences that start with the same word.
+func (o opening) isStamp(p passage, sentence bool) bool {
+	switch {
+	case o.colon:
+		return 2*p.link > p.text || p.links > 1 || longWords(o.rest) <= 2
+	case o.words > 1:
+		return p.link > 0 || year.MatchString(o.rest) || isNames(o.rest)
+	case sentence:
+		return p.link > 0 && isNames(o.rest)
+	}
+	return longWords(o.rest) <= 1 && (p.link > 0 || isNames(o.rest) || year.MatchString(o.rest))
+}
+
+func isNames(text string) bool { return longWords(text) == 0 }
+
+// longWords counts the words that are neither names, numbers nor as short as "on" and "and".
+func longWords(text string) (count int) {
+	for word := range strings.FieldsFuncSeq(text, isNotLetter) {
+		if len(word) > leastWord && strings.IndexFunc(word, unicode.IsUpper) != 0 {
+			count++
+		}
+	}
+	return count
+}

@@ -1,0 +1,185 @@
+package extract
+
+import (
+	"strings"
+
+	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
+
+	"github.com/heedbot/heedbot/policy/internal/markup"
+)
+
+// A reader walks a tree once, and makes its outline.
+type reader struct {
+	*outline
+	unfold  bool // read the hidden elements that a script would show
+	fold    fold
+	noteIDs map[string]bool // to which the footnote marks so far lead
+}
+
+// A context is what an element inherits.
+type context struct{ linked, code, article, heading, raised, keepsLines bool }
+
+func (o *outline) read(root *html.Node, title string, unfold bool) {
+	o.headings = newHeadings(title)
+	o.nodes = append(o.nodes, node{Node: root, block: true})
+	r := reader{outline: o, unfold: unfold}
+	r.children(root, 0, context{})
+	o.promoteStandIn()
+}
+
+func (r *reader) children(n *html.Node, at int32, in context) {
+	last, lastClass := 0, ""
+	for c := n.FirstChild; c != nil; c = c.NextSibling {
+		next := len(r.nodes)
+		switch c.Type {
+		case html.TextNode:
+			r.text(c, at, in)
+		case html.ElementNode:
+			r.element(c, at, in)
+		}
+		if next == len(r.nodes) || !r.nodes[next].block || r.nodes[next].size == 0 {
+			continue
+		}
+		class, _, _ := strings.Cut(markup.NodeAttr(c, "class"), " ")
+		if class != "" && class == lastClass && r.nodes[last].tag == c.DataAtom {
+			r.nodes[last].peer, r.nodes[next].peer = true, true
+		}
+		last, lastClass = next, class
+	}
+	r.nodes[at].end = int32(len(r.nodes))
+}
+
+func (r *reader) text(n *html.Node, parent int32, in context) {
+	t := node{Node: n, parent: parent, end: int32(len(r.nodes) + 1), size: weigh(n.Data), linked: in.linked}
+	if in.keepsLines {
+		t.hints = keepsLines
+	}
+	r.nodes = append(r.nodes, t)
+	p := &r.nodes[parent]
+	p.size, p.loose = p.size+t.size, p.loose || t.size > 2
+}
+
+func (r *reader) element(n *html.Node, parent int32, in context) {
+	r.noteTraits(n, parent)
+	if Invisible(n) && (!r.unfold || !r.awaitsScript(n)) {
+		return
+	}
+	at, hints := len(r.nodes), in.hintsOf(n)
+	inside := in.enter(n, hints)
+	r.nodes = append(r.nodes, node{
+		Node: n, tag: n.DataAtom, parent: parent, hints: hints,
+		block: isBlock(n.DataAtom, hints), linked: inside.linked,
+	})
+	r.children(n, int32(at), inside)
+	r.finish(at, in)
+	e, p := &r.nodes[at], &r.nodes[parent]
+	p.size, p.holds = p.size+e.size, p.holds|e.holds|e.hints
+}
+
+// finish adds the hints that depend on what an element holds.
+func (r *reader) finish(at int, in context) {
+	n := &r.nodes[at]
+	if r.isOrnament(at) {
+		n.hints |= ornament
+	}
+	if n.isVacant() {
+		n.hints |= vacant
+	}
+	if n.hints&(link|fragment) == link {
+		r.home.vote(hrefOf(n.Node))
+	}
+	r.noteFootnote(n, in)
+	r.noteQuestion(at, in)
+	r.noteHeading(at)
+}
+
+// noteFootnote remembers where a footnote mark leads, and so knows the footnote when it comes, whatever its name.
+func (r *reader) noteFootnote(n *node, in context) {
+	if n.is(fragment) && (in.raised || n.has(raised|noteMark)) {
+		if r.noteIDs == nil {
+			r.noteIDs = map[string]bool{}
+		}
+		r.noteIDs[strings.TrimPrefix(hrefOf(n.Node), "#")] = true
+	}
+	if n.block && !n.is(heading) && len(r.noteIDs) > 0 && r.noteIDs[markup.NodeAttr(n.Node, "id")] {
+		if n.tag == atom.Li {
+			n = &r.nodes[n.parent]
+		}
+		n.hints |= footnotes
+	}
+}
+
+func (r *reader) noteTraits(n *html.Node, parent int32) {
+	switch n.DataAtom {
+	case atom.Html:
+		r.english = strings.HasPrefix(strings.ToLower(markup.NodeAttr(n, "lang")), "en")
+	case atom.Head:
+		for c := range n.ChildNodes() {
+			r.noteTraits(c, parent)
+		}
+	case atom.Input:
+		r.password = r.password || strings.EqualFold(markup.NodeAttr(n, "type"), "password")
+	case atom.Script:
+		r.scripted = r.scripted || !strings.Contains(markup.NodeAttr(n, "type"), "json")
+	case atom.Noscript:
+		if source := ownText(n); len(source) > len(r.fallback) {
+			r.fallback = source
+		}
+	case atom.Link:
+		if markup.NodeAttr(n, "rel") == "canonical" {
+			r.home.canonical = hostOf(markup.NodeAttr(n, "href"))
+		}
+		r.noteLicence(n, parent)
+	case atom.Meta:
+		r.forwards = r.forwards || isForward(n)
+		r.noteLicence(n, parent)
+	case atom.A:
+		r.noteLicence(n, parent)
+	}
+}
+
+// hintsOf returns an element's hints in this context.
+func (in context) hintsOf(n *html.Node) (h hint) {
+	if href := hrefOf(n); strings.Contains(href, "#") {
+		h = link | fragment
+	} else if href != "" {
+		h = link
+	}
+	if in.code {
+		return h | hintsInCode(n)
+	}
+	h |= hintsOf(n, in.article)
+	switch {
+	case in.heading && h&fragment != 0:
+		h &^= boilerplate | link // a heading's link to itself is only its text
+	case in.heading:
+		h &^= aside
+	}
+	switch {
+	case isIconName(n, h):
+		h |= icon | ornament
+	case showsCode(n, h):
+		h |= code
+	}
+	return h
+}
+
+// enter returns the context inside an element.
+func (in context) enter(n *html.Node, h hint) context {
+	in.code = in.code || h&code != 0 || n.DataAtom == atom.Code
+	in.linked = (in.linked || h&link != 0) && !in.code
+	in.article = in.article || n.DataAtom == atom.Article || n.DataAtom == atom.Main || n.DataAtom == atom.Section
+	in.heading = in.heading || h&heading != 0
+	in.raised = in.raised || h&raised != 0
+	in.keepsLines = h&keepsLines != 0 || in.keepsLines && h&joinsLines == 0
+	return in
+}
+
+// weigh counts the bytes of s that are not spaces.
+func weigh(s string) (size int32) {
+	for i := range len(s) {
+		size += int32(uint32(' '-int32(s[i])) >> 31)
+	}
+	return size
+}

@@ -1,0 +1,139 @@
+package extract
+
+import "slices"
+
+// tidy drops the passages of the main part that are about the page or lead away from it. An index keeps its links.
+func (o *outline) tidy(top int, isIndex bool) {
+	o.readFlow(top)
+	o.dropAuthorBox()
+	o.dropPointedTo()
+	o.dropWhere(func(i int) bool { return o.interrupts(o.passages[i]) })
+	o.dropPreamble()
+
+	first, last := o.body()
+	o.dropWhere(func(i int) bool {
+		p := o.passages[i]
+		if i < first {
+			return o.isAboutPage(p) || !isIndex && p.isSignpost()
+		}
+		return i > last && !o.opensSection(i) && o.isAboutPage(p)
+	})
+	if !isIndex {
+		o.dropTail()
+	}
+}
+
+// body returns the first and last passages that are surely text. Without any, all count as such.
+func (o *outline) body() (first, last int) {
+	isBody := func(p passage) bool { return p.isSubstantial() && !o.isAboutPage(p) }
+	first, last = slices.IndexFunc(o.passages, isBody), len(o.passages)-1
+	for first >= 0 && !isBody(o.passages[last]) {
+		last--
+	}
+	return max(first, 0), last
+}
+
+// opensSection reports whether a passage has a heading of its own, as the author has in a manual page.
+func (o *outline) opensSection(i int) bool {
+	return o.passages[i-1].isHeading() && o.passages[i].link == 0
+}
+
+// isSignpost reports whether a passage before the text only leads elsewhere, as a category or a way back does.
+func (p passage) isSignpost() bool {
+	return p.isLinks() && p.hints&(heading|introduced) == 0 && !p.isItem()
+}
+
+// dropAuthorBox drops a last, short section that is headed "About the author".
+func (o *outline) dropAuthorBox() {
+	for i := len(o.passages) - 1; i >= max(len(o.passages)-authorPassages, len(o.passages)/2+1); i-- {
+		if o.opening(o.passages[i]).label == authorBox {
+			o.dropWhere(func(at int) bool { return at >= i })
+			return
+		}
+	}
+}
+
+// dropPointedTo drops the links under a label such as "Related:".
+func (o *outline) dropPointedTo() {
+	pointed := false
+	o.dropWhere(func(i int) bool {
+		p := o.passages[i]
+		if p.isLinks() {
+			return pointed
+		}
+		pointed = p.text < labelLength && o.opening(p).label == pointer
+		return false
+	})
+}
+
+// dropPreamble drops the few words above the headline: a site's motto, a section's name, a path.
+func (o *outline) dropPreamble() {
+	var size int32
+	for i, p := range o.passages {
+		if p.hints&headline != 0 {
+			o.dropWhere(func(at int) bool { return at < i })
+			return
+		}
+		size += p.text
+		if size > preambleLength || p.hints&(code|table) != 0 || p.isSubstantial() && o.endsWith(p, ".。") {
+			return
+		}
+	}
+}
+
+// dropTail drops the links to the site's other pages that follow the text.
+func (o *outline) dropTail() {
+	_, last := o.body()
+	for _, p := range slices.Backward(o.passages[last+1:]) {
+		switch {
+		case o.leadsAway(p):
+			o.drop(p)
+		case !p.isHeading():
+			return
+		}
+	}
+}
+
+func (o *outline) leadsAway(p passage) bool {
+	amidText := p.isItem() && !o.nodes[p.list].isLinks()
+	return p.isLinks() && !amidText && p.hints&(introduced|fragment) == 0 && !o.leavesSite(p.from, p.to)
+}
+
+// These follow the levels of headings, in the order of how much a passage heads.
+const (
+	labelRank = 7 + iota
+	textRank
+)
+
+// dropBareHeadings drops a heading or label over links that have all been dropped, such as "Related posts".
+func (o *outline) dropBareHeadings(top int) {
+	o.readFlow(top)
+	next, nextRank := int(o.nodes[top].end), 0
+	for _, p := range slices.Backward(o.passages) {
+		rank := o.rank(p)
+		headsNothing := 1 < rank && rank < textRank && nextRank <= rank
+		if headsNothing && (o.lostLinks(p.to, next) || nextRank == 0 && o.opening(p).isCall()) {
+			o.drop(p)
+		} else {
+			nextRank = rank
+		}
+		next = p.from
+	}
+}
+
+func (o *outline) rank(p passage) int {
+	switch n := &o.nodes[p.from]; {
+	case n.is(heading) && n.text < sentenceLength:
+		return n.level()
+	case p.text < labelLength && p.link == 0 && !p.isItem() && (o.endsWith(p, ":") || o.opening(p).isCall()):
+		return labelRank
+	}
+	return textRank
+}
+
+// lostLinks reports whether a range of nodes holds links that have been dropped.
+func (o *outline) lostLinks(from, to int) bool {
+	return slices.ContainsFunc(o.nodes[from:to], func(n node) bool {
+		return n.dropped && n.size > 0 && !n.is(ornament) && n.has(link)
+	})
+}

@@ -1,0 +1,41 @@
+package extract
+
+import (
+	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
+
+	"github.com/heedbot/heedbot/policy/internal/markup"
+)
+
+func firstElement(parent *html.Node) *html.Node { return elementFrom(parent.FirstChild) }
+
+func nextElement(n *html.Node) *html.Node { return elementFrom(n.NextSibling) }
+
+func elementFrom(n *html.Node) *html.Node {
+	for n != nil && n.Type != html.ElementNode {
+		n = n.NextSibling
+	}
+	return n
+}
+
+func elementBefore(n *html.Node) *html.Node {
+	n = n.PrevSibling
+	for n != nil && n.Type != html.ElementNode {
+		n = n.PrevSibling
+	}
+	return n
+}
+
+func ownText(n *html.Node) string {
+	if c := n.FirstChild; c != nil && c.Type == html.TextNode {
+		return c.Data
+	}
+	return ""
+}
+
+func hrefOf(n *html.Node) string {
+	if n.DataAtom != atom.A {
+		return ""
+	}
+	return markup.NodeAttr(n, "href")
+}
