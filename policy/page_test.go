@@ -40,7 +40,7 @@ func verdictFields(v policy.Verdict) map[string]string {
 		reasons = append(reasons, fmt.Sprint(r.Signal, " ", r.Where, " ", r.Rule))
 	}
 	return map[string]string{
-		"text": doc.Text, "title": doc.Title, "description": doc.Description, "canonical": doc.Canonical,
+		"text": doc.Text, "flag": doc.Flag, "title": doc.Title, "description": doc.Description, "canonical": doc.Canonical,
 		"excluded_elements": strconv.Itoa(doc.ExcludedElements), "skipped": v.Skipped, "needs": fmt.Sprint(v.Needs), "refused_by": fmt.Sprint(v.RefusedBy),
 		"links": strings.Join(v.Links, " "), "reasons": strings.Join(reasons, "; "), "warnings": strings.Join(v.Warnings, "; "),
 	}
@@ -54,6 +54,8 @@ func verdictFields(v policy.Verdict) map[string]string {
 //	= field: text    the field is this (\n and \t are escapes); ? means holds it, ! means lacks it
 //
 // Other lines are the body, where {bom}, {cr}, {esc} and {nul} stand for those characters.
+// Each {prose} is another paragraph, and {3*…*} is three copies with their numbers for %d. Pages are
+// extracted whole as text, unless a line above a file's first case is "content: main" or "format: markdown".
 // Each KEEP must come out somewhere in the verdict, and no DROP may.
 func TestPageCases(t *testing.T) {
 	files, _ := filepath.Glob("../testdata/pages/*.cases")
@@ -65,21 +67,43 @@ func TestPageCases(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		for _, source := range strings.Split(strings.ReplaceAll(string(data), "\r\n", "\n"), "\n=== ")[1:] {
+		parts := strings.Split(strings.ReplaceAll(string(data), "\r\n", "\n"), "\n=== ")
+		options := policy.Options{Content: policy.ContentAll, Format: policy.FormatText}
+		if strings.Contains(parts[0], "\ncontent: main") {
+			options.Content = policy.ContentMain
+		}
+		if strings.Contains(parts[0], "\nformat: markdown") {
+			options.Format = policy.FormatMarkdown
+		}
+		for _, source := range parts[1:] {
 			name, source, _ := strings.Cut(source, "\n")
-			t.Run(name, func(t *testing.T) { runPageCase(t, source) })
+			t.Run(name, func(t *testing.T) { runPageCase(t, options, expandMacros(source)) })
 		}
 	}
 }
 
+func expandMacros(source string) string {
+	source = copies.ReplaceAllStringFunc(source, func(macro string) string {
+		parts := copies.FindStringSubmatch(macro)
+		count, _ := strconv.Atoi(parts[1])
+		return numbered(parts[2], count)
+	})
+	for day := 1; strings.Contains(source, "{prose}"); day++ {
+		paragraph := fmt.Sprintf("<p>On day %d the pilots boarded at the outer buoy, where the swell is lower, and brought each vessel past the sand bar before the tide turned against them.</p>", day)
+		source = strings.Replace(source, "{prose}", paragraph, 1)
+	}
+	return source
+}
+
 var (
 	caseLine     = regexp.MustCompile(`(?m)^([>@=?!]) ([\w-]+(?: :)?):? ?(.*)\n?`)
+	copies       = regexp.MustCompile(`\{(\d+)\*(.*?)\*\}`)
 	placeholder  = regexp.MustCompile(`KEEP|DROP`)
 	specialChars = strings.NewReplacer("{bom}", "\ufeff", "{cr}", "\r", "{esc}", "\x1b", "{nul}", "\x00")
 	caseEscapes  = strings.NewReplacer(`\n`, "\n", `\t`, "\t")
 )
 
-func runPageCase(t *testing.T, source string) {
+func runPageCase(t *testing.T, options policy.Options, source string) {
 	var words []string
 	page := htmlPage(placeholder.ReplaceAllStringFunc(specialChars.Replace(caseLine.ReplaceAllString(source, "")), func(w string) string {
 		words = append(words, fmt.Sprintf("%s%dx", strings.ToLower(w), len(words)))
@@ -102,7 +126,7 @@ func runPageCase(t *testing.T, source string) {
 			}
 		}
 	}
-	v := openSite(t, policy.Options{Content: policy.ContentAll, Format: policy.FormatText}).Judge(page)
+	v := openSite(t, options).Judge(page)
 	if _, sealed := v.Permitted.Document(); sealed != v.Store {
 		t.Errorf("Store is %v, but sealed is %v", v.Store, sealed)
 	}
@@ -208,7 +232,7 @@ func TestNewRefusesBadOptions(t *testing.T) {
 func numbered(format string, n int) string {
 	var b strings.Builder
 	for i := range n {
-		fmt.Fprintf(&b, format, i)
+		b.WriteString(strings.ReplaceAll(format, "%d", strconv.Itoa(i)))
 	}
 	return b.String()
 }

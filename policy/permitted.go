@@ -12,7 +12,7 @@ type Document struct {
 	Parent           string    // the page above it, if a sitemap says
 	Language         string    // as a sitemap gives it
 	License          string    // an SPDX id, else the licence's URL, or empty
-	Flag             string    // why the text is likely junk: soft-404, needs-script, wall; or empty
+	Flag             string    // why the text is likely junk: listing, redirect, needs-script, soft-404, wall; or empty
 	Expires          time.Time // its unavailable_after date, or zero
 	RobotsSHA256     string    // of the robots.txt in force
 	ExcludedElements int       // how many parts the publisher's marks removed

@@ -11,8 +11,8 @@ import (
 	"github.com/heedbot/heedbot/policy/internal/decode"
 )
 
-// edition numbers heedbot's reading of the signals. Raise it when a release
-// hears a refusal that the last did not, so that no 304 confirms what that one stored.
+// edition numbers heedbot's reading of pages. Raise it when a release hears a refusal
+// that the last did not, or writes text differently, so that no 304 confirms what that one stored.
 const edition = 2
 
 // Stamp names the settings, site rules and release that a verdict on url's body

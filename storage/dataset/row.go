@@ -27,7 +27,7 @@ type Row struct {
 	License          string  `json:"license" parquet:"license" about:"As the page states it, else its seed; an SPDX id where there is one"`
 	Parent           string  `json:"parent" parquet:"parent" about:"The page above it, if a sitemap says"`
 	Canonical        string  `json:"canonical" parquet:"canonical" about:"The page's rel=canonical"`
-	Flag             string  `json:"flag" parquet:"flag" about:"Why the text is likely junk: soft-404, needs-script or wall"`
+	Flag             string  `json:"flag" parquet:"flag" about:"Why the text is likely junk: listing, redirect, needs-script, soft-404 or wall"`
 	Words            int64   `json:"words" parquet:"words" about:"Words in the text"`
 	SHA256           string  `json:"sha256" parquet:"sha256" about:"The hash of the text"`
 	ExcludedElements int64   `json:"excluded_elements" parquet:"excluded_elements" about:"How many parts the publisher's marks removed"`

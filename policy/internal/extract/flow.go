@@ -23,6 +23,9 @@ func (p passage) isLinks() bool {
 	return p.link > 0 && float32(p.link+2*(p.links-1)) > listLinks*float32(p.text)
 }
 
+// isOnlyLinks reports whether a passage has no room for a word outside its links.
+func (p passage) isOnlyLinks() bool { return p.link > 0 && p.text-p.link <= leastWord*p.links }
+
 func (p passage) hasShortLinks() bool { return p.link < menuLink*p.links }
 
 // isSubstantial reports whether a passage is a sentence at least, a table or code.

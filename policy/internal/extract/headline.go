@@ -68,7 +68,7 @@ func (n *node) level() int { return int(n.tag.String()[1] - '0') }
 
 // headlineOf returns the heading before the main part that stands for the page, if the part has none of its own; else 0.
 func (o *outline) headlineOf(top int) int {
-	if o.nodes[top].holds&(headline|titled) != 0 {
+	if o.nodes[top].holds&headline != 0 || o.nodes[o.openingHeading(top)].is(titled) {
 		return 0
 	}
 	lesser := 0

@@ -30,9 +30,9 @@ func (h *home) vote(href string) {
 
 // owns takes the commonest host for the site's own only where the page does not use relative links for that.
 func (h *home) owns(href string) bool {
-	const fewLinks = 8
+	const fewLinks, clearLead = 8, 3
 	host := hostOf(href)
-	return host == "" || host == h.canonical || host == h.commonest && h.relative < fewLinks
+	return host == "" || host == h.canonical || host == h.commonest && h.lead >= clearLead && h.relative < fewLinks
 }
 
 func isInPage(link *html.Node) bool { return strings.HasPrefix(hrefOf(link), "#") }

@@ -36,7 +36,8 @@ func (o *outline) markIntroduced() {
 	for i := 1; i < len(o.passages); i++ {
 		before, p := o.passages[i-1], o.passages[i]
 		links := cmp.Or(p.list, p.from)
-		if n := &o.nodes[links]; before.to <= links && n.block && n.isLinks() && o.introduces(before, n) {
+		n := &o.nodes[links]
+		if before.to <= links && p.isLinks() && (n.isLinks() || !p.isItem()) && !p.isHeading() && o.introduces(before, n) {
 			o.markAll(links, introduced)
 		}
 	}

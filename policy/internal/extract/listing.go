@@ -32,7 +32,7 @@ func (o *outline) isListing(top int) bool {
 
 func (c *census) count(at int) {
 	switch n := &c.nodes[at]; {
-	case n.is(contents) && n.text < n.size:
+	case n.is(contents):
 		c.countContents(at)
 	case n.dropped || n.text == 0 && n.holds&contents == 0:
 	case n.is(teaser) || c.isCard(at):
@@ -158,7 +158,7 @@ func (o *outline) linkText(at int) (size int32) {
 	return max(size, o.nodes[at].link)
 }
 
-// countContents counts the entries of a table of contents that was dropped, if they lead to other pages.
+// countContents counts the entries of a table of contents, dropped or not, if they lead to other pages.
 func (c *census) countContents(at int) {
 	for i := at; i < int(c.nodes[at].end); i++ {
 		if n := &c.nodes[i]; n.is(link) && !isInPage(n.Node) {

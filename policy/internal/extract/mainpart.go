@@ -21,9 +21,9 @@ func (o *outline) mainPart() int {
 		o.dropLinkLists(top)
 	}
 	o.tidy(top, isIndex)
-	o.dropCopies(top)
 	o.measure()
 	o.dropBareHeadings(top)
+	o.dropCopies(top)
 	return top
 }
 

@@ -31,8 +31,8 @@ func (o *outline) isSection(at int) bool {
 		if n.dropped || n.text == 0 {
 			continue
 		}
-		if h := o.openingHeading(i); h != 0 {
-			current = h
+		if h := o.openingHeading(i); h > 0 {
+			current = o.nodes[h].tag
 		}
 		if i == at {
 			own = current
@@ -46,12 +46,12 @@ func (o *outline) isSection(at int) bool {
 	return own != 0 && ranks[own] > 0
 }
 
-// openingHeading returns the tag of the heading that an element is or starts with, or 0.
-func (o *outline) openingHeading(at int) atom.Atom {
+// openingHeading returns the heading that an element is or starts with, or 0.
+func (o *outline) openingHeading(at int) int {
 	for i := at; i < min(int(o.nodes[at].end), at+2*nearby); i++ {
 		n := &o.nodes[i]
 		if n.is(heading) {
-			return n.tag
+			return i
 		}
 		if n.isWords() {
 			break

@@ -1,6 +1,7 @@
 package extract
 
 import (
+	"net/url"
 	"strings"
 
 	"golang.org/x/net/html"
@@ -14,6 +15,7 @@ type reader struct {
 	*outline
 	unfold  bool // read the hidden elements that a script would show
 	fold    fold
+	ids     map[string]bool // all that the page has, gathered only if need be
 	noteIDs map[string]bool // to which the footnote marks so far lead
 }
 
@@ -65,7 +67,7 @@ func (r *reader) element(n *html.Node, parent int32, in context) {
 	if Invisible(n) && (!r.unfold || !r.awaitsScript(n)) {
 		return
 	}
-	at, hints := len(r.nodes), in.hintsOf(n)
+	at, hints := len(r.nodes), r.hintsOf(n, in)
 	inside := in.enter(n, hints)
 	r.nodes = append(r.nodes, node{
 		Node: n, tag: n.DataAtom, parent: parent, hints: hints,
@@ -139,8 +141,8 @@ func (r *reader) noteTraits(n *html.Node, parent int32) {
 	}
 }
 
-// hintsOf returns an element's hints in this context.
-func (in context) hintsOf(n *html.Node) (h hint) {
+// hintsOf returns an element's hints in its context.
+func (r *reader) hintsOf(n *html.Node, in context) (h hint) {
 	if href := hrefOf(n); strings.Contains(href, "#") {
 		h = link | fragment
 	} else if href != "" {
@@ -150,11 +152,14 @@ func (in context) hintsOf(n *html.Node) (h hint) {
 		return h | hintsInCode(n)
 	}
 	h |= hintsOf(n, in.article)
-	switch {
-	case in.heading && h&fragment != 0:
-		h &^= boilerplate | link // a heading's link to itself is only its text
-	case in.heading:
+	if in.heading {
 		h &^= aside
+	}
+	if in.heading && h&fragment != 0 {
+		h &^= boilerplate
+		if r.leadsNearby(n) {
+			h &^= link // a heading's link to itself is only its text
+		}
 	}
 	switch {
 	case isIconName(n, h):
@@ -163,6 +168,19 @@ func (in context) hintsOf(n *html.Node) (h hint) {
 		h |= code
 	}
 	return h
+}
+
+// leadsNearby reports whether a link leads to a place on its own page.
+func (r *reader) leadsNearby(link *html.Node) bool {
+	_, id, _ := strings.Cut(hrefOf(link), "#")
+	id, _ = url.PathUnescape(id)
+	if heading := link.Parent; id == markup.NodeAttr(heading, "id") || id == markup.NodeAttr(heading.Parent, "id") {
+		return true
+	}
+	if r.ids == nil {
+		r.ids = idsIn(r.nodes[0].Node)
+	}
+	return r.ids[id]
 }
 
 // enter returns the context inside an element.

@@ -41,18 +41,10 @@ func TestMarkdown(t *testing.T) {
 func TestTextStaysText(t *testing.T) {
 	pieces := strings.Split("a|b|é|1|.|)|(|[|]|:|!|*|**|_|__|`|```|~|~~~|#|-|---|+|=|\\|&lt;|>|&amp;|amp;|/|@|x| | | |<br>|<i>|</i>|<code>|</code>", "|")
 	pieces = append(pieces, "|")
-	frames := []string{"<p>%", "<h2>%</h2>", "<ul><li>%<li>%</ul>", "<blockquote>%</blockquote>", "<ol><li><pre>%</pre></ol>", "<table><tr><th>%<th>z<tr><td>%<td>%</table>"}
 	markdown := goldmark.New(goldmark.WithExtensions(extension.Table, extension.Strikethrough, extension.TaskList))
 	random, failures := rand.New(rand.NewPCG(1, 2)), 0
 	for range 20000 {
-		source := frames[random.IntN(len(frames))]
-		for strings.Contains(source, "%") {
-			var text strings.Builder
-			for range 1 + random.IntN(9) {
-				text.WriteString(pieces[random.IntN(len(pieces))])
-			}
-			source = strings.Replace(source, "%", text.String(), 1)
-		}
+		source := randomSource(random, pieces)
 		root := parse(t, source)
 		written := Page(root, Options{All: true, Markdown: true}).Text
 		var back bytes.Buffer
@@ -66,6 +58,39 @@ func TestTextStaysText(t *testing.T) {
 			}
 		}
 	}
+}
+
+// TeX is not escaped, and must not be a way to put tags, links or images into the Markdown.
+func TestTeXHoldsNoMarkup(t *testing.T) {
+	pieces := strings.Split("$|$$|\\(|\\)|\\[|\\]|\\|&lt;|&lt;b|&lt;/|&lt;!--|-->|>|a|_|^|@x.y|:|=|[|]|](|)|!|`| |<br>|<s>|<sup>|</sup>|<code>|</code>|<math><mi>|</math>", "|")
+	markdown := goldmark.New(goldmark.WithExtensions(extension.Table, extension.Strikethrough))
+	random := rand.New(rand.NewPCG(3, 4))
+	for range 20000 {
+		source := randomSource(random, pieces)
+		written := Page(parse(t, source), Options{All: true, Markdown: true}).Text
+		var back bytes.Buffer
+		if err := markdown.Convert([]byte(written), &back); err != nil {
+			t.Fatal(err)
+		}
+		for _, markup := range []string{"<a ", "<img", "raw HTML omitted"} {
+			if strings.Contains(back.String(), markup) {
+				t.Fatalf("%s\nwritten as %q\nreads %q", source, written, &back)
+			}
+		}
+	}
+}
+
+func randomSource(random *rand.Rand, pieces []string) string {
+	frames := []string{"<p>%", "<h2>%</h2>", "<ul><li>%<li>%</ul>", "<blockquote>%</blockquote>", "<ol><li><pre>%</pre></ol>", "<table><tr><th>%<th>z<tr><td>%<td>%</table>"}
+	source := frames[random.IntN(len(frames))]
+	for strings.Contains(source, "%") {
+		var text strings.Builder
+		for range 1 + random.IntN(9) {
+			text.WriteString(pieces[random.IntN(len(pieces))])
+		}
+		source = strings.Replace(source, "%", text.String(), 1)
+	}
+	return source
 }
 
 func wordsOf(root *html.Node) []string { return strings.Fields(Text(root)) }

@@ -70,7 +70,7 @@ func (o *outline) looksLikeTeaser(at int) bool {
 // isTitle reports whether an element is all a link to another of the site's pages.
 func (o *outline) isTitle(at int) bool {
 	n := &o.nodes[at]
-	return n.text > 0 && n.link == n.text && !n.has(fragment) && !o.leavesSite(at, int(n.end))
+	return n.text > 0 && n.link == n.text && !o.leavesSite(at, int(n.end))
 }
 
 // breaksOff reports a text that ends in an ellipsis, or a link to the rest.

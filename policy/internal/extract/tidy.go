@@ -40,7 +40,7 @@ func (o *outline) opensSection(i int) bool {
 
 // isSignpost reports whether a passage before the text only leads elsewhere, as a category or a way back does.
 func (p passage) isSignpost() bool {
-	return p.isLinks() && p.hints&(heading|introduced) == 0 && !p.isItem()
+	return p.isOnlyLinks() && p.hints&(heading|introduced) == 0 && !p.isItem()
 }
 
 // dropAuthorBox drops a last, short section that is headed "About the author".
@@ -96,7 +96,7 @@ func (o *outline) dropTail() {
 
 func (o *outline) leadsAway(p passage) bool {
 	amidText := p.isItem() && !o.nodes[p.list].isLinks()
-	return p.isLinks() && !amidText && p.hints&(introduced|fragment) == 0 && !o.leavesSite(p.from, p.to)
+	return p.isOnlyLinks() && !amidText && p.hints&(introduced|fragment) == 0 && !o.leavesSite(p.from, p.to)
 }
 
 // These follow the levels of headings, in the order of how much a passage heads.
@@ -111,14 +111,21 @@ func (o *outline) dropBareHeadings(top int) {
 	next, nextRank := int(o.nodes[top].end), 0
 	for _, p := range slices.Backward(o.passages) {
 		rank := o.rank(p)
-		headsNothing := 1 < rank && rank < textRank && nextRank <= rank
-		if headsNothing && (o.lostLinks(p.to, next) || nextRank == 0 && o.opening(p).isCall()) {
+		if rank < textRank && p.hints&(headline|titled) == 0 && o.headsNothing(p, nextRank <= rank, next) {
 			o.drop(p)
 		} else {
 			nextRank = rank
 		}
 		next = p.from
 	}
+}
+
+// headsNothing reports whether a heading or label has lost its links. One that is a call, such as "Related", heads no text that follows them.
+func (o *outline) headsNothing(p passage, emptySection bool, next int) bool {
+	if o.opening(p).isCall() {
+		return emptySection || o.opening(p).label == pointer && o.lostLinks(p.to, next)
+	}
+	return emptySection && o.lostLinks(p.to, next)
 }
 
 func (o *outline) rank(p passage) int {

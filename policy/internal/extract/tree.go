@@ -39,3 +39,16 @@ func hrefOf(n *html.Node) string {
 	}
 	return markup.NodeAttr(n, "href")
 }
+
+// idsIn returns the names that a link may lead to.
+func idsIn(root *html.Node) map[string]bool {
+	ids := map[string]bool{}
+	for n := range root.Descendants() {
+		for _, a := range n.Attr {
+			if a.Key == "id" || a.Key == "name" {
+				ids[a.Val] = true
+			}
+		}
+	}
+	return ids
+}
