@@ -2,6 +2,8 @@ package policy
 
 import (
 	"cmp"
+	"fmt"
+	"regexp"
 	"slices"
 
 	"golang.org/x/net/html"
@@ -63,9 +65,12 @@ func (r *reader) readFrames(e *evidence, depth int) error {
 func (r *reader) isHiddenFrame(n *html.Node) bool {
 	// To the extractor, every iframe is invisible by its name alone.
 	asBlock := &html.Node{Type: html.ElementNode, DataAtom: atom.Div, Attr: n.Attr}
-	noRoom := markup.NodeAttr(n, "width") == "0" || markup.NodeAttr(n, "height") == "0"
-	return noRoom || extract.Invisible(asBlock) || r.hides(n.Parent)
+	sizes := fmt.Sprintf("width:%s;height:%s;%s", markup.NodeAttr(n, "width"), markup.NodeAttr(n, "height"), markup.NodeAttr(n, "style"))
+	return noRoom.MatchString(sizes) || markup.NodeAttr(n, "aria-hidden") == "true" || extract.Invisible(asBlock) || r.hides(n.Parent)
 }
+
+// noRoom matches a width or height of at most a pixel.
+var noRoom = regexp.MustCompile(`(?i)(^|;)\s*(max-)?(width|height)\s*:\s*(0[a-z%]*|1(px)?)\s*(;|!|$)`)
 
 // hides reports whether an element, or one around it in its document, is invisible.
 func (r *reader) hides(n *html.Node) bool {

@@ -45,7 +45,7 @@ func TestUndeclaredCharsets(t *testing.T) {
 		{"big5", "港口的管理人每天都把進來的船和當天的天氣記下來。他早上來得很早，晚上也是最後一個走的。"},
 		{"euc-kr", "항구 관리인은 들어오는 배와 그날의 날씨를 매일 기록합니다. 그는 아침 일찍 와서 밤늦게까지 일합니다."},
 		{"iso-8859-2", polish}, {"windows-1250", polish},
-		{"windows-1252", "café"}, {"windows-1252", "×"}, {"windows-1252", "© Müller"},
+		{"windows-1252", "café"}, {"windows-1252", "×"}, {"windows-1252", "© 2001 Acme"}, {"windows-1252", "€70 × £3"}, {"windows-1252", "© Müller"},
 		{"windows-1252", "Le gardien du port note chaque jour les bateaux et la météo. Il arrive très tôt."},
 	} {
 		text := encoded(t, c[0], c[1])

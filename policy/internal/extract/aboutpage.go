@@ -2,10 +2,9 @@ package extract
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 	"unicode"
-
-	"golang.org/x/net/html/atom"
 )
 
 // opening returns how a short passage starts.
@@ -32,7 +31,7 @@ func (o *outline) mayHaveLabel(p passage) bool {
 // interrupts reports whether a passage is no part of the text, wherever it stands.
 func (o *outline) interrupts(p passage) bool {
 	if p.hints&pager != 0 && p.text < labelledLength && !p.isHeading() {
-		return !o.endsWith(p, sentenceEnds)
+		return p.text-p.link < leastSentence*p.links && !o.endsWith(p, sentenceEnds)
 	}
 	if p.isItem() || p.link == 0 && p.text > sentenceLength {
 		return false
@@ -43,9 +42,9 @@ func (o *outline) interrupts(p passage) bool {
 	case advert:
 		return start.isBare() && !p.isHeading()
 	case imageBy:
-		return start.colon && p.text < labelLength && isNames(start.rest)
+		return start.colon && p.text < labelLength && isNames(start.rest) && !p.isHeading()
 	case languageBar:
-		return start.colon && p.hasShortLinks()
+		return start.colon && p.hasShortLinks() && (p.links > 1 || start.words > 1)
 	case skipLink:
 		return p.isLinks()
 	}
@@ -61,24 +60,27 @@ var (
 
 // isAboutPage reports a date, a byline, tags or an appeal to the reader. Amid the text, the same words would be part of it.
 func (o *outline) isAboutPage(p passage) bool {
-	if p.isHeading() || p.isItem() && o.nodes[p.list].tag == atom.Dl {
-		return false
-	}
 	start, sentence := o.opening(p), o.endsWith(p, sentenceEnds)
 	switch {
+	case p.hints&(heading|footnotes|code|table) != 0 || p.text > labelledLength:
+		return false
 	case p.hints&translation != 0 && p.hasShortLinks() && p.text-p.link < labelLength:
 		return true
+	case p.isItem():
+		return false
 	case start.isCall():
-		return start.isBare() || p.isLinks() || !sentence && (p.link > 0 || p.text < labelLength && !p.isItem())
+		return start.isBare() || p.isLinks() || !sentence && (p.link > 0 || p.text < labelLength)
 	case start.label == stamp || start.label == imageBy:
 		return start.isStamp(p, sentence)
 	}
-	if p.text > labelledLength || p.hints&(code|table) != 0 {
-		return false
-	}
 	line := o.excerpt(p.from, p.to, 2*labelLength)
-	isDate := p.text < labelLength && !p.isItem() && !sentence && day.MatchString(line) && longWords(line) <= 1
-	return isDate || strings.HasPrefix(line, "©")
+	return p.text < labelLength && !sentence && isDate(line) || strings.HasPrefix(line, "©")
+}
+
+// isDate reports a line that names a day, and says no more of it than its weekday and time.
+func isDate(line string) bool {
+	words := slices.DeleteFunc(strings.FieldsFunc(line, isNotLetter), func(word string) bool { return len(word) <= leastWord })
+	return day.MatchString(line) && !strings.Contains(line, ": ") && (len(words) <= 1 || len(words) == 2 && isNames(line))
 }
 
 // isStamp tells "Updated 3 May 2020" and "By Ann Lee" from sentences that start with the same word.
@@ -87,7 +89,7 @@ func (o opening) isStamp(p passage, sentence bool) bool {
 	case o.colon:
 		return 2*p.link > p.text || p.links > 1 || longWords(o.rest) <= 2
 	case o.words > 1:
-		return p.link > 0 || year.MatchString(o.rest) || isNames(o.rest)
+		return p.link > 0 || isNames(o.rest) || year.MatchString(o.rest) && longWords(o.rest) <= 1
 	case sentence:
 		return p.link > 0 && isNames(o.rest)
 	}

@@ -68,7 +68,7 @@ func (o *outline) isClutter(n *node, h hint, share float32) bool {
 	switch {
 	case h&ornament != 0:
 		return true
-	case o.isWordOfSentence(n) || n.isCallout() || n.wrapsContent(share):
+	case o.isWordOfSentence(n) || o.isCallout(n) || n.wrapsContent(share):
 		return false
 	case h&chrome != 0:
 		return share < chromeShare
@@ -98,17 +98,22 @@ func (o *outline) isWordOfSentence(n *node) bool {
 }
 
 // isCallout reports whether an aside is running text that stands in the flow of a text.
-func (n *node) isCallout() bool {
-	onlyAside := n.hints&boilerplate&^chrome == sidebar
+func (o *outline) isCallout(n *node) bool {
+	onlyAside := n.hints&boilerplate&^chrome == sidebar || n.tag == atom.Details && !n.is(notice|menu)
 	hasForm := n.holds&control != 0 && n.holds&code == 0
 	if !onlyAside || hasForm || n.link*4 > n.text || n.prose == 0 {
 		return false
 	}
-	return isInFlow(elementBefore(n.Node)) || isInFlow(nextElement(n.Node))
+	before, after := elementBefore(n.Node), nextElement(n.Node)
+	amidArticle := o.nodes[n.parent].is(body|story) && before != nil && after != nil && before.DataAtom == after.DataAtom
+	return amidArticle || isInFlow(before) || isInFlow(after)
 }
 
 func isInFlow(n *html.Node) bool {
-	return n != nil && n.FirstChild != nil && n.DataAtom != atom.H1 && tagHints(n.DataAtom)&(paragraph|heading|code) != 0
+	if n == nil || n.FirstChild == nil || n.DataAtom == atom.H1 {
+		return false
+	}
+	return n.DataAtom == atom.Figure || n.DataAtom == atom.Blockquote || tagHints(n.DataAtom)&(paragraph|heading|code|list) != 0
 }
 
 // isWidget reports whether a name that often means clutter is here a page builder's word for any block.

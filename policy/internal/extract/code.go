@@ -62,7 +62,7 @@ func (r *renderer) codeBlock(at int) {
 		return
 	}
 	r.endLine()
-	source := codeText{outline: r.outline, out: r.scratch[:0], keepsLines: r.nodes[at].hints&keepsLines != 0}
+	source := codeText{outline: r.outline, out: r.scratch[:0], markdown: r.markdown, keepsLines: r.nodes[at].hints&keepsLines != 0}
 	source.children(at)
 	r.scratch = source.out
 	text := bytes.TrimRight(bytes.TrimLeft(r.scratch, "\n"), " \t\n")
@@ -103,6 +103,9 @@ func (r *renderer) language(at int) string {
 	return ""
 }
 
+// maxClasses bounds the bytes that are read of a wrapper's classes, as they are for each block in it.
+const maxClasses = 500
+
 var languagePrefixes = [...]string{"language-", "lang-", "highlight-source-", "highlight-", "brush:", "src-"}
 
 func languageOf(n *html.Node) string {
@@ -111,7 +114,8 @@ func languageOf(n *html.Node) string {
 		return languageName(name)
 	}
 	previous := ""
-	for class := range strings.FieldsSeq(markup.NodeAttr(n, "class")) {
+	classes := markup.NodeAttr(n, "class")
+	for class := range strings.FieldsSeq(classes[:min(len(classes), maxClasses)]) {
 		if previous == "brush:" || previous == "sourceCode" {
 			return languageName(class)
 		}

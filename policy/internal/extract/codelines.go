@@ -15,7 +15,8 @@ func showsCode(n *html.Node, h hint) bool {
 	named := h&codeName != 0 && (n.DataAtom == atom.Div || n.DataAtom == atom.Table)
 	switch {
 	case n.DataAtom == atom.Code:
-		return standsAlone(n) && (hasLineBreak(n) || h&(keepsLines|styledBlock) != 0 && strings.Contains(ownText(n), "\n") || isMadeOfLines(n))
+		styled := h&(keepsLines|styledBlock) != 0 && strings.Contains(ownText(n), "\n")
+		return markup.IsBlock(n.Parent.DataAtom) && isOnlyChild(n) && (styled || hasLineBreak(n) || isMadeOfLines(n))
 	case n.DataAtom == atom.Div && h&keepsLines != 0:
 		return named || h&typeset != 0 && (firstElement(n) != nil || strings.Contains(ownText(n), "\n "))
 	}
@@ -27,9 +28,8 @@ func isJustCode(class string) bool {
 	return class == "code" || class == "codeblock" || class == "code-block"
 }
 
-// standsAlone reports whether an element is all that its block holds.
-func standsAlone(n *html.Node) bool {
-	return markup.IsBlock(n.Parent.DataAtom) && isEdge(n.PrevSibling, n.Parent.FirstChild) && isEdge(n.NextSibling, n.Parent.LastChild)
+func isOnlyChild(n *html.Node) bool {
+	return isEdge(n.PrevSibling, n.Parent.FirstChild) && isEdge(n.NextSibling, n.Parent.LastChild)
 }
 
 // isEdge reports whether a neighbour is missing, or is only the space at one end of its parent.
@@ -73,6 +73,7 @@ func isMadeOfLines(n *html.Node) bool {
 type codeText struct {
 	*outline
 	out        []byte
+	markdown   bool
 	keepsLines bool // the line breaks of the source are those of the code
 }
 
@@ -84,19 +85,24 @@ func (l *codeText) children(at int) {
 		case n.tag == atom.Br:
 			l.out = append(l.out, '\n')
 		case n.is(ornament) || n.tag == atom.Button:
-		case n.is(struck) && l.firstRune(i) != '-':
-			// A fence cannot strike text. Only a line of a diff says by itself that it is gone.
+		case n.is(struck) && l.firstRune(i) != '-': // a line of a diff says by itself that it is gone
+			if l.markdown && n.size > 0 {
+				l.between(i, notation{"~~", "~~"})
+			}
 		case n.isScript():
-			how := l.notationOf(i, l.out)
-			l.out = append(l.out, how.open...)
-			l.children(i)
-			l.out = append(l.out, how.close...)
-		case n.is(codeLine) || n.block && n.tag != atom.Td:
+			l.between(i, l.notationOf(i, l.out))
+		case n.block && n.tag != atom.Td || n.is(codeLine) && (l.atLineStart() || n.PrevSibling != nil && n.PrevSibling.Type == html.ElementNode):
 			l.line(i)
 		default:
 			l.children(i)
 		}
 	}
+}
+
+func (l *codeText) between(at int, how notation) {
+	l.out = append(l.out, how.open...)
+	l.children(at)
+	l.out = append(l.out, how.close...)
 }
 
 func (l *codeText) text(at int) {

@@ -17,7 +17,8 @@ func (o *outline) dropComments() {
 	o.measure()
 }
 
-var commentCount = regexp.MustCompile(`(?i)^(\d+|one) (comments?|responses?|thoughts? on|kommentare?|gedanken zu|commentaires?|comentarios?|comentários?|commenti|reacties?)\b( ?$|.{0,8}["“„«»])|^(comments|kommentare|commentaires|comentarios) ?\(\d+\)$`)
+var commentCount = regexp.MustCompile(`(?i)^(\d+|one) (comments?|kommentare?|commentaires?|comentarios?|comentários?|commenti|reacties?)( ?$|.{0,8}["“„«»])|` +
+	`^(\d+|one) (responses? to|thoughts? on|gedanken zu) ["“„«»]|^(comments|kommentare|commentaires|comentarios) ?\(\d+\)$`)
 
 // markCountedComments takes all that follows a heading such as "12 comments" for them, whatever its name.
 func (o *outline) markCountedComments() {
@@ -41,6 +42,8 @@ func (o *outline) hasArticle() bool {
 		switch {
 		case n.dropped:
 			i = int(n.end)
+		case n.is(forum) && n.holds&headline != 0 && n.holds&comments != 0:
+			return false
 		case n.is(comments) && n.holds&(headline|landmark) == 0:
 			inComments += n.prose
 			wrapped = wrapped || !n.peer && n.prose > 0
@@ -53,6 +56,6 @@ func (o *outline) hasArticle() bool {
 		}
 	}
 	root := &o.nodes[0]
-	shortPost := before > sentenceLength && root.holds&forum == 0 && (wrapped || root.holds&(story|body) != 0)
+	shortPost := before > sentenceLength && root.holds&(forum|replies) == 0 && (wrapped || root.holds&(story|body) != 0)
 	return shortPost || root.prose-inComments > articleLength || inComments < (1-commentsShare)*root.prose
 }

@@ -23,7 +23,7 @@ func (w *lines) escapeRun(last bool) {
 		c, end := s[i], i+1
 		if c == '$' || c == '\\' {
 			if end := formulas.endOf(s[:size], i); end > i {
-				out, i = w.appendTeX(out, s[i:end]), end
+				out, i = w.appendTeX(out, s[i:], end-i), end
 				continue
 			}
 		}
@@ -120,7 +120,7 @@ func blockMarker(line []byte) int {
 	case '[':
 		// A link definition or a task's box.
 		_, rest, closed := bytes.Cut(line, []byte("]"))
-		starts = !closed || bytes.HasPrefix(rest, []byte(":")) || len(line)-len(rest) == 3 && bytes.ContainsAny(line[1:2], " xX")
+		starts = !closed || bytes.Contains(line, []byte("]:")) || len(line)-len(rest) == 3 && bytes.ContainsAny(line[1:2], " xX")
 	default:
 		n := 0
 		for n < len(line) && line[n]-'0' < 10 {

@@ -50,7 +50,7 @@ func (o *outline) flow(passages []passage, at, inList int) []passage {
 		case n.dropped || n.text == 0 && !n.is(formula):
 		case inRun:
 			passages[len(passages)-1].add(n)
-		case n.isLeaf() || n.is(code|heading) || n.is(table) && o.isData(i):
+		case n.isLeaf() || n.is(code|heading) || n.isShortRow() || n.is(table) && o.isData(i):
 			passages = append(passages, passage{from: i, list: inList})
 			passages[len(passages)-1].add(n)
 			inRun = inline

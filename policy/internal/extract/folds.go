@@ -13,11 +13,11 @@ import (
 // awaitsScript reports whether a hidden element is content that a script would show:
 // a tab, a folded answer, or what React sends late and then moves into place.
 func (r *reader) awaitsScript(n *html.Node) bool {
-	if n.DataAtom != atom.Div && n.DataAtom != atom.Section && n.DataAtom != atom.Dd && n.DataAtom != atom.P {
-		return false
-	}
 	id := markup.NodeAttr(n, "id")
-	return strings.HasPrefix(id, "S:") || hintsOf(n, true)&panel != 0 || r.answersFold(id)
+	if n.DataAtom == atom.Div || n.DataAtom == atom.Section {
+		return strings.HasPrefix(id, "S:") || hintsOf(n, true)&panel != 0 || r.answersFold(id)
+	}
+	return markup.IsBlock(n.DataAtom) && r.answersFold(id)
 }
 
 // A fold is the last question that was read, which a click would answer.
@@ -42,14 +42,18 @@ func (r *reader) noteQuestion(at int, in context) {
 		return
 	}
 	titles := in.heading || n.holds&heading != 0 || r.nodes[n.parent].tag == atom.Dt
-	if titles || n.is(toggle|panel) && isQuestion(r.line(at, labelledLength)) {
+	text := r.line(at, labelledLength)
+	if titles || strings.ContainsAny(text, "?？؟") || n.is(toggle|panel) && isTopic(text) {
 		n.hints &^= control
 		r.fold = fold{end: len(r.nodes), controls: markup.NodeAttr(n.Node, "aria-controls")}
 	}
 }
 
-// isQuestion reports a question, or words that are too many to name a control such as "Show more".
-func isQuestion(text string) bool {
-	const controlWords = 3
-	return strings.ContainsAny(text, "?？؟") || len(strings.Fields(text)) > controlWords
+var commands = setOf(`show hide open close toggle view see read load more expand select choose sort filter search share sign log my all main`)
+
+// isTopic reports words that name a subject, as "Shipping times" does and "Show more" does not.
+func isTopic(text string) bool {
+	first, rest := cutWord(text)
+	second, _ := cutWord(rest)
+	return second != "" && !commands[strings.ToLower(first)]
 }

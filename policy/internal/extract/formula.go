@@ -2,6 +2,7 @@ package extract
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"golang.org/x/net/html"
@@ -9,6 +10,9 @@ import (
 
 	"github.com/heedbot/heedbot/policy/internal/markup"
 )
+
+// maxBrokenTeX bounds a formula that is written over several lines, in bytes.
+const maxBrokenTeX = 4000
 
 // formula writes an element as TeX if it is a formula, and reports whether it did.
 func (r *renderer) formula(at int) bool {
@@ -25,7 +29,8 @@ func (r *renderer) formula(at int) bool {
 	if r.markdown && r.codeDepth == 0 {
 		r.begin()
 		r.endRun(false)
-		r.out = r.appendTeX(r.out, []byte(dollars+tex+dollars))
+		tex = dollars + tex + dollars
+		r.out = r.appendTeX(r.out, []byte(tex+"`"), len(tex)) // anything may follow
 		r.runAt = len(r.out)
 	} else {
 		r.words(tex)
@@ -45,7 +50,7 @@ func (r *renderer) tex(at int) (tex string, display bool) {
 			tex = r.mathMLAsTeX(at)
 		}
 		return tex, markup.NodeAttr(n.Node, "display") == "block"
-	case n.tag == atom.Img && (r.intact || picturesMathML(n.Node)):
+	case n.tag == atom.Img && r.intact:
 		tex = markup.NodeAttr(n.Node, "alt")
 		if inner, display := withoutDelimiters(tex); inner != "" {
 			return inner, display
@@ -53,19 +58,21 @@ func (r *renderer) tex(at int) (tex string, display bool) {
 		return tex, hasWord(n.Node, "display")
 	case int(n.end) == at+2 && r.nodes[at+1].Type == html.TextNode:
 		return withoutDelimiters(strings.TrimSpace(r.nodes[at+1].Data))
+	case n.size < maxBrokenTeX && r.isBrokenTeX(at):
+		return withoutDelimiters(r.line(at, 4*maxBrokenTeX))
 	}
 	return "", false
 }
 
 // withoutDelimiters returns the TeX of a source that MathJax would typeset, or "".
 func withoutDelimiters(source string) (tex string, display bool) {
-	if strings.HasPrefix(source, `\begin{`) {
+	if strings.HasPrefix(source, `\begin{`) && strings.HasSuffix(source, "}") {
 		return source, true
 	}
 	for i, ends := range texEnds {
 		rest, opens := strings.CutPrefix(source, ends.open)
 		tex, closes := strings.CutSuffix(rest, ends.close)
-		if opens && closes {
+		if opens && closes && !strings.Contains(tex, ends.close) {
 			return tex, i < 2
 		}
 	}
@@ -83,16 +90,20 @@ func annotation(math *html.Node) string {
 	return ""
 }
 
-// picturesMathML reports whether an image shows the hidden MathML just before it, as in MediaWiki.
-// Neither has then been cut, so the image's TeX is a copy of nothing else.
-func picturesMathML(img *html.Node) bool {
-	if img.PrevSibling == nil {
+// hidesPicturedMathML reports a hidden wrapper of MathML before a picture of the formula, as in MediaWiki.
+// Where the picture's TeX may not be read, what is left of the MathML says the same.
+func hidesPicturedMathML(n *html.Node) bool {
+	math, picture := firstElement(n), nextElement(n)
+	return math != nil && math.DataAtom == atom.Math && isOnlyChild(math) &&
+		picture != nil && picture.DataAtom == atom.Img && hintsOf(picture, true)&formula != 0
+}
+
+// isBrokenTeX reports whether a block starts as displayed TeX does, and has only text and line breaks.
+func (o *outline) isBrokenTeX(at int) bool {
+	n := &o.nodes[at]
+	start := strings.TrimSpace(ownText(n.Node))
+	if !n.block || !strings.HasPrefix(start, "$$") && !strings.HasPrefix(start, `\`) || !hasLineBreak(n.Node) {
 		return false
 	}
-	for c := range img.PrevSibling.ChildNodes() {
-		if c.DataAtom == atom.Math {
-			return markup.NodeAttr(c, "alttext") == markup.NodeAttr(img, "alt")
-		}
-	}
-	return false
+	return !slices.ContainsFunc(o.nodes[at+1:n.end], func(c node) bool { return c.Type != html.TextNode && c.tag != atom.Br })
 }

@@ -37,6 +37,7 @@ const (
 	body       // named as an article's text
 	story      // an article element
 	forum      // a thread, whose replies are content
+	replies    // named as replies or answers
 	headline   // an h1
 	titled     // a heading that says what the page's title does
 	titleName  // named as a title
@@ -66,7 +67,8 @@ const (
 	image
 	icon
 	italic
-	raised // a sup or sub element
+	raised  // a superscript or subscript
+	lowered // the latter
 	struck
 	formula
 	code     // a block of it
@@ -87,7 +89,7 @@ const (
 	// boilerplate are the hints for which an element may be dropped.
 	boilerplate = chrome | clutter | menu | sidebar | aside | comments | byline | control | credit | footer | notice
 	// byID are the hints that an id can give. Ids are seldom for styles.
-	byID = boilerplate | header | contents | forum | note | footnotes | panel | codeName
+	byID = boilerplate | header | contents | forum | replies | note | footnotes | panel | codeName
 )
 
 func hintsOf(n *html.Node, inArticle bool) hint {
@@ -164,8 +166,10 @@ func tagHints(tag atom.Atom) hint {
 		return image
 	case atom.I, atom.Em, atom.Var:
 		return italic
-	case atom.Sup, atom.Sub:
+	case atom.Sup:
 		return raised
+	case atom.Sub:
+		return raised | lowered
 	case atom.Del, atom.S, atom.Strike:
 		return struck
 	case atom.Math:
@@ -263,7 +267,7 @@ func isSectionName(class string) bool {
 
 // hintsInCode returns the few hints that count inside code, where classes such as "comment" name tokens.
 func hintsInCode(n *html.Node) hint {
-	h := tagHints(n.DataAtom) & (struck | raised)
+	h := tagHints(n.DataAtom) & (struck | raised | lowered)
 	if class := markup.NodeAttr(n, "class"); class != "" {
 		h |= classHints(class) & (gutter | ornament | codeLine)
 	}

@@ -42,7 +42,7 @@ var labelPhrases = map[label]string{
 		teilen|artikel teilen|beitrag teilen|diesen artikel teilen|gefällt mir|folgen sie uns|folge uns|kommentare|keine kommentare|schreibe einen kommentar|drucken|
 		partager|partagez|suivez nous|compartir|comparte|síguenos|compartilhe|compartilhar|condividi|deel dit|udostępnij|поделиться`,
 	advert:      `advertisement|advertising|advert|sponsored|story continues below|article continues below|story continues below advertisement|scroll to continue|continue reading below|anzeige|werbung|publicité|publicidad|publicidade|pubblicità|advertentie|reklama|реклама|広告|广告`,
-	imageBy:     `photo|photos|image|picture|photograph|photo credit|image credit|image source|credit|foto|fotos|bild|bilder|titelbild|bildquelle|bildnachweis|crédit photo|imagen|фото`,
+	imageBy:     `photo|photos|photograph|photo credit|image credit|image source|foto|fotos|titelbild|bildquelle|bildnachweis|crédit photo|фото`,
 	authorBox:   `about the author|about the authors|meet the author|über den autor|über die autorin|zum autor|zur autorin|à propos de l auteur|sobre el autor|sobre la autora|sobre o autor|over de auteur|об авторе`,
 	languageBar: `available languages|other languages|languages|language|translations|this page in|read in|sprachen|sprache|verfügbare sprachen|langues|langue|idiomas|idioma`,
 	reference:   `see also|references|sources|downloads|siehe auch|voir aussi|véase también|vedi anche|zie ook|zobacz też|см также|参照|参见`,

@@ -50,7 +50,7 @@ func (o *outline) introduces(p passage, links *node) bool {
 	switch {
 	case how.label == reference && how.isBare():
 		return true
-	case p.text < leastSentence || p.isLinks() || how.label == pointer || how.label != noLabel && p.text < labelLength:
+	case p.text < leastSentence/2 || p.isLinks() || how.label == pointer || how.label != noLabel && p.text < labelLength:
 		return false
 	case o.endsWith(p, ":："):
 		return true

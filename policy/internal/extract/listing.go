@@ -43,6 +43,8 @@ func (c *census) count(at int) {
 		}
 	case n.is(code) && c.listsFiles(at):
 		c.add(leastEntries, n.text)
+	case n.tag == atom.Tr && n.holds&table == 0 && c.isRowOfFigures(at):
+		c.other += n.text
 	case c.isEntry(at):
 		c.add(max(1, int(n.links)/2), c.linkText(at))
 	default:
@@ -114,12 +116,28 @@ func (o *outline) isEntry(at int) bool {
 	return n.text-n.link < entryLength && n.tag != atom.P && o.opensWithLink(at) && !o.leavesSite(at, int(n.end))
 }
 
+func (o *outline) isRowOfFigures(at int) bool {
+	figures := 0
+	for cell := range o.within(at, atom.Td, atom.Td) {
+		if isNumber(ownText(o.nodes[cell].Node)) {
+			figures++
+		}
+	}
+	return figures > 1
+}
+
+// isNumber reports a figure, or a number such as that of a bug.
+func isNumber(text string) bool {
+	digits := strings.Trim(text, "#+-%$€ \t\n")
+	return digits != "" && strings.Trim(digits, "0123456789,.") == ""
+}
+
 // opensWithLink reports whether an element's first word leads to another page. In a back-of-book index, the term comes first.
 func (o *outline) opensWithLink(at int) bool {
 	for i := at + 1; i < min(int(o.nodes[at].end), at+2*nearby); i++ {
 		n := &o.nodes[i]
 		if n.is(link) && n.size > 0 {
-			return !isInPage(n.Node)
+			return !isInPage(n.Node) && !isNumber(ownText(n.Node))
 		}
 		if n.Type == html.TextNode && o.nodes[at].tag != atom.Dt && strings.ContainsFunc(n.Data, unicode.IsLetter) {
 			return false

@@ -21,6 +21,7 @@ var hintWords = map[hint]string{
 	spreads:            `lines`,
 	header:             `header`,
 	forum:              `forum forums discussion`,
+	replies:            `replies answers`,
 	comments:           `comments comment commentlist reviews kommentar kommentare commentaires comentarios commenti komentarze`,
 	byline: `author byline meta metadata tags timestamp date postinfo usertitle userinfo userextras userdetails postprofile
 		badge badges actions reactions vjs vote votes rating categories`,
@@ -46,16 +47,18 @@ func wholeNameHints(name string) hint {
 		return clutter
 	case "screen-reader-text", "show-for-sr":
 		return control
-	case "katex-html", "ttc", "hideme", "srclink", "viewcode-link", "viewcode-back", "out-of-band", "mw-cite-backlink":
+	case "katex-html", "ttc", "hideme", "srclink", "viewcode-link", "viewcode-back", "out-of-band", "mw-cite-backlink", "ltx_tag_note":
 		return ornament // a formula's second rendering, and the tooltips and source links of Doxygen, rustdoc and Sphinx
 	case "source-line-no", "sourceLineNo", "line-number":
 		return gutter
 	case "memname": // Doxygen sets a signature as a table
 		return forLayout
-	case "footnote-reference", "footnote-ref":
+	case "footnote-reference", "footnote-ref", "ltx_note_mark":
 		return noteMark
 	case "line", "code-line", "codeline", "token-line", "highlight-line", "sourceLine", "cm-line", "ec-line", "view-line", "crayon-line", "blob-code", "de1", "de2":
 		return codeLine
+	case "ltx_note_outer":
+		return spaced
 	case "block", "d-block":
 		return styledBlock
 	case "flex", "d-flex", "grid", "d-grid":

@@ -1,6 +1,8 @@
 package extract
 
 import (
+	"bytes"
+	"strconv"
 	"strings"
 
 	"golang.org/x/net/html"
@@ -9,8 +11,6 @@ import (
 
 // anchorSigns point at a heading, or back from a footnote to its mark.
 const anchorSigns = "¶#§🔗⚓◆↩↑\u00a0\u200b\uf0c1\ufe0e\ufe0f \t\n"
-
-const lineNumbers = "0123456789 \t\n\u00a0"
 
 // isOrnament reports whether an element that has been read is an anchor's sign or a run of line numbers.
 func (o *outline) isOrnament(at int) bool {
@@ -21,14 +21,41 @@ func (o *outline) isOrnament(at int) bool {
 		return true
 	case n.is(gutter):
 		return o.holdsOnly(at, anchorSigns+"0123456789.:|\u00a0")
-	case n.tag == atom.Pre:
-		next := nextElement(n.Node)
-		return next != nil && next.DataAtom == atom.Pre && o.nodes[n.parent].size == 0 && o.firstRune(at+1) == '1' && o.holdsOnly(at, lineNumbers)
-	case n.tag == atom.Td && n.holds&(code|codeLine) != 0:
-		// Highlighters put the numbers in a cell of their own, to the left of the code.
-		return o.nodes[n.parent].size == 0 && nextElement(n.Node) != nil && o.holdsOnly(at, lineNumbers)
+	case n.tag == atom.Pre || n.tag == atom.Td && n.holds&(code|codeLine) != 0:
+		return o.nodes[n.parent].size == 0 && standsBeforeCode(n.Node) && o.countsLines(at)
 	}
 	return false
+}
+
+// standsBeforeCode reports the place where highlighters put line numbers: a block before the code, or the first of a table's two cells.
+func standsBeforeCode(n *html.Node) bool {
+	next := nextElement(n)
+	if next == nil || next.DataAtom != n.DataAtom {
+		return false
+	}
+	return n.DataAtom == atom.Pre || elementBefore(n.Parent) == nil && nextElement(n.Parent) == nil
+}
+
+// countsLines reports whether each line of an element is the number after the last.
+func (o *outline) countsLines(at int) bool {
+	if !o.holdsOnly(at, "0123456789 \t\n\u00a0") {
+		return false
+	}
+	source := codeText{outline: o, keepsLines: true}
+	source.children(at)
+	count, last := 0, 0
+	for line := range bytes.Lines(source.out) {
+		text := string(bytes.TrimSpace(line))
+		if text == "" {
+			continue
+		}
+		number, err := strconv.Atoi(text)
+		if err != nil || count > 0 && number != last+1 {
+			return false
+		}
+		count, last = count+1, number
+	}
+	return count > 1 || last == 1
 }
 
 // holdsOnly reports whether an element's text is made of these characters.

@@ -18,6 +18,9 @@ type Options struct {
 	Title  string
 }
 
+// unfolds reports whether to read the text that only a script would show.
+func (o Options) unfolds() bool { return o.Intact && !o.All }
+
 // Content is what extraction makes of a page.
 type Content struct {
 	Text, Flag string
@@ -50,8 +53,8 @@ var workspaces = sync.Pool{New: func() any { return new(workspace) }}
 func Page(root *html.Node, opts Options) Content {
 	ws := workspaces.Get().(*workspace)
 	defer ws.release()
-	o, unfold := &ws.outline, opts.Intact && !opts.All
-	o.read(root, opts.Title, unfold)
+	o := &ws.outline
+	o.read(root, opts)
 	top := o.mainPart()
 	c := Content{Text: ws.render(opts, o.partsAround(top)...), Licence: o.licence()}
 	c.Flag = o.flag(c.Text, top)
@@ -63,7 +66,7 @@ func Page(root *html.Node, opts Options) Content {
 	if onlyFrame {
 		c.Flag = cmp.Or(o.noticeFlag(c.Text), c.Flag, o.frameFlag())
 	}
-	if unfold && len(c.Text) < maxShell && len(o.fallback) > minFallback {
+	if opts.unfolds() && len(c.Text) < maxShell && len(o.fallback) > minFallback {
 		c.Fallback = o.fallback
 	}
 	return c

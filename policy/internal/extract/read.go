@@ -13,6 +13,7 @@ import (
 // A reader walks a tree once, and makes its outline.
 type reader struct {
 	*outline
+	intact  bool // nothing was cut from the page
 	unfold  bool // read the hidden elements that a script would show
 	fold    fold
 	ids     map[string]bool // all that the page has, gathered only if need be
@@ -20,12 +21,12 @@ type reader struct {
 }
 
 // A context is what an element inherits.
-type context struct{ linked, code, article, heading, raised, keepsLines bool }
+type context struct{ linked, code, article, heading, raised, footnotes, keepsLines bool }
 
-func (o *outline) read(root *html.Node, title string, unfold bool) {
-	o.headings = newHeadings(title)
+func (o *outline) read(root *html.Node, opts Options) {
+	o.headings = newHeadings(opts.Title)
 	o.nodes = append(o.nodes, node{Node: root, block: true})
-	r := reader{outline: o, unfold: unfold}
+	r := reader{outline: o, intact: opts.Intact, unfold: opts.unfolds()}
 	r.children(root, 0, context{})
 	o.promoteStandIn()
 }
@@ -64,7 +65,7 @@ func (r *reader) text(n *html.Node, parent int32, in context) {
 
 func (r *reader) element(n *html.Node, parent int32, in context) {
 	r.noteTraits(n, parent)
-	if Invisible(n) && (!r.unfold || !r.awaitsScript(n)) {
+	if Invisible(n) && !r.readsHidden(n) {
 		return
 	}
 	at, hints := len(r.nodes), r.hintsOf(n, in)
@@ -77,6 +78,10 @@ func (r *reader) element(n *html.Node, parent int32, in context) {
 	r.finish(at, in)
 	e, p := &r.nodes[at], &r.nodes[parent]
 	p.size, p.holds = p.size+e.size, p.holds|e.holds|e.hints
+}
+
+func (r *reader) readsHidden(n *html.Node) bool {
+	return r.unfold && r.awaitsScript(n) || !r.intact && n.DataAtom == atom.Span && hidesPicturedMathML(n)
 }
 
 // finish adds the hints that depend on what an element holds.
@@ -105,10 +110,10 @@ func (r *reader) noteFootnote(n *node, in context) {
 		r.noteIDs[strings.TrimPrefix(hrefOf(n.Node), "#")] = true
 	}
 	if n.block && !n.is(heading) && len(r.noteIDs) > 0 && r.noteIDs[markup.NodeAttr(n.Node, "id")] {
-		if n.tag == atom.Li {
-			n = &r.nodes[n.parent]
-		}
 		n.hints |= footnotes
+		if n.tag == atom.Li {
+			r.nodes[n.parent].hints |= footnotes
+		}
 	}
 }
 
@@ -152,8 +157,11 @@ func (r *reader) hintsOf(n *html.Node, in context) (h hint) {
 		return h | hintsInCode(n)
 	}
 	h |= hintsOf(n, in.article)
+	if in.footnotes {
+		h |= footnotes
+	}
 	if in.heading {
-		h &^= aside
+		h &^= aside | gutter
 	}
 	if in.heading && h&fragment != 0 {
 		h &^= boilerplate
@@ -189,6 +197,7 @@ func (in context) enter(n *html.Node, h hint) context {
 	in.linked = (in.linked || h&link != 0) && !in.code
 	in.article = in.article || n.DataAtom == atom.Article || n.DataAtom == atom.Main || n.DataAtom == atom.Section
 	in.heading = in.heading || h&heading != 0
+	in.footnotes = in.footnotes || h&footnotes != 0 && markup.IsBlock(n.DataAtom)
 	in.raised = in.raised || h&raised != 0
 	in.keepsLines = h&keepsLines != 0 || in.keepsLines && h&joinsLines == 0
 	return in

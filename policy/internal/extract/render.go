@@ -63,7 +63,7 @@ func (r *renderer) element(at int) {
 // layOut writes an element that is kept.
 func (r *renderer) layOut(at int) {
 	switch n := &r.nodes[at]; {
-	case n.is(formula) && r.formula(at):
+	case (n.is(formula) || n.is(paragraph) && r.isBrokenTeX(at)) && r.formula(at):
 	case n.tag == atom.Br:
 		r.lineBreak()
 	case n.is(code) || n.tag == atom.Textarea:

@@ -62,7 +62,7 @@ func TestTextStaysText(t *testing.T) {
 
 // TeX is not escaped, and must not be a way to put tags, links or images into the Markdown.
 func TestTeXHoldsNoMarkup(t *testing.T) {
-	pieces := strings.Split("$|$$|\\(|\\)|\\[|\\]|\\|&lt;|&lt;b|&lt;/|&lt;!--|-->|>|a|_|^|@x.y|:|=|[|]|](|)|!|`| |<br>|<s>|<sup>|</sup>|<code>|</code>|<math><mi>|</math>", "|")
+	pieces := strings.Split("$|$$|\\(|\\)|\\[|\\]|\\|&lt;|&lt;b|&lt;/|&lt;!--|-->|>|a|_|^|@x.y|:|]: |=|[|]|](|)|!|`| |<br>|<s>|<sup>|</sup>|<code>|</code>|<math><mi>|</math>", "|")
 	markdown := goldmark.New(goldmark.WithExtensions(extension.Table, extension.Strikethrough))
 	random := rand.New(rand.NewPCG(3, 4))
 	for range 20000 {

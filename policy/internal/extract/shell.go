@@ -25,7 +25,7 @@ func isForward(meta *html.Node) bool {
 }
 
 var forwardings = phrases(`redirecting|being redirected|be redirected|not redirected|page has moved|page has been moved|document has moved|moved permanently|object moved|
-	weitergeleitet|weiterleitung|redirigé|redirection|redirigiendo|redirigido|redirecionando|redirecionado|перенаправл|リダイレクト|正在跳转`)
+	weitergeleitet|redirigé|redirigiendo|redirigido|redirecionando|redirecionado|перенаправл|リダイレクト|正在跳转`)
 
 // leadsOn reports whether a page with this simplified text does no more than send its reader to another, by a refresh, a script or a link.
 func (o *outline) leadsOn(text string) bool {
@@ -54,7 +54,8 @@ func (o *outline) isShell(text string, top int) bool {
 	if root.size >= maxShell {
 		return root.holds&vacant != 0 && !o.saysSomething(top)
 	}
-	return root.holds&(mount|vacant) != 0 || !o.saysSomething(top)
+	complete := root.holds&(landmark|story) != 0 && root.holds&headline != 0
+	return root.holds&(mount|vacant) != 0 && !complete || !o.saysSomething(top)
 }
 
 // saysSomething reports whether an element has text that was written as such: a paragraph, list or table that is no "Loading...".

@@ -32,7 +32,7 @@ func (r *renderer) gapAround(n *node) gap {
 // isApart reports whether two neighbours with no space between them in the source have one on the screen.
 func (r *renderer) isApart(left, right int) bool {
 	a, b := &r.nodes[left], &r.nodes[right]
-	if a.size == 0 || b.size == 0 || b.tag == atom.Sup || b.tag == atom.Sub || r.codeDepth > 0 {
+	if a.size == 0 || b.size == 0 || b.is(raised) || r.codeDepth > 0 {
 		return false
 	}
 	parent := &r.nodes[a.parent]
@@ -51,7 +51,8 @@ func (r *renderer) isApart(left, right int) bool {
 		return !isLetterOfWord(a, last, last, first) && !isLetterOfWord(b, first, last, first)
 	}
 	// Without the style sheet, a row of elements shows only in how they meet.
-	return isAnotherLink(a, b) || !parent.loose && a.size >= leastWord && (startsNewWord(last, first) || a.holds&b.holds&fragment != 0)
+	inSentence := parent.loose || parent.tag == atom.P || parent.tag == atom.Li && a.tag == atom.Span && b.tag == atom.Span
+	return isAnotherLink(a, b) || !inSentence && a.size >= leastWord && (startsNewWord(last, first) || a.holds&b.holds&fragment != 0)
 }
 
 // isLetterOfWord reports a drop cap, a unit, or a word that is set a letter at a time.

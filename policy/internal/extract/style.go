@@ -2,6 +2,7 @@ package extract
 
 import (
 	"iter"
+	"strconv"
 	"strings"
 
 	"golang.org/x/net/html"
@@ -57,6 +58,8 @@ func styleHints(style string) (h hint) {
 			h |= displayHints(value)
 		case "white-space", "white-space-collapse":
 			h |= whiteSpaceHint(value)
+		case "vertical-align":
+			h |= scriptHints[value]
 		case "float":
 			if value != "none" {
 				h |= spaced
@@ -77,6 +80,8 @@ func styleHints(style string) (h hint) {
 	}
 	return h
 }
+
+var scriptHints = map[string]hint{"super": raised, "sub": raised | lowered}
 
 func displayHints(value string) hint {
 	switch value {
@@ -106,13 +111,18 @@ func whiteSpaceHint(value string) hint {
 	return 0
 }
 
-// isWide reports whether a margin leaves room at the side. Of several lengths, the second is the right-hand one.
+// isWide reports whether a margin leaves as much room at the side as a space does. Of several lengths, the second is the right-hand one.
 func isWide(lengths string) bool {
 	if _, rest, several := strings.Cut(lengths, " "); several {
 		lengths = rest
 	}
-	digits := strings.TrimLeft(lengths, "0.")
-	return digits != "" && '1' <= digits[0] && digits[0] <= '9'
+	lengths, _, _ = strings.Cut(lengths, " ")
+	number := strings.TrimRight(lengths, asciiLetters+"%")
+	width, _ := strconv.ParseFloat(number, 32)
+	if strings.HasSuffix(lengths, "em") {
+		width *= 16 // pixels
+	}
+	return width >= 4
 }
 
 // isBlock reports whether an element with these hints starts a line of its own.

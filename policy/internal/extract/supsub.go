@@ -24,7 +24,7 @@ var (
 	asWritten   = notation{}
 	footnote    = notation{"[", "]"}
 	wordApart   = notation{" ", ""}
-	oneTerm     = regexp.MustCompile(`^[-+−–]?(\pN+([.,]\pN+)?|[\pL\pN]+)$`)
+	oneTerm     = regexp.MustCompile(`^[-+−–]?(\pN+([.,]\pN+)?|[\pL\pN]+|\pS)$`)
 	noteNumbers = regexp.MustCompile(`^\d{1,3}([,–-] ?\d{1,3})*$`)
 )
 
@@ -38,7 +38,7 @@ type script struct {
 }
 
 func (n *node) isScript() bool {
-	return (n.tag == atom.Sup || n.tag == atom.Sub || n.is(noteMark) && n.holds&raised == 0) && 0 < n.size && n.size <= maxScript
+	return !n.block && (n.is(raised) || n.is(noteMark) && n.holds&raised == 0) && 0 < n.size && n.size <= maxScript
 }
 
 // notationOf chooses how a script is written after a line's text so far.
@@ -51,9 +51,9 @@ func (o *outline) notationOf(at int, line []byte) notation {
 		s.next = ' '
 	}
 	switch {
-	case n.tag == atom.Sub:
+	case n.is(lowered):
 		return s.index()
-	case strings.HasPrefix(s.text, "[") || !strings.ContainsFunc(s.text, isLetterOrDigit):
+	case strings.HasPrefix(s.text, "[") || s.isSign():
 		return asWritten
 	case o.leadsToNote(s) || s.standsAsNote():
 		return footnote
@@ -63,6 +63,11 @@ func (o *outline) notationOf(at int, line []byte) notation {
 		return asWritten
 	}
 	return s.term("^")
+}
+
+// isSign reports a script such as ® or †, which cannot run into its base.
+func (s script) isSign() bool {
+	return !strings.ContainsFunc(s.text, isLetterOrDigit) && !strings.ContainsAny(s.text, "∞⊤⊥")
 }
 
 // leadsToNote reports whether a script is a link by itself, and not just a part of a link's text.
@@ -80,7 +85,8 @@ func (o *outline) leadsToNote(s script) bool {
 func (s script) standsAsNote() bool {
 	last, _ := utf8.DecodeLastRuneInString(s.base)
 	isotope := unicode.IsUpper(s.next) && len(s.text) > 1
-	return (strings.ContainsRune(`.,;:!?"”’»。`, last) || s.lineStart && !isotope) && s.next != '/' && noteNumbers.MatchString(s.text)
+	endsClause := strings.ContainsRune(`.,;:!?"”’»。`, last) && (last != '!' || len(s.base) > leastWord)
+	return (endsClause || s.lineStart && !isotope) && s.next != '/' && noteNumbers.MatchString(s.text)
 }
 
 // isNumerator reports the top of a fraction that is set as a sup, a slash and a sub.
@@ -113,7 +119,7 @@ func (s script) isSuffix(english bool) bool {
 
 func (s script) index() notation {
 	denominator := isSlash(s.PrevSibling) && s.PrevSibling.PrevSibling != nil && s.PrevSibling.PrevSibling.DataAtom == atom.Sup
-	if denominator || !strings.ContainsFunc(s.text, isLetterOrDigit) || s.countsAtoms() {
+	if denominator || s.isSign() || s.countsAtoms() {
 		return asWritten
 	}
 	return s.term("_")
@@ -130,7 +136,8 @@ var (
 // countsAtoms reports a number in a chemical formula, which is usually written without a sign.
 func (s script) countsAtoms() bool {
 	radix := s.text == "16" && !unicode.IsUpper(s.next) && hexadecimal.MatchString(s.base)
-	return !radix && atomCount.MatchString(s.text) && compound.MatchString(s.base)
+	variable := len(s.base) == 1 && !unicode.IsUpper(s.next) && !strings.Contains("HNOFBDK", s.base) // of gases and vitamins
+	return !radix && !variable && atomCount.MatchString(s.text) && compound.MatchString(s.base)
 }
 
 // term returns the notation of an exponent or index, with brackets wherever its end would be in doubt.

@@ -89,7 +89,7 @@ func (o *outline) codeSize(at int) (size int32) {
 func (r *renderer) layoutRow(at int) {
 	outer := r.cellGap
 	r.cellGap = blockGap
-	if n := &r.nodes[at]; n.size < shortRow && n.holds&(paragraph|heading|code|table|list) == 0 && !r.opensWithLabel(at) {
+	if r.nodes[at].isShortRow() && !r.opensWithLabel(at) {
 		r.cellGap = wordGap
 	}
 	r.space(r.cellGap)
@@ -97,6 +97,10 @@ func (r *renderer) layoutRow(at int) {
 	r.children(at)
 	r.space(lineGap)
 	r.cellGap = outer
+}
+
+func (n *node) isShortRow() bool {
+	return n.tag == atom.Tr && n.size < shortRow && n.holds&(paragraph|heading|code|table|list) == 0
 }
 
 // opensWithLabel reports whether a row is a note beside its title, which would run into it on one line.

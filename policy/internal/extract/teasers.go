@@ -22,15 +22,20 @@ func (o *outline) markTeasers() {
 
 func (o *outline) markTeasersIn(parent int) {
 	end, teasers, posts := int(o.nodes[parent].end), 0, 0
+	textGoesOn := false
 	for i := parent + 1; i < end; i = int(o.nodes[i].end) {
-		if o.looksLikeTeaser(i) {
-			teasers++
-		} else if n := &o.nodes[i]; n.peer && n.is(story) && !n.dropped {
+		switch n := &o.nodes[i]; {
+		case n.dropped:
+		case o.looksLikeTeaser(i):
+			teasers, textGoesOn = teasers+1, false
+		case n.peer && n.is(story):
 			posts++
+		case n.is(paragraph) && n.text-n.link >= sentenceLength:
+			textGoesOn = true
 		}
 	}
-	// Among whole posts, a short one is whole too.
-	if teasers < leastTeasers || teasers <= posts {
+	// Among whole posts a short one is whole too, and between paragraphs they are sections of the text.
+	if teasers < leastTeasers || teasers <= posts || textGoesOn {
 		return
 	}
 	for i := parent + 1; i < end; i = int(o.nodes[i].end) {

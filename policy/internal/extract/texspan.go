@@ -44,10 +44,10 @@ func isInlineTeX(before, tex, after []byte) bool {
 	return true
 }
 
-// appendTeX keeps a formula from holding a tag or a link, by spaces that TeX ignores.
-func (w *lines) appendTeX(out, tex []byte) []byte {
-	for i, c := range tex {
-		alreadyEscaped := i > 0 && tex[i-1] == '\\'
+// appendTeX appends the formula that is the first bytes of a text. Spaces, which TeX ignores, keep it from opening a tag or a link.
+func (w *lines) appendTeX(out, text []byte, size int) []byte {
+	for i, c := range text[:size] {
+		alreadyEscaped := i > 0 && text[i-1] == '\\'
 		if c == '`' && alreadyEscaped {
 			out = append(out, ' ') // two backslashes would leave it free to open a code span
 		}
@@ -55,7 +55,7 @@ func (w *lines) appendTeX(out, tex []byte) []byte {
 			out = append(out, '\\')
 		}
 		out = append(out, c)
-		if rest := tex[i+1:]; c == '<' && mayOpenTag(rest) || c == ']' && bytes.HasPrefix(rest, []byte("(")) {
+		if rest := text[i+1:]; c == '<' && mayOpenTag(rest) || c == ']' && bytes.HasPrefix(rest, []byte("(")) {
 			out = append(out, ' ')
 		}
 	}
@@ -71,5 +71,5 @@ func mayOpenTag(after []byte) bool {
 	if len(word) == 0 || word[0] == '\\' {
 		return false
 	}
-	return len(rest) == 0 || len(word) == longest || !bytes.ContainsAny(rest[:1], `_^\{}$(),=`) || bytes.ContainsAny(word, "@>")
+	return len(rest) == 0 || len(word) == longest || !bytes.ContainsAny(rest[:1], `_^\{}$(),=`) || bytes.ContainsAny(word, "@>`")
 }

@@ -47,7 +47,7 @@ func (p passage) isSignpost() bool {
 func (o *outline) dropAuthorBox() {
 	for i := len(o.passages) - 1; i >= max(len(o.passages)-authorPassages, len(o.passages)/2+1); i-- {
 		if o.opening(o.passages[i]).label == authorBox {
-			o.dropWhere(func(at int) bool { return at >= i })
+			o.dropWhere(func(at int) bool { return at >= i && o.passages[at].hints&footnotes == 0 })
 			return
 		}
 	}
@@ -75,7 +75,7 @@ func (o *outline) dropPreamble() {
 			return
 		}
 		size += p.text
-		if size > preambleLength || p.hints&(code|table) != 0 || p.isSubstantial() && o.endsWith(p, ".。") {
+		if size > preambleLength || p.hints&(code|table) != 0 || p.link == 0 && (p.isItem() || o.endsWith(p, sentenceEnds)) {
 			return
 		}
 	}
