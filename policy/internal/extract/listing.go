@@ -14,16 +14,22 @@ type census struct {
 	*outline
 	entries          int
 	inEntries, other int32
+	dropped          int32 // the part of inEntries that is not in the text
 }
 
 // isListing reports whether a page is an index, a table of contents or a series of teasers.
 func (o *outline) isListing(top int) bool {
 	c := census{outline: o}
 	c.count(top)
+	if c.other > articleLength {
+		c.inEntries -= c.dropped // what is left is a text of its own
+	}
 	share := float32(c.inEntries) / float32(c.inEntries+c.other+1)
 	switch {
 	case c.other == 0:
 		return c.entries > 0
+	case c.other < leastArticle:
+		return c.entries >= leastEntries && c.inEntries > c.other
 	case c.other < introLength:
 		return c.entries >= leastEntries && share > entryShare
 	}
@@ -181,6 +187,9 @@ func (c *census) countContents(at int) {
 	for i := at; i < int(c.nodes[at].end); i++ {
 		if n := &c.nodes[i]; n.is(link) && !isInPage(n.Node) {
 			c.add(1, n.size)
+			if c.nodes[at].dropped {
+				c.dropped += n.size
+			}
 		}
 	}
 }

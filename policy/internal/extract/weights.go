@@ -22,8 +22,8 @@ const (
 	flowDecay     = 0.98 // and where the child is a section, list or paragraph
 	peerDecay     = 0.96 // or one of a series of like elements
 	landmarkBonus = 1.2
-	bodyBonus     = 1.3
-	storyBonus    = 1.15
+	bodyBonus     = 1.5
+	storyBonus    = 1.05
 	headlineBonus = 1.05
 
 	leastLeft     = 0.3  // names that leave less of the running text than this are misleading
@@ -35,7 +35,7 @@ const (
 	leastShare    = 0.1  // a container with less of the page's text and running text is only a part of it
 	leastProse    = 0.3
 	leastText     = 0.2    // names that leave a short page less of its text than this are misleading too
-	introShare    = 0.2    // running text between the headline and a container, as a share of its own, that belongs with it
+	introShare    = 0.12   // running text between the headline and a container, as a share of its own, that belongs with it
 	menuLink      = 25.0   // the mean length of links that are a menu rather than titles
 	listLinks     = 0.8    // a group with more of its text in links is a list of links
 	indexProse    = 1200.0 // with less running text, a page's links may be its content
@@ -56,10 +56,10 @@ const (
 // The measures of teasers and listings.
 const (
 	leastTeasers = 2
-	teaserLength = 500   // a title and an excerpt; twice that if the excerpt breaks off
-	teaserNodes  = 80    // how far into one its title is looked for
-	leastArticle = 280.0 // running text that teasers may be under
-	teaserShare  = 0.7   // an article with less running text than this share of its teasers' only introduces them
+	teaserLength = 500 // a title and an excerpt; twice that if the excerpt breaks off
+	teaserNodes  = 80  // how far into one its title is looked for
+	leastArticle = 280 // with less text, a page only introduces its teasers or links
+	teaserShare  = 0.7 // an article with less running text than this share of its teasers' only introduces them
 
 	leastEntries = 4
 	entryLength  = 160  // the words that describe one
