@@ -18,7 +18,7 @@ type verdict struct {
 	Follow   bool            `json:"follow"`
 	Title    string          `json:"title"`
 	Text     string          `json:"text"`
-	Flag string `json:"flag"`
+	Flag     string          `json:"flag"`
 	Reasons  []policy.Reason `json:"reasons"`
 	Skipped  string          `json:"skipped,omitempty"`
 	Warnings []string        `json:"warnings,omitempty"`

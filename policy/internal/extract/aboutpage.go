@@ -9,7 +9,7 @@ import (
 
 // opening returns how a short passage starts.
 func (o *outline) opening(p passage) opening {
-	if p.text > labelledLength || p.hints&(code|table|headline) != 0 || !o.mayHaveLabel(p) {
+	if p.text > labelledLength || p.has(code|table|headline) || !o.mayHaveLabel(p) {
 		return opening{}
 	}
 	return openingOf(o.excerpt(p.from, p.to, 2*labelledLength))
@@ -30,7 +30,7 @@ func (o *outline) mayHaveLabel(p passage) bool {
 
 // interrupts reports whether a passage is no part of the text, wherever it stands.
 func (o *outline) interrupts(p passage) bool {
-	if p.hints&pager != 0 && p.text < labelledLength && !p.isHeading() {
+	if p.has(pager) && p.text < labelledLength && !p.isHeading() {
 		return p.text-p.link < leastSentence*p.links && !o.endsWith(p, sentenceEnds)
 	}
 	if p.isItem() || p.link == 0 && p.text > sentenceLength {
@@ -62,9 +62,9 @@ var (
 func (o *outline) isAboutPage(p passage) bool {
 	start, sentence := o.opening(p), o.endsWith(p, sentenceEnds)
 	switch {
-	case p.hints&(heading|footnotes|code|table) != 0 || p.text > labelledLength:
+	case p.has(heading|footnotes|code|table) || p.text > labelledLength:
 		return false
-	case p.hints&translation != 0 && p.hasShortLinks() && p.text-p.link < labelLength:
+	case p.has(translation) && p.hasShortLinks() && p.text-p.link < labelLength:
 		return true
 	case p.isItem():
 		return false

@@ -14,9 +14,11 @@ type passage struct {
 	list              int  // the list that it is in, or 0
 }
 
+func (p passage) has(h hint) bool { return p.hints&h != 0 }
+
 func (p passage) isItem() bool { return p.list > 0 }
 
-func (p passage) isHeading() bool { return p.hints&heading != 0 }
+func (p passage) isHeading() bool { return p.has(heading) }
 
 // isLinks reports whether a passage is little but links, and the signs between them.
 func (p passage) isLinks() bool {
@@ -30,7 +32,7 @@ func (p passage) hasShortLinks() bool { return p.link < menuLink*p.links }
 
 // isSubstantial reports whether a passage is a sentence at least, a table or code.
 func (p passage) isSubstantial() bool {
-	return p.hints&(code|table) != 0 || !p.isHeading() && p.text-p.link >= sentenceLength
+	return p.has(code|table) || !p.isHeading() && p.text-p.link >= sentenceLength
 }
 
 // readFlow makes the passages those of an element.

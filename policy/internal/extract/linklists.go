@@ -15,7 +15,8 @@ func (o *outline) dropLinkLists(top int) {
 		n := &o.nodes[i]
 		n.dropped = n.dropped || n.isMenu()
 		isTable := n.is(table) && n.holds&table == 0
-		if i++; n.dropped || n.link == 0 || n.is(introduced) || isTable {
+		i++
+		if n.dropped || n.link == 0 || n.is(introduced) || isTable {
 			i = int(n.end)
 		}
 	}
@@ -37,7 +38,8 @@ func (o *outline) markIntroduced() {
 		before, p := o.passages[i-1], o.passages[i]
 		links := cmp.Or(p.list, p.from)
 		n := &o.nodes[links]
-		if before.to <= links && p.isLinks() && (n.isLinks() || !p.isItem()) && !p.isHeading() && o.introduces(before, n) {
+		opensLinks := before.to <= links && p.isLinks() && !p.isHeading() && (n.isLinks() || !p.isItem())
+		if opensLinks && o.introduces(before, n) {
 			o.markAll(links, introduced)
 		}
 	}
@@ -61,7 +63,7 @@ func (o *outline) introduces(p passage, links *node) bool {
 
 // markAll gives a hint to an element and all that it holds.
 func (o *outline) markAll(at int, h hint) {
-	if o.nodes[at].hints&h != 0 {
+	if o.nodes[at].is(h) {
 		return
 	}
 	for i := at + 1; i < int(o.nodes[at].end); i++ {

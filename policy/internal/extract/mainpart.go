@@ -1,9 +1,6 @@
 package extract
 
-import (
-	"golang.org/x/net/html"
-	"golang.org/x/net/html/atom"
-)
+import "golang.org/x/net/html/atom"
 
 // mainPart drops a page's clutter, and returns the element that best holds what is left.
 func (o *outline) mainPart() int {
@@ -11,7 +8,9 @@ func (o *outline) mainPart() int {
 	o.markIntroduced()
 	o.markTeasers()
 	o.dropTeasers()
-	o.measure()
+	if o.nodes[0].holds&(introduced|teaser) != 0 {
+		o.measure()
+	}
 	top := o.withIntroduction(o.withSections(o.best()))
 	wide := o.landmark()
 	isIndex := o.isIndex(top, wide)
@@ -25,82 +24,6 @@ func (o *outline) mainPart() int {
 	o.dropBareHeadings(top)
 	o.dropCopies(top)
 	return top
-}
-
-// measure sums the text that is not dropped, from the leaves up, and scores each element as a container.
-func (o *outline) measure() {
-	nodes := o.nodes
-	for i := range nodes {
-		n := &nodes[i]
-		n.text, n.link, n.own, n.ownIn, n.links, n.prose, n.score = 0, 0, 0, 0, 0, 0, 0
-	}
-	for i := len(nodes) - 1; i >= 0; i-- {
-		n := &nodes[i]
-		if n.size == 0 {
-			continue
-		}
-		p := &nodes[n.parent]
-		switch {
-		case n.dropped:
-			p.score -= junkCost * float32(n.size)
-			continue
-		case n.Type == html.TextNode:
-			if n.text, n.own = n.size, n.size; n.linked {
-				n.link, n.ownIn = n.size, n.size
-			}
-		case n.block && n.own > 0:
-			n.scoreOwnText()
-		}
-		if n.is(link) && n.linked {
-			n.links++
-		}
-		if !n.block {
-			p.own, p.ownIn = p.own+n.own, p.ownIn+n.ownIn
-		}
-		if i > 0 {
-			p.text, p.link, p.links = p.text+n.text, p.link+n.link, p.links+n.links
-			p.prose, p.score = p.prose+n.prose, p.score+n.score*o.decay(n)
-		}
-	}
-}
-
-// decay is how much of an element's score its parent gets. Text that is far down is less likely the parent's own subject.
-func (o *outline) decay(n *node) float32 {
-	switch {
-	case n.score == 0:
-		return 1
-	case n.size == o.nodes[n.parent].size:
-		return wrapperDecay
-	case n.tag == atom.Section || !n.isContainer():
-		return flowDecay
-	case n.peer:
-		return peerDecay
-	}
-	return levelDecay
-}
-
-// ownWords parts a block's own text into plain text and bare links. Links in a sentence are part of it.
-func (n *node) ownWords() (plain, linked float32) {
-	plain, linked = float32(n.own-n.ownIn), float32(n.ownIn)
-	if plain > linked {
-		return plain + linked, 0
-	}
-	return plain, linked
-}
-
-func (n *node) ownProse() float32 {
-	plain, _ := n.ownWords()
-	return plain * plain / (plain + shortBlock)
-}
-
-func (n *node) scoreOwnText() {
-	prose := n.ownProse()
-	n.prose += prose
-	n.score += prose
-	if n.hints&(heading|introduced) == 0 && n.tag != atom.Td && n.tag != atom.Th {
-		_, linked := n.ownWords()
-		n.score -= linked*linkCost + blockCost
-	}
 }
 
 // best returns the container with the highest score.

@@ -12,6 +12,11 @@ import (
 // anchorSigns point at a heading, or back from a footnote to its mark.
 const anchorSigns = "¶#§🔗⚓◆↩↑\u00a0\u200b\uf0c1\ufe0e\ufe0f \t\n"
 
+func isAnchorSign(link *html.Node) bool {
+	text := ownText(link)
+	return text != "" && link.FirstChild == link.LastChild && strings.TrimLeft(text, anchorSigns) == ""
+}
+
 // isOrnament reports whether an element that has been read is an anchor's sign or a run of line numbers.
 func (o *outline) isOrnament(at int) bool {
 	switch n := &o.nodes[at]; {

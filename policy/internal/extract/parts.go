@@ -1,8 +1,6 @@
 package extract
 
-import (
-	"golang.org/x/net/html/atom"
-)
+import "golang.org/x/net/html/atom"
 
 // partsAround returns the main part with what belongs to it outside: its headline and lead before, and its footnotes after.
 func (o *outline) partsAround(top int) (parts []int) {
@@ -15,7 +13,7 @@ func (o *outline) partsAround(top int) (parts []int) {
 
 // withSections widens a container that is only one of a text's sections.
 func (o *outline) withSections(top int) int {
-	for top > 0 && o.nodes[top].holds&(headline|titled) == 0 && o.nodes[top].hints&(body|story|landmark) == 0 && o.isSection(top) {
+	for top > 0 && o.nodes[top].holds&(headline|titled) == 0 && !o.nodes[top].is(body|story|landmark) && o.isSection(top) {
 		top = int(o.nodes[top].parent)
 	}
 	return top
@@ -109,7 +107,8 @@ func (o *outline) appendFootnotes(parts []int, top int) []int {
 		if isNotes && !n.dropped {
 			parts = append(parts, i)
 		}
-		if i++; n.dropped || isNotes {
+		i++
+		if n.dropped || isNotes {
 			i = int(n.end)
 		}
 	}

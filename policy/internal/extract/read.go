@@ -165,7 +165,7 @@ func (r *reader) hintsOf(n *html.Node, in context) (h hint) {
 	}
 	if in.heading && h&fragment != 0 {
 		h &^= boilerplate
-		if r.leadsNearby(n) {
+		if isAnchorSign(n) || r.leadsNearby(n) {
 			h &^= link // a heading's link to itself is only its text
 		}
 	}

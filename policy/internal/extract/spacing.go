@@ -26,7 +26,7 @@ func (r *renderer) gapAround(n *node) gap {
 	case r.markdown && (n.tag == atom.Dt || n.tag == atom.Dd):
 		return blockGap
 	}
-	return gapAround(n.Node)
+	return gapByTag(n.Node)
 }
 
 // isApart reports whether two neighbours with no space between them in the source have one on the screen.
@@ -44,20 +44,26 @@ func (r *renderer) isApart(left, right int) bool {
 	if isOpening(last) || isClosing(first) {
 		return false
 	}
-	if parent.is(spreads) {
-		return a.size > 1 || b.size > 1 || !unicode.IsLetter(last) // a word may be set a letter at a time
+	switch {
+	case parent.is(spreads):
+		return !isLetter(a, last) || !isLetter(b, first) // a word may be set a letter at a time
+	case styled:
+		inWord := unicode.IsLower(first) || unicode.IsLetter(last) && unicode.IsLetter(first)
+		return !inWord || !isLetter(a, last) && !isLetter(b, first) // a drop cap or a unit stays attached
+	case isAnotherLink(a, b):
+		return true
 	}
-	if styled {
-		return !isLetterOfWord(a, last, last, first) && !isLetterOfWord(b, first, last, first)
-	}
-	// Without the style sheet, a row of elements shows only in how they meet.
-	inSentence := parent.loose || parent.tag == atom.P || parent.tag == atom.Li && a.tag == atom.Span && b.tag == atom.Span
-	return isAnotherLink(a, b) || !inSentence && a.size >= leastWord && (startsNewWord(last, first) || a.holds&b.holds&fragment != 0)
+	// Without the style sheet, a row of elements shows only in how they meet, or in that each has its own anchor.
+	anchored := a.holds&b.holds&fragment != 0
+	return !areRunsOfText(parent, a, b) && a.size >= leastWord && (startsNewWord(last, first) || anchored)
 }
 
-// isLetterOfWord reports a drop cap, a unit, or a word that is set a letter at a time.
-func isLetterOfWord(n *node, edge, last, first rune) bool {
-	return n.size == int32(utf8.RuneLen(edge)) && (unicode.IsLower(first) || unicode.IsLetter(last) && unicode.IsLetter(first))
+// isLetter reports whether an element's whole text is this one letter.
+func isLetter(n *node, c rune) bool { return n.size == int32(utf8.RuneLen(c)) && unicode.IsLetter(c) }
+
+// areRunsOfText reports the pieces of a sentence, which word processors cut anywhere.
+func areRunsOfText(parent, a, b *node) bool {
+	return parent.loose || parent.tag == atom.P || parent.tag == atom.Li && a.tag == atom.Span && b.tag == atom.Span
 }
 
 func isOpening(c rune) bool { return strings.ContainsRune("([{“‘«„/-$£@#", c) }

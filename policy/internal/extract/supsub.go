@@ -107,7 +107,7 @@ var (
 
 // isSuffix reports the raised end of an ordinal or abbreviation, or a trade mark.
 func (s script) isSuffix(english bool) bool {
-	if s.base == "" || s.is(italic) || s.holds&italic != 0 {
+	if s.base == "" || s.has(italic) {
 		return false
 	}
 	if slices.Contains(suffixes, strings.ToLower(s.text)) {
@@ -125,10 +125,10 @@ func (s script) index() notation {
 	return s.term("_")
 }
 
-const element = `H[efgos]?|L[aiu]|B[aeir]?|C[adelorsu]?|N[abdeip]?|Os?|F[er]?|M[gno]|A[glrstu]|S[bceimnr]?|P[abdortu]?|Kr?|T[abcehilm]|V|Z[nr]|G[ade]|R[abehnu]|Yb?|I[nr]?|Xe|E[ru]|Dy|W|U|D`
+const chemicalElement = `H[efgos]?|L[aiu]|B[aeir]?|C[adelorsu]?|N[abdeip]?|Os?|F[er]?|M[gno]|A[glrstu]|S[bceimnr]?|P[abdortu]?|Kr?|T[abcehilm]|V|Z[nr]|G[ade]|R[abehnu]|Yb?|I[nr]?|Xe|E[ru]|Dy|W|U|D`
 
 var (
-	compound    = regexp.MustCompile(`(^|[^\pL\d])\d{0,2}((` + element + `)\d*[)\]]?\d*[(\[]?)+$`)
+	compound    = regexp.MustCompile(`(^|[^\pL\d])\d{0,2}((` + chemicalElement + `)\d*[)\]]?\d*[(\[]?)+$`)
 	atomCount   = regexp.MustCompile(`^([2-9]|[1-9]\d{1,2})$`)
 	hexadecimal = regexp.MustCompile(`^\W*[0-9A-F]+$`)
 )

@@ -54,7 +54,7 @@ func (w *writer) walk(n *html.Node) {
 	if n.Type == html.ElementNode && Invisible(n) {
 		return
 	}
-	around := gapAround(n)
+	around := gapByTag(n)
 	w.gap = max(w.gap, around)
 	for c := range n.ChildNodes() {
 		w.walk(c)
@@ -96,7 +96,7 @@ func (w *writer) write(s string) {
 	w.out, w.gap = append(w.out, s...), noGap
 }
 
-func gapAround(n *html.Node) gap {
+func gapByTag(n *html.Node) gap {
 	switch n.DataAtom {
 	case atom.Td, atom.Th:
 		return wordGap

@@ -40,14 +40,14 @@ func (o *outline) opensSection(i int) bool {
 
 // isSignpost reports whether a passage before the text only leads elsewhere, as a category or a way back does.
 func (p passage) isSignpost() bool {
-	return p.isOnlyLinks() && p.hints&(heading|introduced) == 0 && !p.isItem()
+	return p.isOnlyLinks() && !p.has(heading|introduced) && !p.isItem()
 }
 
 // dropAuthorBox drops a last, short section that is headed "About the author".
 func (o *outline) dropAuthorBox() {
 	for i := len(o.passages) - 1; i >= max(len(o.passages)-authorPassages, len(o.passages)/2+1); i-- {
 		if o.opening(o.passages[i]).label == authorBox {
-			o.dropWhere(func(at int) bool { return at >= i && o.passages[at].hints&footnotes == 0 })
+			o.dropWhere(func(at int) bool { return at >= i && !o.passages[at].has(footnotes) })
 			return
 		}
 	}
@@ -70,12 +70,12 @@ func (o *outline) dropPointedTo() {
 func (o *outline) dropPreamble() {
 	var size int32
 	for i, p := range o.passages {
-		if p.hints&headline != 0 {
+		if p.has(headline) {
 			o.dropWhere(func(at int) bool { return at < i })
 			return
 		}
 		size += p.text
-		if size > preambleLength || p.hints&(code|table) != 0 || p.link == 0 && (p.isItem() || o.endsWith(p, sentenceEnds)) {
+		if size > preambleLength || p.has(code|table) || p.link == 0 && (p.isItem() || o.endsWith(p, sentenceEnds)) {
 			return
 		}
 	}
@@ -96,7 +96,7 @@ func (o *outline) dropTail() {
 
 func (o *outline) leadsAway(p passage) bool {
 	amidText := p.isItem() && !o.nodes[p.list].isLinks()
-	return p.isOnlyLinks() && !amidText && p.hints&(introduced|fragment) == 0 && !o.leavesSite(p.from, p.to)
+	return p.isOnlyLinks() && !amidText && !p.has(introduced|fragment) && !o.leavesSite(p.from, p.to)
 }
 
 // These follow the levels of headings, in the order of how much a passage heads.
@@ -111,7 +111,7 @@ func (o *outline) dropBareHeadings(top int) {
 	next, nextRank := int(o.nodes[top].end), 0
 	for _, p := range slices.Backward(o.passages) {
 		rank := o.rank(p)
-		if rank < textRank && p.hints&(headline|titled) == 0 && o.headsNothing(p, nextRank <= rank, next) {
+		if rank < textRank && !p.has(headline|titled) && o.headsNothing(p, nextRank <= rank, next) {
 			o.drop(p)
 		} else {
 			nextRank = rank
