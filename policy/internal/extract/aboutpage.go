@@ -17,15 +17,8 @@ func (o *outline) opening(p passage) opening {
 
 // mayHaveLabel looks only at a passage's first word, which spares gathering the text of most.
 func (o *outline) mayHaveLabel(p passage) bool {
-	for i := p.from; i < p.to; i = o.next(i) {
-		if n := &o.nodes[i]; n.isWords() {
-			if word, _ := cutWord(n.Data); word != "" {
-				_, begun := labels[strings.ToLower(word)]
-				return begun
-			}
-		}
-	}
-	return false
+	_, begun := labels[o.firstWord(p.from, p.to)]
+	return begun
 }
 
 // interrupts reports whether a passage is no part of the text, wherever it stands.

@@ -17,17 +17,28 @@ func (o *outline) dropComments() {
 	o.measure()
 }
 
-var commentCount = regexp.MustCompile(`(?i)^(\d+|one) (comments?|kommentare?|commentaires?|comentarios?|comentários?|commenti|reacties?)( ?$|.{0,8}["“„«»])|` +
-	`^(\d+|one) (responses? to|thoughts? on|gedanken zu) ["“„«»]|^(comments|kommentare|commentaires|comentarios) ?\(\d+\)$`)
+var (
+	commentWords = setOf(`one comment comments response responses thought thoughts kommentar kommentare gedanken
+		commentaire commentaires comentario comentarios comentário comentários commenti reactie reacties`)
+	// commentCount matches a count before one word, before a quoted title, or after one word in brackets.
+	commentCount = regexp.MustCompile(`(?i)^(\d+|one) ([ck]om\pL+|reacties?)$|^(\d+|one) \pL+ \pL+ ["“„«»]|^[ck]om\pL+ ?\(\d+\)$`)
+)
+
+func (o *outline) countsComments(at int) bool {
+	n := &o.nodes[at]
+	if !n.is(heading) || n.is(headline|comments) || n.size > labelledLength {
+		return false
+	}
+	return commentWords[o.firstWord(at, int(n.end))] && commentCount.MatchString(o.line(at, sentenceLength))
+}
 
 // markCountedComments takes all that follows a heading such as "12 comments" for them, whatever its name.
 func (o *outline) markCountedComments() {
 	for i := 1; i < len(o.nodes); i = o.next(i) {
-		n := &o.nodes[i]
-		if !n.is(heading) || n.is(headline|comments) || n.size > labelledLength || !commentCount.MatchString(o.line(i, sentenceLength)) {
+		if !o.countsComments(i) {
 			continue
 		}
-		for at := i; at < int(o.nodes[n.parent].end); at = int(o.nodes[at].end) {
+		for at := i; at < int(o.nodes[o.nodes[i].parent].end); at = int(o.nodes[at].end) {
 			o.mark(at, comments)
 		}
 	}

@@ -27,12 +27,12 @@ func newHeadings(title string) headings {
 
 // isTitle reports whether a text is the title's first part, or most of the title.
 func (h *headings) isTitle(text string) bool {
-	text = simplify(text)
-	if text == "" || len(h.parts) == 0 {
+	if len(h.parts) == 0 || 2*len(text) < len(h.parts[0]) {
 		return false
 	}
+	text = simplify(text)
 	atOneEnd := strings.HasPrefix(h.title, text) || strings.HasSuffix(h.parts[0], text)
-	return text == h.parts[0] || atOneEnd && 2*len(text) > len(h.parts[0])
+	return text != "" && atOneEnd && 2*len(text) > len(h.parts[0])
 }
 
 // noteHeading records an element that has been read, if it is a heading or may stand for one.

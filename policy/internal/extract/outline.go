@@ -1,6 +1,8 @@
 package extract
 
 import (
+	"strings"
+
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 )
@@ -110,4 +112,16 @@ func (o *outline) excerpt(from, to, limit int) string {
 		}
 	}
 	return string(w.out)
+}
+
+// firstWord returns the first run of letters near the start of a range of nodes, in lower case.
+func (o *outline) firstWord(from, to int) string {
+	for i := from; i < min(to, from+2*nearby); i = o.next(i) {
+		if n := &o.nodes[i]; n.isWords() {
+			if word, _ := cutWord(n.Data); word != "" {
+				return strings.ToLower(word)
+			}
+		}
+	}
+	return ""
 }

@@ -27,7 +27,13 @@ func withUnixLines(s string) string {
 }
 
 // withoutSoftHyphens leaves out the marks of where a word may be broken, which no reader sees.
-func withoutSoftHyphens(s string) string { return strings.ReplaceAll(s, "\u00ad", "") }
+func withoutSoftHyphens(s string) string {
+	const softHyphen = "\u00ad"
+	if strings.IndexByte(s, softHyphen[1]) < 0 {
+		return s // a search for one byte is much the faster
+	}
+	return strings.ReplaceAll(s, softHyphen, "")
+}
 
 // A gap is what separates two pieces of text. Where several meet, the widest stands.
 type gap uint8

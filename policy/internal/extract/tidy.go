@@ -57,12 +57,13 @@ func (o *outline) dropAuthorBox() {
 func (o *outline) dropPointedTo() {
 	pointed := false
 	o.dropWhere(func(i int) bool {
-		p := o.passages[i]
-		if p.isLinks() {
-			return pointed
+		if i == 0 || !o.passages[i].isLinks() {
+			return false
 		}
-		pointed = p.text < labelLength && o.opening(p).label == pointer
-		return false
+		if before := o.passages[i-1]; !before.isLinks() {
+			pointed = before.text < labelLength && o.opening(before).label == pointer
+		}
+		return pointed
 	})
 }
 
