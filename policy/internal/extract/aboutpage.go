@@ -72,8 +72,11 @@ func (o *outline) isAboutPage(p passage) bool {
 
 // isDate reports a line that names a day, and says no more of it than its weekday and time.
 func isDate(line string) bool {
+	if !strings.ContainsFunc(line, unicode.IsDigit) || !day.MatchString(line) || strings.Contains(line, ": ") {
+		return false
+	}
 	words := slices.DeleteFunc(strings.FieldsFunc(line, isNotLetter), func(word string) bool { return len(word) <= leastWord })
-	return day.MatchString(line) && !strings.Contains(line, ": ") && (len(words) <= 1 || len(words) == 2 && isNames(line))
+	return len(words) <= 1 || len(words) == 2 && isNames(line)
 }
 
 // isStamp tells "Updated 3 May 2020" and "By Ann Lee" from sentences that start with the same word.

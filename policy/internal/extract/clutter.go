@@ -27,7 +27,7 @@ func (o *outline) dropBoilerplate() {
 func (o *outline) dropNavigation() {
 	for i := 1; i < len(o.nodes); i = o.next(i) {
 		if n := &o.nodes[i]; n.isNavigation() && !o.isWordOfSentence(n) {
-			n.dropForGood()
+			o.dropForGood(n)
 		}
 	}
 }
@@ -47,9 +47,9 @@ func (n *node) isNavigation() bool {
 }
 
 // dropForGood drops an element so that restoreNamed leaves it.
-func (n *node) dropForGood() {
+func (o *outline) dropForGood(n *node) {
 	n.hints |= chrome
-	n.dropped = true
+	o.setDropped(n, true)
 }
 
 // dropNamed drops the elements with these hints, unless they hold too much of the page to be what they seem.
@@ -57,7 +57,7 @@ func (o *outline) dropNamed(which hint) {
 	total := o.nodes[0].prose + 1
 	for i := 1; i < len(o.nodes); i = o.next(i) {
 		if n := &o.nodes[i]; n.is(which) && !n.dropped {
-			n.dropped = o.isClutter(n, n.hints&which, n.prose/total)
+			o.setDropped(n, o.isClutter(n, n.hints&which, n.prose/total))
 		}
 	}
 }
@@ -125,7 +125,7 @@ func (n *node) isWidget() bool {
 func (o *outline) restoreNamed() {
 	for i := range o.nodes {
 		if n := &o.nodes[i]; !n.is(chrome | control | ornament | footer | notice) {
-			n.dropped = false
+			o.setDropped(n, false)
 		}
 	}
 }

@@ -11,7 +11,7 @@ func (o *outline) dropComments() {
 	total := o.nodes[0].prose + 1
 	for i := 1; i < len(o.nodes); i = o.next(i) {
 		if n := &o.nodes[i]; n.is(comments) && !o.isWordOfSentence(n) && !n.wrapsContent(n.prose/total) {
-			n.dropForGood()
+			o.dropForGood(n)
 		}
 	}
 	o.measure()

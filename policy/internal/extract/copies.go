@@ -41,7 +41,7 @@ func (o *outline) fingerprint(at int) (hash uint64) {
 	switch n.tag {
 	case atom.Div, atom.Section, atom.Article, atom.Blockquote:
 		if first, ok := o.seen[hash]; ok {
-			n.dropped = first < at // else it is the one inside this wrapper
+			o.setDropped(n, first < at) // else it is the one inside this wrapper
 		} else {
 			o.seen[hash] = at
 		}

@@ -85,7 +85,7 @@ func (o *outline) dropWhere(chosen func(i int) bool) {
 
 func (o *outline) drop(p passage) {
 	for i := p.from; i < p.to; i = int(o.nodes[i].end) {
-		o.nodes[i].dropped = true
+		o.setDropped(&o.nodes[i], true)
 	}
 }
 

@@ -13,7 +13,7 @@ func (o *outline) dropLinkLists(top int) {
 	}
 	for i := top + 1; i < int(o.nodes[top].end); {
 		n := &o.nodes[i]
-		n.dropped = n.dropped || n.isMenu()
+		o.setDropped(n, n.dropped || n.isMenu())
 		isTable := n.is(table) && n.holds&table == 0
 		i++
 		if n.dropped || n.link == 0 || n.is(introduced) || isTable {

@@ -8,9 +8,7 @@ func (o *outline) mainPart() int {
 	o.markIntroduced()
 	o.markTeasers()
 	o.dropTeasers()
-	if o.nodes[0].holds&(introduced|teaser) != 0 {
-		o.measure()
-	}
+	o.measure()
 	top := o.withIntroduction(o.withSections(o.best()))
 	wide := o.landmark()
 	isIndex := o.isIndex(top, wide)

@@ -7,6 +7,10 @@ import (
 
 // measure sums the text that is not dropped, from the leaves up, and scores each element as a container.
 func (o *outline) measure() {
+	if o.measured {
+		return
+	}
+	o.measured = true
 	nodes := o.nodes
 	for i := range nodes {
 		n := &nodes[i]

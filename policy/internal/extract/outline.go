@@ -10,7 +10,8 @@ import (
 // An outline is a page's visible nodes in document order. The tree is walked
 // once to make it, and all later passes run over this slice.
 type outline struct {
-	nodes []node
+	nodes    []node
+	measured bool // the sums in the nodes are up to date
 	traits
 	headings headings
 	home     home
@@ -75,6 +76,7 @@ func (o *outline) next(at int) int {
 // mark gives an element more hints after it has been read, and tells the elements around it.
 func (o *outline) mark(at int, h hint) {
 	o.nodes[at].hints |= h
+	o.measured = false
 	for n := &o.nodes[o.nodes[at].parent]; n.holds&h != h; n = &o.nodes[n.parent] {
 		n.holds |= h
 	}
@@ -82,8 +84,13 @@ func (o *outline) mark(at int, h hint) {
 
 func (o *outline) keepAll() {
 	for i := range o.nodes {
-		o.nodes[i].dropped = false
+		o.setDropped(&o.nodes[i], false)
 	}
+}
+
+func (o *outline) setDropped(n *node, dropped bool) {
+	o.measured = o.measured && n.dropped == dropped
+	n.dropped = dropped
 }
 
 func (o *outline) hasTextFrom(from, to int) bool {

@@ -135,7 +135,7 @@ func isBlock(tag atom.Atom, h hint) bool {
 
 // isIconName reports whether an element's text is the name or the code point by which a font finds a picture.
 func isIconName(n *html.Node, h hint) bool {
-	if n.FirstChild == nil || n.FirstChild != n.LastChild {
+	if n.FirstChild == nil || n.FirstChild != n.LastChild || len(ownText(n)) > labelLength {
 		return false
 	}
 	name := strings.TrimSpace(ownText(n))

@@ -106,7 +106,7 @@ func (o *outline) dropTeasers() {
 		switch {
 		case n.dropped:
 		case n.is(teaser):
-			n.dropped = before > enough || i >= articleEnd
+			o.setDropped(n, before > enough || i >= articleEnd)
 		default:
 			if n.is(story|body) && n.prose > leastArticle {
 				articleEnd = min(articleEnd, int(n.end))

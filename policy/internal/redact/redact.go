@@ -10,6 +10,7 @@ import (
 	"errors"
 	"strconv"
 	"strings"
+	"sync"
 
 	"golang.org/x/net/html/atom"
 
@@ -95,7 +96,10 @@ func Parse(src []byte, o Options) (*Page, error) {
 		r.cuts[0] = outline.cuts(r.page, func(mark int) bool { return o.Marks[mark].OptOut })
 		r.cuts[1] = outline.cuts(r.page, func(mark int) bool { return !o.Marks[mark].OptOut })
 	}
-	clean, err := r.rewrite(o.lexer(src, optOuts), len(src))
+	buffer := buffers.Get().(*bytes.Buffer)
+	defer release(buffer)
+	buffer.Grow(len(src) + 64)
+	clean, err := r.rewrite(o.lexer(src, optOuts), buffer.AvailableBuffer())
 	if err != nil {
 		return nil, err
 	}
@@ -103,6 +107,16 @@ func Parse(src []byte, o Options) (*Page, error) {
 		return nil, ErrTooComplex // nested deeper than the parser goes
 	}
 	return r.page, nil
+}
+
+// buffers hold a rewritten source only until the parser has copied it.
+var buffers = sync.Pool{New: func() any { return new(bytes.Buffer) }}
+
+// release keeps a buffer for the next page, unless a huge one grew it.
+func release(buffer *bytes.Buffer) {
+	if buffer.Cap() <= 1<<20 {
+		buffers.Put(buffer)
+	}
 }
 
 // MarkOn returns the number of the mark, below marks, whose cut a tag stood in,

@@ -19,13 +19,12 @@ type rewriter struct {
 	open []int    // how deep each range mark is open
 }
 
-// rewrite also empties scripts, styles and comments: the parser is faster for it, and
+// rewrite appends the source to out. It also empties scripts, styles and comments: the parser is faster for it, and
 // cannot find in them any text or tags that the search for marks passed over.
-func (r *rewriter) rewrite(l *markup.Lexer, size int) ([]byte, error) {
+func (r *rewriter) rewrite(l *markup.Lexer, out []byte) ([]byte, error) {
 	var (
 		cost    = budget{Cost: r.Spent}
 		removed []byte
-		out     = make([]byte, 0, size+64)
 		ranged  = -1
 		inCut   bool
 	)
