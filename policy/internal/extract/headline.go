@@ -11,6 +11,7 @@ import (
 type headings struct {
 	title string   // simplified, as its parts are
 	parts []string // the first is usually the page's own, and the last the site's
+	tail  string   // what follows "Project: "
 
 	first, firstH1 int // the first h1 or h2, and the first h1; 0 if none
 	standIn        int // the first other block that is named as a title and reads as the page's
@@ -18,6 +19,8 @@ type headings struct {
 
 func newHeadings(title string) headings {
 	h := headings{title: simplify(title)}
+	_, tail, _ := strings.Cut(title, ": ")
+	h.tail = simplify(tail)
 	isSeparator := func(c rune) bool { return strings.ContainsRune("|–—·•»", c) }
 	for part := range strings.FieldsFuncSeq(strings.ReplaceAll(title, " - ", "|"), isSeparator) {
 		h.parts = append(h.parts, simplify(part))
@@ -35,6 +38,11 @@ func (h *headings) isTitle(text string) bool {
 	return text != "" && atOneEnd && 2*len(text) > len(h.parts[0])
 }
 
+// mayBeTitle also takes a text that ends as the title does, as "Matrix Member List" under "Eigen: Member List".
+func (h *headings) mayBeTitle(text string) bool {
+	return h.isTitle(text) || h.tail != "" && strings.HasSuffix(simplify(text), h.tail)
+}
+
 // noteHeading records an element that has been read, if it is a heading or may stand for one.
 func (o *outline) noteHeading(at int) {
 	n, h := &o.nodes[at], &o.headings
@@ -49,7 +57,7 @@ func (o *outline) noteHeading(at int) {
 	case n.size >= maxHeadline:
 	case n.is(heading) && h.isTitle(o.line(at, 2*maxHeadline)):
 		n.hints |= titled
-	case !n.is(heading) && mayStandIn && h.isTitle(ownText(n.Node)):
+	case !n.is(heading) && mayStandIn && h.mayBeTitle(ownText(n.Node)):
 		h.standIn = at
 	}
 }
