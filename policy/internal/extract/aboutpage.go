@@ -8,28 +8,28 @@ import (
 )
 
 // opening returns how a short passage starts.
-func (o *outline) opening(p passage) opening {
-	if p.text > labelledLength || p.has(code|table|headline) || !o.mayHaveLabel(p) {
+func (f *flow) opening(p passage) opening {
+	if p.text > labelledLength || p.has(code|table|headline) || !f.mayHaveLabel(p) {
 		return opening{}
 	}
-	return openingOf(o.excerpt(p.from, p.to, 2*labelledLength))
+	return openingOf(f.excerpt(p.from, p.to, 2*labelledLength))
 }
 
 // mayHaveLabel looks only at a passage's first word, which spares gathering the text of most.
-func (o *outline) mayHaveLabel(p passage) bool {
-	_, begun := labels[o.firstWord(p.from, p.to)]
+func (f *flow) mayHaveLabel(p passage) bool {
+	_, begun := labels[f.firstWord(p.from, p.to)]
 	return begun
 }
 
 // interrupts reports whether a passage is no part of the text, wherever it stands.
-func (o *outline) interrupts(p passage) bool {
+func (f *flow) interrupts(p passage) bool {
 	if p.has(pager) && p.text < labelledLength && !p.isHeading() {
-		return p.text-p.link < leastSentence*p.links && !o.endsWith(p, sentenceEnds)
+		return p.text-p.link < leastSentence*p.links && !f.endsWith(p, sentenceEnds)
 	}
 	if p.isItem() || p.link == 0 && p.text > sentenceLength {
 		return false
 	}
-	switch start := o.opening(p); start.label {
+	switch start := f.opening(p); start.label {
 	case pointer:
 		return (start.colon || start.isBare()) && 2*p.link > p.text
 	case advert:
@@ -52,8 +52,7 @@ var (
 )
 
 // isAboutPage reports a date, a byline, tags or an appeal to the reader. Amid the text, the same words would be part of it.
-func (o *outline) isAboutPage(p passage) bool {
-	start, sentence := o.opening(p), o.endsWith(p, sentenceEnds)
+func (f *flow) isAboutPage(p passage) bool {
 	switch {
 	case p.has(heading|footnotes|code|table) || p.text > labelledLength:
 		return false
@@ -61,12 +60,15 @@ func (o *outline) isAboutPage(p passage) bool {
 		return true
 	case p.isItem():
 		return false
+	}
+	start, sentence := f.opening(p), f.endsWith(p, sentenceEnds)
+	switch {
 	case start.isCall():
 		return start.isBare() || p.isLinks() || !sentence && (p.link > 0 || p.text < labelLength)
 	case start.label == stamp || start.label == imageBy:
 		return start.isStamp(p, sentence)
 	}
-	line := o.excerpt(p.from, p.to, 2*labelLength)
+	line := f.excerpt(p.from, p.to, 2*labelLength)
 	return p.text < labelLength && !sentence && isDate(line) || strings.HasPrefix(line, "©")
 }
 

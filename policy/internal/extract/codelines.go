@@ -28,25 +28,6 @@ func isJustCode(class string) bool {
 	return class == "code" || class == "codeblock" || class == "code-block"
 }
 
-func isOnlyChild(n *html.Node) bool {
-	return isEdge(n.PrevSibling, n.Parent.FirstChild) && isEdge(n.NextSibling, n.Parent.LastChild)
-}
-
-// isEdge reports whether a neighbour is missing, or is only the space at one end of its parent.
-func isEdge(neighbour, end *html.Node) bool {
-	return neighbour == nil || neighbour == end && neighbour.Type == html.TextNode && weigh(neighbour.Data) == 0
-}
-
-// hasLineBreak reports whether a br parts an element's children.
-func hasLineBreak(n *html.Node) bool {
-	for c := range n.ChildNodes() {
-		if c.DataAtom == atom.Br && c.PrevSibling != nil && c.NextSibling != nil {
-			return true
-		}
-	}
-	return false
-}
-
 // isMadeOfLines reports whether an element wraps nothing but a series of elements that are named as lines.
 func isMadeOfLines(n *html.Node) bool {
 	const wrappers = 6
@@ -107,9 +88,8 @@ func (l *codeText) between(at int, how notation) {
 
 func (l *codeText) text(at int) {
 	n := &l.nodes[at]
-	text := strings.ReplaceAll(withUnixLines(n.Data), "\u00a0", " ")
 	if l.keepsLines {
-		l.out = append(l.out, text...)
+		l.write(withUnixLines(n.Data))
 		return
 	}
 	if parent := &l.nodes[n.parent]; n.size == 0 && parent.holds&codeLine != 0 && parent.hints&codeLine == 0 {
@@ -122,8 +102,13 @@ func (l *codeText) text(at int) {
 		if i > 0 && !l.atLineStart() {
 			l.out = append(l.out, ' ')
 		}
-		l.out = append(l.out, strings.ReplaceAll(piece, "\u00a0", " ")...)
+		l.write(piece)
 	}
+}
+
+// write turns no-break spaces into those that a compiler takes.
+func (l *codeText) write(text string) {
+	l.out = append(l.out, strings.ReplaceAll(text, "\u00a0", " ")...)
 }
 
 func (l *codeText) line(at int) {

@@ -3,7 +3,6 @@ package extract
 import (
 	"slices"
 	"strings"
-	"unicode"
 )
 
 // A notice is short: a page with more text than this, in bytes, is never taken for one.
@@ -125,5 +124,5 @@ func has(text string, list []string) bool {
 func opensWith(text string, list []string) bool { return has(text[:min(len(text), 130)], list) }
 
 func simplify(s string) string {
-	return strings.Join(strings.FieldsFunc(strings.ToLower(s), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }), " ")
+	return strings.Join(strings.FieldsFunc(strings.ToLower(s), func(r rune) bool { return !isLetterOrDigit(r) }), " ")
 }

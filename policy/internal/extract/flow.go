@@ -35,32 +35,40 @@ func (p passage) isSubstantial() bool {
 	return p.has(code|table) || !p.isHeading() && p.text-p.link >= sentenceLength
 }
 
-// readFlow makes the passages those of an element.
-func (o *outline) readFlow(at int) { o.passages = o.flow(o.passages[:0], at, 0) }
+// A flow is the passages of one element of an outline. It judges them by their words and their order.
+type flow struct {
+	*outline
+	passages []passage
+}
 
-// flow appends the passages of an element that have not been dropped.
-func (o *outline) flow(passages []passage, at, inList int) []passage {
-	if o.nodes[at].hints&list != 0 {
+// start makes the passages those of an element that have not been dropped.
+func (f *flow) start(at int) {
+	f.passages = f.passages[:0]
+	f.gather(at, 0)
+}
+
+func (f *flow) gather(at, inList int) {
+	if f.nodes[at].is(list) {
 		inList = at
 	}
 	inRun := false
-	for i := at + 1; i < int(o.nodes[at].end); i = int(o.nodes[i].end) {
-		n := &o.nodes[i]
+	for i := at + 1; i < int(f.nodes[at].end); i = int(f.nodes[i].end) {
+		n := &f.nodes[i]
 		inline := !n.block && n.isLeaf()
 		inRun = inRun && inline
 		switch {
 		case n.dropped || n.text == 0 && !n.is(formula):
 		case inRun:
-			passages[len(passages)-1].add(n)
-		case n.isLeaf() || n.is(code|heading) || n.isShortRow() || n.is(table) && o.isData(i):
-			passages = append(passages, passage{from: i, list: inList})
-			passages[len(passages)-1].add(n)
+			f.passages[len(f.passages)-1].add(n)
+		case n.isLeaf() || n.is(code|heading) || n.isShortRow() || n.is(table) && f.isData(i):
+			p := passage{from: i, list: inList}
+			p.add(n)
+			f.passages = append(f.passages, p)
 			inRun = inline
 		default:
-			passages = o.flow(passages, i, inList)
+			f.gather(i, inList)
 		}
 	}
-	return passages
 }
 
 func (p *passage) add(n *node) {
@@ -70,28 +78,24 @@ func (p *passage) add(n *node) {
 }
 
 // dropWhere asks about each passage in turn, and then drops the chosen ones from the flow too.
-func (o *outline) dropWhere(chosen func(i int) bool) {
-	found := false
-	for i, p := range o.passages {
+func (f *flow) dropWhere(chosen func(i int) bool) {
+	for i, p := range f.passages {
 		if chosen(i) {
-			o.drop(p)
-			found = true
+			f.drop(p)
 		}
 	}
-	if found {
-		o.passages = slices.DeleteFunc(o.passages, func(p passage) bool { return o.nodes[p.from].dropped })
-	}
+	f.passages = slices.DeleteFunc(f.passages, func(p passage) bool { return f.nodes[p.from].dropped })
 }
 
-func (o *outline) drop(p passage) {
-	for i := p.from; i < p.to; i = int(o.nodes[i].end) {
-		o.setDropped(&o.nodes[i], true)
+func (f *flow) drop(p passage) {
+	for i := p.from; i < p.to; i = int(f.nodes[i].end) {
+		f.setDropped(&f.nodes[i], true)
 	}
 }
 
 // endsWith reports whether a passage's last character is one of these signs.
-func (o *outline) endsWith(p passage, signs string) bool {
-	for _, n := range slices.Backward(o.nodes[p.from:p.to]) {
+func (f *flow) endsWith(p passage, signs string) bool {
+	for _, n := range slices.Backward(f.nodes[p.from:p.to]) {
 		if n.isWords() {
 			text := strings.TrimSpace(n.Data)
 			return strings.TrimRight(text, signs) != text

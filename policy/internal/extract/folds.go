@@ -1,7 +1,6 @@
 package extract
 
 import (
-	"slices"
 	"strings"
 
 	"golang.org/x/net/html"
@@ -31,8 +30,7 @@ func (r *reader) answersFold(id string) bool {
 	if r.fold.controls != "" {
 		return id == r.fold.controls
 	}
-	between := r.nodes[r.fold.end:]
-	return r.fold.end > 0 && len(between) < nearby && !slices.ContainsFunc(between, func(n node) bool { return n.isWords() })
+	return r.fold.end > 0 && len(r.nodes)-r.fold.end < nearby && !r.hasWords(r.fold.end, len(r.nodes))
 }
 
 // noteQuestion recognises, once it has been read, a button that is a heading or a question and not a control.

@@ -69,11 +69,11 @@ func withoutDelimiters(source string) (tex string, display bool) {
 	if strings.HasPrefix(source, `\begin{`) && strings.HasSuffix(source, "}") {
 		return source, true
 	}
-	for i, ends := range texEnds {
+	for _, ends := range texEnds {
 		rest, opens := strings.CutPrefix(source, ends.open)
 		tex, closes := strings.CutSuffix(rest, ends.close)
 		if opens && closes && !strings.Contains(tex, ends.close) {
-			return tex, i < 2
+			return tex, ends.display
 		}
 	}
 	return "", false
@@ -99,11 +99,11 @@ func hidesPicturedMathML(n *html.Node) bool {
 }
 
 // isBrokenTeX reports whether a block starts as displayed TeX does, and has only text and line breaks.
-func (o *outline) isBrokenTeX(at int) bool {
-	n := &o.nodes[at]
+func (r *renderer) isBrokenTeX(at int) bool {
+	n := &r.nodes[at]
 	start := strings.TrimSpace(ownText(n.Node))
 	if !n.block || !strings.HasPrefix(start, "$$") && !strings.HasPrefix(start, `\`) || !hasLineBreak(n.Node) {
 		return false
 	}
-	return !slices.ContainsFunc(o.nodes[at+1:n.end], func(c node) bool { return c.Type != html.TextNode && c.tag != atom.Br })
+	return !slices.ContainsFunc(r.nodes[at+1:n.end], func(c node) bool { return c.Type != html.TextNode && c.tag != atom.Br })
 }

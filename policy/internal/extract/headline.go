@@ -1,7 +1,6 @@
 package extract
 
 import (
-	"slices"
 	"strings"
 
 	"golang.org/x/net/html/atom"
@@ -44,8 +43,8 @@ func (h *headings) mayBeTitle(text string) bool {
 }
 
 // noteHeading records an element that has been read, if it is a heading or may stand for one.
-func (o *outline) noteHeading(at int) {
-	n, h := &o.nodes[at], &o.headings
+func (r *reader) noteHeading(at int) {
+	n, h := &r.nodes[at], &r.headings
 	if h.first == 0 && (n.tag == atom.H1 || n.tag == atom.H2) {
 		h.first = at
 	}
@@ -55,7 +54,7 @@ func (o *outline) noteHeading(at int) {
 	mayStandIn := h.standIn == 0 && n.is(titleName) && n.block && !n.linked && n.holds&(heading|paragraph) == 0
 	switch {
 	case n.size >= maxHeadline:
-	case n.is(heading) && h.isTitle(o.line(at, 2*maxHeadline)):
+	case n.is(heading) && h.isTitle(r.line(at, 2*maxHeadline)):
 		n.hints |= titled
 	case !n.is(heading) && mayStandIn && h.mayBeTitle(ownText(n.Node)):
 		h.standIn = at
@@ -63,11 +62,11 @@ func (o *outline) noteHeading(at int) {
 }
 
 // promoteStandIn makes a headline of a title that is set in a plain block, on a page that has no better.
-func (o *outline) promoteStandIn() {
-	if at := o.headings.standIn; at > 0 && o.nodes[0].holds&titled == 0 {
-		o.nodes[at].tag = atom.H1
-		o.nodes[at].hints &^= boilerplate
-		o.mark(at, headline|heading|titled)
+func (r *reader) promoteStandIn() {
+	if at := r.headings.standIn; at > 0 && r.nodes[0].holds&titled == 0 {
+		r.nodes[at].tag = atom.H1
+		r.nodes[at].hints &^= boilerplate
+		r.mark(at, headline|heading|titled)
 	}
 }
 
@@ -97,8 +96,8 @@ func (o *outline) headlineOf(top int) int {
 
 // adjoins reports whether a heading is kept, and has no text between it and the main part.
 func (o *outline) adjoins(heading, top int) bool {
-	between := o.nodes[o.nodes[heading].end:top]
-	return len(between) < 2*nearby && o.isKept(heading) && !slices.ContainsFunc(between, func(n node) bool { return n.isWords() })
+	end := int(o.nodes[heading].end)
+	return top-end < 2*nearby && o.isKept(heading) && !o.hasWords(end, top)
 }
 
 func (o *outline) isKept(at int) bool {

@@ -26,7 +26,7 @@ type claim struct {
 	declared bool // by rel=license or a meta tag
 }
 
-func (o *outline) noteLicence(n *html.Node, parent int32) {
+func (r *reader) noteLicence(n *html.Node, parent int32) {
 	c := claim{parent: parent, link: n.DataAtom == atom.A}
 	if n.DataAtom == atom.Meta {
 		switch strings.ToLower(markup.NodeAttr(n, "name") + markup.NodeAttr(n, "property") + markup.NodeAttr(n, "itemprop")) {
@@ -49,7 +49,7 @@ func (o *outline) noteLicence(n *html.Node, parent int32) {
 		return
 	}
 	// The last place is reused, since a page's own notice tends to come last.
-	o.claims = append(o.claims[:min(len(o.claims), maxClaims-1)], c)
+	r.claims = append(r.claims[:min(len(r.claims), maxClaims-1)], c)
 }
 
 // licence returns the SPDX id or URL of the page's licence. An id beats a URL, and a declaration a mere link.

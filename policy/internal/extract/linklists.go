@@ -32,33 +32,33 @@ func (n *node) isMenu() bool {
 }
 
 // markIntroduced finds the lists of links that are the end of a sentence, and so a part of the text.
-func (o *outline) markIntroduced() {
-	o.readFlow(0)
-	for i := 1; i < len(o.passages); i++ {
-		before, p := o.passages[i-1], o.passages[i]
+func (f *flow) markIntroduced() {
+	f.start(0)
+	for i := 1; i < len(f.passages); i++ {
+		before, p := f.passages[i-1], f.passages[i]
 		links := cmp.Or(p.list, p.from)
-		n := &o.nodes[links]
+		n := &f.nodes[links]
 		opensLinks := before.to <= links && p.isLinks() && !p.isHeading() && (n.isLinks() || !p.isItem())
-		if opensLinks && o.introduces(before, n) {
-			o.markAll(links, introduced)
+		if opensLinks && f.introduces(before, n) {
+			f.markAll(links, introduced)
 		}
 	}
 }
 
 // introduces reports whether a passage leads on to the links after it: it ends in a colon,
 // it is a heading such as "References", or it is a sentence and they are a list beside it.
-func (o *outline) introduces(p passage, links *node) bool {
-	how := o.opening(p)
+func (f *flow) introduces(p passage, links *node) bool {
+	how := f.opening(p)
 	switch {
 	case how.label == reference && how.isBare():
 		return true
 	case p.text < leastSentence/2 || p.isLinks() || how.label == pointer || how.label != noLabel && p.text < labelLength:
 		return false
-	case o.endsWith(p, ":："):
+	case f.endsWith(p, ":："):
 		return true
 	}
-	besideList := o.nodes[p.from].parent == links.parent && links.is(list)
-	return o.nodes[p.from].tag == atom.P && besideList && links.holds&fragment == 0 && o.endsWith(p, ".。")
+	besideList := f.nodes[p.from].parent == links.parent && links.is(list)
+	return f.nodes[p.from].tag == atom.P && besideList && links.holds&fragment == 0 && f.endsWith(p, ".。")
 }
 
 // markAll gives a hint to an element and all that it holds.

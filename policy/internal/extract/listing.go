@@ -103,15 +103,15 @@ func (c *census) roomAfter(at int) int32 {
 }
 
 // isCard reports one of a series of pictures that each have a link to one of the site's pages and a few words.
-func (o *outline) isCard(at int) bool {
-	n := &o.nodes[at]
+func (c *census) isCard(at int) bool {
+	n := &c.nodes[at]
 	fewWords := n.text < teaserLength && 2*n.prose < float32(n.text)
-	return n.peer && n.holds&image != 0 && n.link >= leastSentence && fewWords && n.holds&(code|table) == 0 && !o.leavesSite(at, int(n.end))
+	return n.peer && n.holds&image != 0 && n.link >= leastSentence && fewWords && n.holds&(code|table) == 0 && !c.leavesSite(at, int(n.end))
 }
 
 // isEntry reports whether an element is a line of links, or a short item or row that a link to one of the site's pages opens.
-func (o *outline) isEntry(at int) bool {
-	n := &o.nodes[at]
+func (c *census) isEntry(at int) bool {
+	n := &c.nodes[at]
 	isLine := n.isLeaf() || n.tag == atom.Tr && n.holds&table == 0 || n.tag == atom.Li && n.holds&list == 0
 	switch {
 	case !n.block || !isLine || n.holds&link == 0 && !n.linked || n.has(code):
@@ -119,13 +119,13 @@ func (o *outline) isEntry(at int) bool {
 	case 2*n.link > n.text:
 		return true
 	}
-	return n.text-n.link < entryLength && n.tag != atom.P && o.opensWithLink(at) && !o.leavesSite(at, int(n.end))
+	return n.text-n.link < entryLength && n.tag != atom.P && c.opensWithLink(at) && !c.leavesSite(at, int(n.end))
 }
 
-func (o *outline) isRowOfFigures(at int) bool {
+func (c *census) isRowOfFigures(at int) bool {
 	figures := 0
-	for cell := range o.within(at, atom.Td, atom.Td) {
-		if isNumber(ownText(o.nodes[cell].Node)) {
+	for cell := range c.within(at, atom.Td, atom.Td) {
+		if isNumber(ownText(c.nodes[cell].Node)) {
 			figures++
 		}
 	}
@@ -139,13 +139,13 @@ func isNumber(text string) bool {
 }
 
 // opensWithLink reports whether an element's first word leads to another page. In a back-of-book index, the term comes first.
-func (o *outline) opensWithLink(at int) bool {
-	for i := at + 1; i < min(int(o.nodes[at].end), at+2*nearby); i++ {
-		n := &o.nodes[i]
+func (c *census) opensWithLink(at int) bool {
+	for i := at + 1; i < min(int(c.nodes[at].end), at+2*nearby); i++ {
+		n := &c.nodes[i]
 		if n.is(link) && n.size > 0 {
 			return !isInPage(n.Node) && !isNumber(ownText(n.Node))
 		}
-		if n.Type == html.TextNode && o.nodes[at].tag != atom.Dt && strings.ContainsFunc(n.Data, unicode.IsLetter) {
+		if n.Type == html.TextNode && c.nodes[at].tag != atom.Dt && strings.ContainsFunc(n.Data, unicode.IsLetter) {
 			return false
 		}
 	}
@@ -153,10 +153,10 @@ func (o *outline) opensWithLink(at int) bool {
 }
 
 // listsFiles reports whether a block of preformatted text has a link for each line, as a server's view of a folder has.
-func (o *outline) listsFiles(at int) bool {
+func (c *census) listsFiles(at int) bool {
 	links, lines := 0, 0
-	for i := at + 1; i < int(o.nodes[at].end); i = int(o.nodes[i].end) {
-		switch n := &o.nodes[i]; {
+	for i := at + 1; i < int(c.nodes[at].end); i = int(c.nodes[i].end) {
+		switch n := &c.nodes[i]; {
 		case n.Type == html.TextNode:
 			lines += strings.Count(n.Data, "\n")
 		case n.is(link) && !n.is(fragment) && (i == at+1 || opensLine(n.Node)):
@@ -172,14 +172,14 @@ func opensLine(n *html.Node) bool {
 }
 
 // linkText returns the size of an element's links. Unlike its link field, it counts those that are set as code.
-func (o *outline) linkText(at int) (size int32) {
-	for i := at + 1; i < int(o.nodes[at].end); i++ {
-		if n := &o.nodes[i]; n.is(link) {
+func (c *census) linkText(at int) (size int32) {
+	for i := at + 1; i < int(c.nodes[at].end); i++ {
+		if n := &c.nodes[i]; n.is(link) {
 			size += n.text
 			i = int(n.end) - 1
 		}
 	}
-	return max(size, o.nodes[at].link)
+	return max(size, c.nodes[at].link)
 }
 
 // countContents counts the entries of a table of contents, dropped or not, if they lead to other pages.

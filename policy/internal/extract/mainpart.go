@@ -3,9 +3,9 @@ package extract
 import "golang.org/x/net/html/atom"
 
 // mainPart drops a page's clutter, and returns the element that best holds what is left.
-func (o *outline) mainPart() int {
+func (o *outline) mainPart(f *flow) int {
 	o.dropBoilerplate()
-	o.markIntroduced()
+	f.markIntroduced()
 	o.markTeasers()
 	o.dropTeasers()
 	o.measure()
@@ -17,9 +17,9 @@ func (o *outline) mainPart() int {
 	} else {
 		o.dropLinkLists(top)
 	}
-	o.tidy(top, isIndex)
+	f.tidy(top, isIndex)
 	o.measure()
-	o.dropBareHeadings(top)
+	f.dropBareHeadings(top)
 	o.dropCopies(top)
 	return top
 }

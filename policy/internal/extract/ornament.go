@@ -18,16 +18,16 @@ func isAnchorSign(link *html.Node) bool {
 }
 
 // isOrnament reports whether an element that has been read is an anchor's sign or a run of line numbers.
-func (o *outline) isOrnament(at int) bool {
-	switch n := &o.nodes[at]; {
+func (r *reader) isOrnament(at int) bool {
+	switch n := &r.nodes[at]; {
 	case n.size == 0 || n.holds&ornament != 0 && !n.is(fragment):
 		return false
-	case n.is(fragment) && o.holdsOnly(at, anchorSigns):
+	case n.is(fragment) && r.holdsOnly(at, anchorSigns):
 		return true
 	case n.is(gutter):
-		return o.holdsOnly(at, anchorSigns+"0123456789.:|\u00a0")
+		return r.holdsOnly(at, anchorSigns+"0123456789.:|")
 	case n.tag == atom.Pre || n.tag == atom.Td && n.holds&(code|codeLine) != 0:
-		return o.nodes[n.parent].size == 0 && standsBeforeCode(n.Node) && o.countsLines(at)
+		return r.nodes[n.parent].size == 0 && standsBeforeCode(n.Node) && r.countsLines(at)
 	}
 	return false
 }
@@ -42,11 +42,11 @@ func standsBeforeCode(n *html.Node) bool {
 }
 
 // countsLines reports whether each line of an element is the number after the last.
-func (o *outline) countsLines(at int) bool {
-	if !o.holdsOnly(at, "0123456789 \t\n\u00a0") {
+func (r *reader) countsLines(at int) bool {
+	if !r.holdsOnly(at, "0123456789 \t\n\u00a0") {
 		return false
 	}
-	source := codeText{outline: o, keepsLines: true}
+	source := codeText{outline: r.outline, keepsLines: true}
 	source.children(at)
 	count, last := 0, 0
 	for line := range bytes.Lines(source.out) {
@@ -64,9 +64,9 @@ func (o *outline) countsLines(at int) bool {
 }
 
 // holdsOnly reports whether an element's text is made of these characters.
-func (o *outline) holdsOnly(at int, characters string) bool {
-	for i := at; i < int(o.nodes[at].end); i++ {
-		if n := &o.nodes[i]; n.Type == html.TextNode && strings.TrimLeft(n.Data, characters) != "" {
+func (r *reader) holdsOnly(at int, characters string) bool {
+	for i := at; i < int(r.nodes[at].end); i++ {
+		if n := &r.nodes[i]; n.Type == html.TextNode && strings.TrimLeft(n.Data, characters) != "" {
 			return false
 		}
 	}

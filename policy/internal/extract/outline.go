@@ -1,6 +1,7 @@
 package extract
 
 import (
+	"slices"
 	"strings"
 
 	"golang.org/x/net/html"
@@ -17,9 +18,7 @@ type outline struct {
 	home     home
 	claims   []claim // of a licence
 
-	// These are buffers for single passes.
-	passages []passage
-	seen     map[uint64]int // the first container with each fingerprint
+	seen map[uint64]int // the first container with each fingerprint
 }
 
 // traits are what a page's elements say of the page as a whole.
@@ -93,13 +92,8 @@ func (o *outline) setDropped(n *node, dropped bool) {
 	n.dropped = dropped
 }
 
-func (o *outline) hasTextFrom(from, to int) bool {
-	for i := from; i < to; i = int(o.nodes[i].end) {
-		if o.nodes[i].size > 0 {
-			return true
-		}
-	}
-	return false
+func (o *outline) hasWords(from, to int) bool {
+	return slices.ContainsFunc(o.nodes[from:to], func(n node) bool { return n.isWords() })
 }
 
 // line returns the start of an element's text.

@@ -44,6 +44,7 @@ func (c Content) Replaces() bool {
 // A workspace holds the buffers that one extraction needs.
 type workspace struct {
 	outline
+	flow         flow
 	out, scratch []byte
 }
 
@@ -55,7 +56,8 @@ func Page(root *html.Node, opts Options) Content {
 	defer ws.release()
 	o := &ws.outline
 	o.read(root, opts)
-	top := o.mainPart()
+	ws.flow.outline = o
+	top := o.mainPart(&ws.flow)
 	c := Content{Text: ws.render(opts, o.partsAround(top)...), Licence: o.licence()}
 	c.Flag = o.flag(c.Text, top)
 	onlyFrame := c.Text == ""
@@ -90,6 +92,6 @@ func (ws *workspace) release() {
 		return
 	}
 	clear(ws.nodes)
-	ws.outline = outline{nodes: ws.nodes[:0], passages: ws.passages[:0], seen: ws.seen}
+	ws.outline = outline{nodes: ws.nodes[:0], seen: ws.seen}
 	workspaces.Put(ws)
 }

@@ -28,7 +28,7 @@ func (o *outline) read(root *html.Node, opts Options) {
 	o.nodes = append(o.nodes, node{Node: root, block: true})
 	r := reader{outline: o, intact: opts.Intact, unfold: opts.unfolds()}
 	r.children(root, 0, context{})
-	o.promoteStandIn()
+	r.promoteStandIn()
 }
 
 func (r *reader) children(n *html.Node, at int32, in context) {

@@ -130,7 +130,7 @@ func (r *renderer) list(at int) {
 	}
 	r.children(at)
 	r.number, r.inItem, r.indented = number, inItem, indented
-	endsItem := parent.tag == atom.Li && (n.size == 0 || !r.hasTextFrom(int(n.end), int(parent.end)))
+	endsItem := parent.tag == atom.Li && (n.size == 0 || !r.hasWords(int(n.end), int(parent.end)))
 	if !endsItem && !underItem {
 		r.space(blockGap)
 	}

@@ -5,8 +5,11 @@ import (
 	"regexp"
 )
 
-// texEnds are the delimiters between which MathJax and KaTeX look for TeX. The first two set it on a line of its own.
-var texEnds = [...]struct{ open, close string }{{`\[`, `\]`}, {"$$", "$$"}, {`\(`, `\)`}, {"$", "$"}, {`\begin{`, `\end{`}}
+// texEnds are the delimiters between which MathJax and KaTeX look for TeX.
+var texEnds = [...]struct {
+	open, close string
+	display     bool // it is set on a line of its own
+}{{`\[`, `\]`, true}, {"$$", "$$", true}, {`\(`, `\)`, false}, {"$", "$", false}, {`\begin{`, `\end{`, false}}
 
 // A texFinder finds the TeX that an author typed into a run of text.
 type texFinder struct {

@@ -52,3 +52,22 @@ func idsIn(root *html.Node) map[string]bool {
 	}
 	return ids
 }
+
+func isOnlyChild(n *html.Node) bool {
+	return isEdge(n.PrevSibling, n.Parent.FirstChild) && isEdge(n.NextSibling, n.Parent.LastChild)
+}
+
+// isEdge reports whether a neighbour is missing, or is only the space at one end of its parent.
+func isEdge(neighbour, end *html.Node) bool {
+	return neighbour == nil || neighbour == end && neighbour.Type == html.TextNode && weigh(neighbour.Data) == 0
+}
+
+// hasLineBreak reports whether a br parts an element's children.
+func hasLineBreak(n *html.Node) bool {
+	for c := range n.ChildNodes() {
+		if c.DataAtom == atom.Br && c.PrevSibling != nil && c.NextSibling != nil {
+			return true
+		}
+	}
+	return false
+}
