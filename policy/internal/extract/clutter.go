@@ -6,28 +6,28 @@ import (
 )
 
 // dropBoilerplate drops what a tag, role or name shows to be no content.
-func (o *outline) dropBoilerplate() {
-	o.measure()
-	o.dropNamed(chrome | control | ornament)
-	o.dropNavigation()
-	o.measure()
-	o.dropComments()
-	before := o.nodes[0]
-	o.dropNamed(clutter | sidebar | aside | byline)
-	o.measure()
-	left := &o.nodes[0]
+func (s *sifter) dropBoilerplate() {
+	s.measure()
+	s.dropNamed(chrome | control | ornament)
+	s.dropNavigation()
+	s.measure()
+	s.dropComments()
+	before := s.nodes[0]
+	s.dropNamed(clutter | sidebar | aside | byline)
+	s.measure()
+	left := &s.nodes[0]
 	misled := left.prose < leastLeft*before.prose || float32(left.text) < leastText*float32(before.text)
 	if misled && left.prose < articleLength {
-		o.restoreNamed()
-		o.measure()
+		s.restoreNamed()
+		s.measure()
 	}
 }
 
 // dropNavigation drops what is named as navigation and looks it, however little else the page has.
-func (o *outline) dropNavigation() {
-	for i := 1; i < len(o.nodes); i = o.next(i) {
-		if n := &o.nodes[i]; n.isNavigation() && !o.isWordOfSentence(n) {
-			o.dropForGood(n)
+func (s *sifter) dropNavigation() {
+	for i := 1; i < len(s.nodes); i = s.next(i) {
+		if n := &s.nodes[i]; n.isNavigation() && !s.isWordOfSentence(n) {
+			s.dropForGood(n)
 		}
 	}
 }
@@ -47,28 +47,28 @@ func (n *node) isNavigation() bool {
 }
 
 // dropForGood drops an element so that restoreNamed leaves it.
-func (o *outline) dropForGood(n *node) {
+func (s *sifter) dropForGood(n *node) {
 	n.hints |= chrome
-	o.setDropped(n, true)
+	s.setDropped(n, true)
 }
 
 // dropNamed drops the elements with these hints, unless they hold too much of the page to be what they seem.
-func (o *outline) dropNamed(which hint) {
-	total := o.nodes[0].prose + 1
-	for i := 1; i < len(o.nodes); i = o.next(i) {
-		if n := &o.nodes[i]; n.is(which) && !n.dropped {
-			o.setDropped(n, o.isClutter(n, n.hints&which, n.prose/total))
+func (s *sifter) dropNamed(which hint) {
+	total := s.nodes[0].prose + 1
+	for i := 1; i < len(s.nodes); i = s.next(i) {
+		if n := &s.nodes[i]; n.is(which) && !n.dropped {
+			s.setDropped(n, s.isClutter(n, n.hints&which, n.prose/total))
 		}
 	}
 }
 
 // isClutter judges an element by some of its hints, and by its share of the page's running text.
-func (o *outline) isClutter(n *node, h hint, share float32) bool {
-	parent := &o.nodes[n.parent]
+func (s *sifter) isClutter(n *node, h hint, share float32) bool {
+	parent := &s.nodes[n.parent]
 	switch {
 	case h&ornament != 0:
 		return true
-	case o.isWordOfSentence(n) || o.isCallout(n) || n.wrapsContent(share):
+	case s.isWordOfSentence(n) || s.isCallout(n) || n.wrapsContent(share):
 		return false
 	case h&chrome != 0:
 		return share < chromeShare
@@ -93,19 +93,19 @@ func (n *node) wrapsContent(share float32) bool {
 	return n.holds&(landmark|headline|body) != 0 && share > titleShare
 }
 
-func (o *outline) isWordOfSentence(n *node) bool {
-	return !n.block && o.nodes[n.parent].loose && n.tag != atom.Select && n.tag != atom.Svg
+func (s *sifter) isWordOfSentence(n *node) bool {
+	return !n.block && s.nodes[n.parent].loose && n.tag != atom.Select && n.tag != atom.Svg
 }
 
 // isCallout reports whether an aside is running text that stands in the flow of a text.
-func (o *outline) isCallout(n *node) bool {
+func (s *sifter) isCallout(n *node) bool {
 	onlyAside := n.hints&boilerplate&^chrome == sidebar || n.tag == atom.Details && !n.is(notice|menu)
 	hasForm := n.holds&control != 0 && n.holds&code == 0
 	if !onlyAside || hasForm || n.link*4 > n.text || n.prose == 0 {
 		return false
 	}
 	before, after := elementBefore(n.Node), nextElement(n.Node)
-	amidArticle := o.nodes[n.parent].is(body|story) && before != nil && after != nil && before.DataAtom == after.DataAtom
+	amidArticle := s.nodes[n.parent].is(body|story) && before != nil && after != nil && before.DataAtom == after.DataAtom
 	return amidArticle || isInFlow(before) || isInFlow(after)
 }
 
@@ -122,10 +122,10 @@ func (n *node) isWidget() bool {
 }
 
 // restoreNamed takes back the running text that was dropped for its name, on a page whose names mislead.
-func (o *outline) restoreNamed() {
-	for i := range o.nodes {
-		if n := &o.nodes[i]; !n.is(chrome | control | ornament | footer | notice) {
-			o.setDropped(n, false)
+func (s *sifter) restoreNamed() {
+	for i := range s.nodes {
+		if n := &s.nodes[i]; !n.is(chrome | control | ornament | footer | notice) {
+			s.setDropped(n, false)
 		}
 	}
 }

@@ -3,18 +3,18 @@ package extract
 import "regexp"
 
 // dropComments drops the comments under an article, however long. In a forum they are the content.
-func (o *outline) dropComments() {
-	o.markCountedComments()
-	if o.nodes[0].holds&comments == 0 || !o.hasArticle() {
+func (s *sifter) dropComments() {
+	s.markCountedComments()
+	if s.nodes[0].holds&comments == 0 || !s.hasArticle() {
 		return
 	}
-	total := o.nodes[0].prose + 1
-	for i := 1; i < len(o.nodes); i = o.next(i) {
-		if n := &o.nodes[i]; n.is(comments) && !o.isWordOfSentence(n) && !n.wrapsContent(n.prose/total) {
-			o.dropForGood(n)
+	total := s.nodes[0].prose + 1
+	for i := 1; i < len(s.nodes); i = s.next(i) {
+		if n := &s.nodes[i]; n.is(comments) && !s.isWordOfSentence(n) && !n.wrapsContent(n.prose/total) {
+			s.dropForGood(n)
 		}
 	}
-	o.measure()
+	s.measure()
 }
 
 var (
@@ -24,32 +24,32 @@ var (
 	commentCount = regexp.MustCompile(`(?i)^(\d+|one) ([ck]om\pL+|reacties?)$|^(\d+|one) \pL+ \pL+ ["“„«»]|^[ck]om\pL+ ?\(\d+\)$`)
 )
 
-func (o *outline) countsComments(at int) bool {
-	n := &o.nodes[at]
+func (s *sifter) countsComments(at int) bool {
+	n := &s.nodes[at]
 	if !n.is(heading) || n.is(headline|comments) || n.size > labelledLength {
 		return false
 	}
-	return commentWords[o.firstWord(at, int(n.end))] && commentCount.MatchString(o.line(at, sentenceLength))
+	return commentWords[s.firstWord(at, int(n.end))] && commentCount.MatchString(s.line(at, sentenceLength))
 }
 
 // markCountedComments takes all that follows a heading such as "12 comments" for them, whatever its name.
-func (o *outline) markCountedComments() {
-	for i := 1; i < len(o.nodes); i = o.next(i) {
-		if !o.countsComments(i) {
+func (s *sifter) markCountedComments() {
+	for i := 1; i < len(s.nodes); i = s.next(i) {
+		if !s.countsComments(i) {
 			continue
 		}
-		for at := i; at < int(o.nodes[o.nodes[i].parent].end); at = int(o.nodes[at].end) {
-			o.mark(at, comments)
+		for at := i; at < int(s.nodes[s.nodes[i].parent].end); at = int(s.nodes[at].end) {
+			s.mark(at, comments)
 		}
 	}
 }
 
 // hasArticle reports whether the page has a text that stands without its comments.
-func (o *outline) hasArticle() bool {
+func (s *sifter) hasArticle() bool {
 	var before, inComments float32
 	wrapped := false // one element holds several comments
-	for i := 1; i < len(o.nodes); {
-		n := &o.nodes[i]
+	for i := 1; i < len(s.nodes); {
+		n := &s.nodes[i]
 		switch {
 		case n.dropped:
 			i = int(n.end)
@@ -66,7 +66,7 @@ func (o *outline) hasArticle() bool {
 			i++
 		}
 	}
-	root := &o.nodes[0]
+	root := &s.nodes[0]
 	shortPost := before > sentenceLength && root.holds&(forum|replies) == 0 && (wrapped || root.holds&(story|body) != 0)
 	return shortPost || root.prose-inComments > articleLength || inComments < (1-commentsShare)*root.prose
 }

@@ -51,53 +51,59 @@ const (
 	flagListing  = "listing"
 )
 
+// A flagger judges whether a sifted page is junk. It changes nothing.
+type flagger struct {
+	*outline
+	top int // the main part
+}
+
 // flag says why a page whose main part has this text is likely junk, or returns "".
-func (o *outline) flag(text string, top int) string {
-	said := o.noticeFlag(text)
+func (f *flagger) flag(text string) string {
+	said := f.noticeFlag(text)
 	switch {
 	case said != "":
 		return said
-	case o.isListing(top):
+	case f.isListing():
 		return flagListing
-	case o.isShell(text, top):
+	case f.isShell(text):
 		return flagScript
 	}
 	return ""
 }
 
 // frameFlag returns the flag of a page that has nothing but what its site puts around every page.
-func (o *outline) frameFlag() string {
-	if o.nodes[0].holds&link == 0 {
+func (f *flagger) frameFlag() string {
+	if f.nodes[0].holds&link == 0 {
 		return ""
 	}
 	return flagListing
 }
 
 // noticeFlag returns the flag of a page that says why it has nothing to show.
-func (o *outline) noticeFlag(text string) string {
+func (f *flagger) noticeFlag(text string) string {
 	// A page that shows code is explaining something.
-	if len(text) > maxJunk || o.nodes[0].holds&code != 0 {
+	if len(text) > maxJunk || f.nodes[0].holds&code != 0 {
 		return ""
 	}
 	text = simplify(text)
-	names := slices.Clip(o.headings.parts)
-	for _, at := range []int{o.headings.first, o.headings.firstH1} {
+	names := slices.Clip(f.headings.parts)
+	for _, at := range []int{f.headings.first, f.headings.firstH1} {
 		if at > 0 {
-			names = append(names, simplify(o.line(at, 100)))
+			names = append(names, simplify(f.line(at, 100)))
 		}
 	}
 	notice := len(text) <= maxNotice
 	switch {
-	case o.leadsOn(text):
+	case f.leadsOn(text):
 		return flagRedirect
 	case slices.ContainsFunc(names, saysNotFound) && (notice || has(text, gone)),
 		notice && (saysNotFound(text) || opensWith(text, gone) && has(text, denials)):
 		return flagNotFound
 	case notice && opensWith(text, scriptPleas):
 		return flagScript
-	case opensWith(text, cookieNotices) && has(text, consents) && (notice || o.nodes[0].holds&control != 0) && mostlyAboutCookies(text),
+	case opensWith(text, cookieNotices) && has(text, consents) && (notice || f.nodes[0].holds&control != 0) && mostlyAboutCookies(text),
 		notice && opensWith(text, loginPleas) && !strings.Contains(text, "comment"),
-		o.password && (notice && slices.ContainsFunc(names, func(s string) bool { return slices.Contains(loginTitles, s) }) || len(text) < 2*maxNotice && opensWith(text, loginPleas)):
+		f.password && (notice && slices.ContainsFunc(names, func(s string) bool { return slices.Contains(loginTitles, s) }) || len(text) < 2*maxNotice && opensWith(text, loginPleas)):
 		return flagWall
 	}
 	return ""

@@ -74,20 +74,20 @@ func (r *reader) promoteStandIn() {
 func (n *node) level() int { return int(n.tag.String()[1] - '0') }
 
 // headlineOf returns the heading before the main part that stands for the page, if the part has none of its own; else 0.
-func (o *outline) headlineOf(top int) int {
-	if o.nodes[top].holds&headline != 0 || o.nodes[o.openingHeading(top)].is(titled) {
+func (s *sifter) headlineOf(top int) int {
+	if s.nodes[top].holds&headline != 0 || s.nodes[s.openingHeading(top)].is(titled) {
 		return 0
 	}
 	lesser := 0
 	for i := top - 1; i > 0; i-- {
-		n := &o.nodes[i]
+		n := &s.nodes[i]
 		if !n.is(heading) || n.size == 0 || n.size >= maxHeadline || int(n.end) > top || 2*n.link > n.size {
 			continue
 		}
 		if n.is(titled | headline) {
 			return i
 		}
-		if lesser == 0 && o.adjoins(i, top) {
+		if lesser == 0 && s.adjoins(i, top) {
 			lesser = i
 		}
 	}
@@ -95,14 +95,14 @@ func (o *outline) headlineOf(top int) int {
 }
 
 // adjoins reports whether a heading is kept, and has no text between it and the main part.
-func (o *outline) adjoins(heading, top int) bool {
-	end := int(o.nodes[heading].end)
-	return top-end < 2*nearby && o.isKept(heading) && !o.hasWords(end, top)
+func (s *sifter) adjoins(heading, top int) bool {
+	end := int(s.nodes[heading].end)
+	return top-end < 2*nearby && s.isKept(heading) && !s.hasWords(end, top)
 }
 
-func (o *outline) isKept(at int) bool {
-	for ; at > 0; at = int(o.nodes[at].parent) {
-		if o.nodes[at].dropped {
+func (s *sifter) isKept(at int) bool {
+	for ; at > 0; at = int(s.nodes[at].parent) {
+		if s.nodes[at].dropped {
 			return false
 		}
 	}

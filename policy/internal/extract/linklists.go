@@ -7,13 +7,13 @@ import (
 )
 
 // dropLinkLists drops the groups of links inside the main part.
-func (o *outline) dropLinkLists(top int) {
-	if t := &o.nodes[top]; float32(t.link) > listingLinks*float32(t.text) {
+func (s *sifter) dropLinkLists(top int) {
+	if t := &s.nodes[top]; float32(t.link) > listingLinks*float32(t.text) {
 		return
 	}
-	for i := top + 1; i < int(o.nodes[top].end); {
-		n := &o.nodes[i]
-		o.setDropped(n, n.dropped || n.isMenu())
+	for i := top + 1; i < int(s.nodes[top].end); {
+		n := &s.nodes[i]
+		s.setDropped(n, n.dropped || n.isMenu())
 		isTable := n.is(table) && n.holds&table == 0
 		i++
 		if n.dropped || n.link == 0 || n.is(introduced) || isTable {

@@ -18,9 +18,9 @@ type census struct {
 }
 
 // isListing reports whether a page is an index, a table of contents or a series of teasers.
-func (o *outline) isListing(top int) bool {
-	c := census{outline: o}
-	c.count(top)
+func (f *flagger) isListing() bool {
+	c := census{outline: f.outline}
+	c.count(f.top)
 	if c.other > articleLength {
 		c.inEntries -= c.dropped // what is left is a text of its own
 	}

@@ -2,33 +2,41 @@ package extract
 
 import "golang.org/x/net/html/atom"
 
+// A sifter decides which parts of an outline are the page's main text, and drops the rest.
+type sifter struct {
+	*outline
+	flow flow
+	seen map[uint64]int // the first container with each fingerprint
+}
+
 // mainPart drops a page's clutter, and returns the element that best holds what is left.
-func (o *outline) mainPart(f *flow) int {
-	o.dropBoilerplate()
-	f.markIntroduced()
-	o.markTeasers()
-	o.dropTeasers()
-	o.measure()
-	top := o.withIntroduction(o.withSections(o.best()))
-	wide := o.landmark()
-	isIndex := o.isIndex(top, wide)
+func (s *sifter) mainPart() int {
+	s.flow.outline = s.outline
+	s.dropBoilerplate()
+	s.flow.markIntroduced()
+	s.markTeasers()
+	s.dropTeasers()
+	s.measure()
+	top := s.withIntroduction(s.withSections(s.best()))
+	wide := s.landmark()
+	isIndex := s.isIndex(top, wide)
 	if isIndex {
 		top = wide
 	} else {
-		o.dropLinkLists(top)
+		s.dropLinkLists(top)
 	}
-	f.tidy(top, isIndex)
-	o.measure()
-	f.dropBareHeadings(top)
-	o.dropCopies(top)
+	s.flow.tidy(top, isIndex)
+	s.measure()
+	s.flow.dropBareHeadings(top)
+	s.dropCopies(top)
 	return top
 }
 
 // best returns the container with the highest score.
-func (o *outline) best() (top int) {
+func (s *sifter) best() (top int) {
 	var high float32
-	for i := 0; i < len(o.nodes); {
-		n := &o.nodes[i]
+	for i := 0; i < len(s.nodes); {
+		n := &s.nodes[i]
 		if n.dropped || n.prose == 0 {
 			i = int(n.end)
 			continue
@@ -67,10 +75,10 @@ func (n *node) isContainer() bool {
 }
 
 // landmark returns the element that the page calls its main part, or the root.
-func (o *outline) landmark() int {
-	for i := 0; i < len(o.nodes); {
-		n := &o.nodes[i]
-		if n.is(landmark) && !n.dropped && float32(n.text) > landmarkShare*float32(o.nodes[0].text) {
+func (s *sifter) landmark() int {
+	for i := 0; i < len(s.nodes); {
+		n := &s.nodes[i]
+		if n.is(landmark) && !n.dropped && float32(n.text) > landmarkShare*float32(s.nodes[0].text) {
 			return i
 		}
 		if i++; n.dropped || n.holds&landmark == 0 {
@@ -81,8 +89,8 @@ func (o *outline) landmark() int {
 }
 
 // isIndex reports whether the page is a listing or a table of contents, with no clear main part.
-func (o *outline) isIndex(top, wide int) bool {
-	t, w := &o.nodes[top], &o.nodes[wide]
+func (s *sifter) isIndex(top, wide int) bool {
+	t, w := &s.nodes[top], &s.nodes[wide]
 	return t.prose < indexProse && float32(t.text-t.link) < indexShare*float32(w.text) ||
 		float32(t.text) < leastShare*float32(w.text) && t.prose < leastProse*w.prose
 }

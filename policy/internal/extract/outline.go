@@ -17,8 +17,6 @@ type outline struct {
 	headings headings
 	home     home
 	claims   []claim // of a licence
-
-	seen map[uint64]int // the first container with each fingerprint
 }
 
 // traits are what a page's elements say of the page as a whole.

@@ -44,7 +44,7 @@ func (c Content) Replaces() bool {
 // A workspace holds the buffers that one extraction needs.
 type workspace struct {
 	outline
-	flow         flow
+	sifter       sifter
 	out, scratch []byte
 }
 
@@ -56,17 +56,18 @@ func Page(root *html.Node, opts Options) Content {
 	defer ws.release()
 	o := &ws.outline
 	o.read(root, opts)
-	ws.flow.outline = o
-	top := o.mainPart(&ws.flow)
-	c := Content{Text: ws.render(opts, o.partsAround(top)...), Licence: o.licence()}
-	c.Flag = o.flag(c.Text, top)
+	ws.sifter.outline = o
+	top := ws.sifter.mainPart()
+	c := Content{Text: ws.render(opts, ws.sifter.partsAround(top)...), Licence: o.licence()}
+	flags := flagger{outline: o, top: top}
+	c.Flag = flags.flag(c.Text)
 	onlyFrame := c.Text == ""
 	if onlyFrame || opts.All {
 		o.keepAll()
 		c.Text = ws.render(opts, 0)
 	}
 	if onlyFrame {
-		c.Flag = cmp.Or(o.noticeFlag(c.Text), c.Flag, o.frameFlag())
+		c.Flag = cmp.Or(flags.noticeFlag(c.Text), c.Flag, flags.frameFlag())
 	}
 	if opts.unfolds() && len(c.Text) < maxShell && len(o.fallback) > minFallback {
 		c.Fallback = o.fallback
@@ -92,6 +93,6 @@ func (ws *workspace) release() {
 		return
 	}
 	clear(ws.nodes)
-	ws.outline = outline{nodes: ws.nodes[:0], seen: ws.seen}
+	ws.outline = outline{nodes: ws.nodes[:0]}
 	workspaces.Put(ws)
 }

@@ -3,34 +3,34 @@ package extract
 import "golang.org/x/net/html/atom"
 
 // partsAround returns the main part with what belongs to it outside: its headline and lead before, and its footnotes after.
-func (o *outline) partsAround(top int) (parts []int) {
-	if h1 := o.headlineOf(top); h1 > 0 {
+func (s *sifter) partsAround(top int) (parts []int) {
+	if h1 := s.headlineOf(top); h1 > 0 {
 		parts = append(parts, h1)
-		parts = o.appendLead(parts, int(o.nodes[h1].end), top)
+		parts = s.appendLead(parts, int(s.nodes[h1].end), top)
 	}
-	return o.appendFootnotes(append(parts, top), top)
+	return s.appendFootnotes(append(parts, top), top)
 }
 
 // withSections widens a container that is only one of a text's sections.
-func (o *outline) withSections(top int) int {
-	for top > 0 && o.nodes[top].holds&(headline|titled) == 0 && !o.nodes[top].is(body|story|landmark) && o.isSection(top) {
-		top = int(o.nodes[top].parent)
+func (s *sifter) withSections(top int) int {
+	for top > 0 && s.nodes[top].holds&(headline|titled) == 0 && !s.nodes[top].is(body|story|landmark) && s.isSection(top) {
+		top = int(s.nodes[top].parent)
 	}
 	return top
 }
 
 // isSection reports whether an element stands under a heading, and a sibling with running text under another of that rank.
-func (o *outline) isSection(at int) bool {
-	parent := int(o.nodes[at].parent)
+func (s *sifter) isSection(at int) bool {
+	parent := int(s.nodes[at].parent)
 	var own, current atom.Atom
 	ranks := map[atom.Atom]int{}
-	for i := parent + 1; i < int(o.nodes[parent].end); i = int(o.nodes[i].end) {
-		n := &o.nodes[i]
+	for i := parent + 1; i < int(s.nodes[parent].end); i = int(s.nodes[i].end) {
+		n := &s.nodes[i]
 		if n.dropped || n.text == 0 {
 			continue
 		}
-		if h := o.openingHeading(i); h > 0 {
-			current = o.nodes[h].tag
+		if h := s.openingHeading(i); h > 0 {
+			current = s.nodes[h].tag
 		}
 		if i == at {
 			own = current
@@ -45,9 +45,9 @@ func (o *outline) isSection(at int) bool {
 }
 
 // openingHeading returns the heading that an element is or starts with, or 0.
-func (o *outline) openingHeading(at int) int {
-	for i := at; i < min(int(o.nodes[at].end), at+2*nearby); i++ {
-		n := &o.nodes[i]
+func (s *sifter) openingHeading(at int) int {
+	for i := at; i < min(int(s.nodes[at].end), at+2*nearby); i++ {
+		n := &s.nodes[i]
 		if n.is(heading) {
 			return i
 		}
@@ -59,32 +59,32 @@ func (o *outline) openingHeading(at int) int {
 }
 
 // withIntroduction widens a container to take in its headline, if much running text lies between the two.
-func (o *outline) withIntroduction(top int) int {
-	h1 := o.headlineOf(top)
+func (s *sifter) withIntroduction(top int) int {
+	h1 := s.headlineOf(top)
 	if h1 == 0 {
 		return top
 	}
 	var between float32
-	for i := int(o.nodes[h1].end); i < top; {
-		if n := &o.nodes[i]; int(n.end) > top {
+	for i := int(s.nodes[h1].end); i < top; {
+		if n := &s.nodes[i]; int(n.end) > top {
 			i++
 		} else if i = int(n.end); !n.dropped {
 			between += n.prose
 		}
 	}
-	if between < introShare*o.nodes[top].prose {
+	if between < introShare*s.nodes[top].prose {
 		return top
 	}
 	for top > h1 {
-		top = int(o.nodes[top].parent)
+		top = int(s.nodes[top].parent)
 	}
 	return top
 }
 
 // appendLead appends the first paragraph between a headline and the main part.
-func (o *outline) appendLead(parts []int, from, top int) []int {
+func (s *sifter) appendLead(parts []int, from, top int) []int {
 	for i := from; i < top; i++ {
-		n := &o.nodes[i]
+		n := &s.nodes[i]
 		switch {
 		case int(n.end) > top:
 		case n.dropped:
@@ -100,9 +100,9 @@ func (o *outline) appendLead(parts []int, from, top int) []int {
 }
 
 // appendFootnotes appends the footnotes that follow the main part.
-func (o *outline) appendFootnotes(parts []int, top int) []int {
-	for i := int(o.nodes[top].end); i < len(o.nodes); {
-		n := &o.nodes[i]
+func (s *sifter) appendFootnotes(parts []int, top int) []int {
+	for i := int(s.nodes[top].end); i < len(s.nodes); {
+		n := &s.nodes[i]
 		isNotes := n.is(footnotes) && n.block
 		if isNotes && !n.dropped {
 			parts = append(parts, i)

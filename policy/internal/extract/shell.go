@@ -28,12 +28,12 @@ var forwardings = phrases(`redirecting|being redirected|be redirected|not redire
 	weitergeleitet|redirigé|redirigiendo|redirigido|redirecionando|redirecionado|перенаправл|リダイレクト|正在跳转`)
 
 // leadsOn reports whether a page with this simplified text does no more than send its reader to another, by a refresh, a script or a link.
-func (o *outline) leadsOn(text string) bool {
-	if o.forwards {
+func (f *flagger) leadsOn(text string) bool {
+	if f.forwards {
 		return len(text) <= 2*maxNotice
 	}
-	root := &o.nodes[0]
-	return root.size < maxShell && (o.scripted || root.holds&link != 0) && has(text, forwardings)
+	root := &f.nodes[0]
+	return root.size < maxShell && (f.scripted || root.holds&link != 0) && has(text, forwardings)
 }
 
 // isMountPoint reports an id by which a script usually finds the place to write a page in.
@@ -46,24 +46,24 @@ func isMountPoint(id string) bool {
 }
 
 // isShell reports whether a page has a script and next to no text, and that text is only a frame for what the script will write.
-func (o *outline) isShell(text string, top int) bool {
-	root := &o.nodes[0]
-	if !o.scripted || utf8.RuneCountInString(text) >= maxShell || root.holds&code != 0 {
+func (f *flagger) isShell(text string) bool {
+	root := &f.nodes[0]
+	if !f.scripted || utf8.RuneCountInString(text) >= maxShell || root.holds&code != 0 {
 		return false
 	}
 	if root.size >= maxShell {
-		return root.holds&vacant != 0 && !o.saysSomething(top)
+		return root.holds&vacant != 0 && !f.saysSomething()
 	}
 	complete := root.holds&(landmark|story) != 0 && root.holds&headline != 0
-	return root.holds&(mount|vacant) != 0 && !complete || !o.saysSomething(top)
+	return root.holds&(mount|vacant) != 0 && !complete || !f.saysSomething()
 }
 
-// saysSomething reports whether an element has text that was written as such: a paragraph, list or table that is no "Loading...".
-func (o *outline) saysSomething(at int) bool {
-	n := &o.nodes[at]
-	text := o.line(at, maxShell)
+// saysSomething reports whether the main part has text that was written as such: a paragraph, list or table that is no "Loading...".
+func (f *flagger) saysSomething() bool {
+	n := &f.nodes[f.top]
+	text := f.line(f.top, maxShell)
 	trailsOff := strings.HasSuffix(text, "..") || strings.HasSuffix(text, "…")
-	return n.text-n.link > leastSentence && !trailsOff && (o.nodes[0].holds&(paragraph|heading) != 0 || n.has(list|table))
+	return n.text-n.link > leastSentence && !trailsOff && (f.nodes[0].holds&(paragraph|heading) != 0 || n.has(list|table))
 }
 
 // isVacant reports whether an element that has been read is an empty place that is meant to be filled.

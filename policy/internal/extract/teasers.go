@@ -8,25 +8,25 @@ import (
 )
 
 // markTeasers finds the short blocks that each stand for another page, where several come together.
-func (o *outline) markTeasers() {
-	for i := 0; i < len(o.nodes); {
-		n := &o.nodes[i]
+func (s *sifter) markTeasers() {
+	for i := 0; i < len(s.nodes); {
+		n := &s.nodes[i]
 		if n.dropped || n.link == 0 || n.is(code|teaser) {
 			i = int(n.end)
 			continue
 		}
-		o.markTeasersIn(i)
+		s.markTeasersIn(i)
 		i++
 	}
 }
 
-func (o *outline) markTeasersIn(parent int) {
-	end, teasers, posts := int(o.nodes[parent].end), 0, 0
+func (s *sifter) markTeasersIn(parent int) {
+	end, teasers, posts := int(s.nodes[parent].end), 0, 0
 	textGoesOn := false
-	for i := parent + 1; i < end; i = int(o.nodes[i].end) {
-		switch n := &o.nodes[i]; {
+	for i := parent + 1; i < end; i = int(s.nodes[i].end) {
+		switch n := &s.nodes[i]; {
 		case n.dropped:
-		case o.looksLikeTeaser(i):
+		case s.looksLikeTeaser(i):
 			teasers, textGoesOn = teasers+1, false
 		case n.peer && n.is(story):
 			posts++
@@ -38,32 +38,32 @@ func (o *outline) markTeasersIn(parent int) {
 	if teasers < leastTeasers || teasers <= posts || textGoesOn {
 		return
 	}
-	for i := parent + 1; i < end; i = int(o.nodes[i].end) {
-		if o.looksLikeTeaser(i) {
-			o.mark(i, teaser)
+	for i := parent + 1; i < end; i = int(s.nodes[i].end) {
+		if s.looksLikeTeaser(i) {
+			s.mark(i, teaser)
 		}
 	}
 }
 
 // looksLikeTeaser reports whether an element has a title that leads to another of the site's pages, and at most an excerpt besides.
-func (o *outline) looksLikeTeaser(at int) bool {
-	n := &o.nodes[at]
+func (s *sifter) looksLikeTeaser(at int) bool {
+	n := &s.nodes[at]
 	isLine := n.is(heading|list|paragraph) || n.tag == atom.Td || n.tag == atom.Tr || n.isLeaf() && n.holds&image == 0
 	if n.dropped || n.links == 0 || n.text > 2*teaserLength || isLine || n.has(code|headline|table) {
 		return false
 	}
 	if n.linked {
-		return !o.leavesSite(at, int(n.end))
+		return !s.leavesSite(at, int(n.end))
 	}
 	hasTitle, breaksOff, paragraphs := false, false, 0
 	for i := at + 1; i < min(int(n.end), at+teaserNodes); i++ {
-		c := &o.nodes[i]
+		c := &s.nodes[i]
 		if c.dropped {
 			i = int(c.end) - 1
 			continue
 		}
 		mayBeTitle := c.is(heading) || n.holds&image != 0 && c.block && c.text >= menuLink
-		hasTitle = hasTitle || mayBeTitle && o.isTitle(i)
+		hasTitle = hasTitle || mayBeTitle && s.isTitle(i)
 		breaksOff = breaksOff || c.breaksOff()
 		if c.block && c.own-c.ownIn >= sentenceLength {
 			paragraphs++
@@ -88,25 +88,25 @@ func (n *node) breaksOff() bool {
 }
 
 // dropTeasers drops the teasers that follow an article. Before one, or where they outweigh a mere introduction, they are what the page is for.
-func (o *outline) dropTeasers() {
-	if o.nodes[0].holds&teaser == 0 {
+func (s *sifter) dropTeasers() {
+	if s.nodes[0].holds&teaser == 0 {
 		return
 	}
 	var inTeasers float32
-	for _, n := range o.nodes {
+	for _, n := range s.nodes {
 		if n.is(teaser) {
 			inTeasers += float32(n.text)
 		}
 	}
 	enough := min(max(leastArticle, teaserShare*inTeasers), introLength)
 	var before float32
-	articleEnd := len(o.nodes)
-	for i := 0; i < len(o.nodes); {
-		n := &o.nodes[i]
+	articleEnd := len(s.nodes)
+	for i := 0; i < len(s.nodes); {
+		n := &s.nodes[i]
 		switch {
 		case n.dropped:
 		case n.is(teaser):
-			o.setDropped(n, before > enough || i >= articleEnd)
+			s.setDropped(n, before > enough || i >= articleEnd)
 		default:
 			if n.is(story|body) && n.prose > leastArticle {
 				articleEnd = min(articleEnd, int(n.end))
