@@ -14,9 +14,8 @@ func (s *sifter) dropLinkLists(top int) {
 	for i := top + 1; i < int(s.nodes[top].end); {
 		n := &s.nodes[i]
 		s.setDropped(n, n.dropped || n.isMenu())
-		isTable := n.is(table) && n.holds&table == 0
 		i++
-		if n.dropped || n.link == 0 || n.is(introduced) || isTable {
+		if n.dropped || n.link == 0 || n.is(introduced) || n.isInnermostTable() {
 			i = int(n.end)
 		}
 	}
@@ -25,7 +24,7 @@ func (s *sifter) dropLinkLists(top int) {
 // isMenu reports whether an element is little but short links.
 func (n *node) isMenu() bool {
 	isLine := n.tag == atom.P || n.tag == atom.Li || n.tag == atom.Dt || n.is(heading)
-	if !n.block || isLine || n.has(headline|code|introduced) || n.is(table) && n.holds&table == 0 {
+	if !n.block || isLine || n.has(headline|code|introduced) || n.isInnermostTable() {
 		return false
 	}
 	return n.links > 1 && n.isLinks() && float32(n.link) < menuLink*float32(n.links)

@@ -49,7 +49,7 @@ func (c *census) count(at int) {
 		}
 	case n.is(code) && c.listsFiles(at):
 		c.add(leastEntries, n.text)
-	case n.tag == atom.Tr && n.holds&table == 0 && c.isRowOfFigures(at):
+	case n.isInnermostRow() && c.isRowOfFigures(at):
 		c.other += n.text
 	case c.isEntry(at):
 		c.add(max(1, int(n.links)/2), c.linkText(at))
@@ -112,7 +112,7 @@ func (c *census) isCard(at int) bool {
 // isEntry reports whether an element is a line of links, or a short item or row that a link to one of the site's pages opens.
 func (c *census) isEntry(at int) bool {
 	n := &c.nodes[at]
-	isLine := n.isLeaf() || n.tag == atom.Tr && n.holds&table == 0 || n.tag == atom.Li && n.holds&list == 0
+	isLine := n.isLeaf() || n.isInnermostRow() || n.tag == atom.Li && n.holds&list == 0
 	switch {
 	case !n.block || !isLine || n.holds&link == 0 && !n.linked || n.has(code):
 		return false

@@ -99,8 +99,12 @@ func (r *renderer) layoutRow(at int) {
 	r.cellGap = outer
 }
 
+func (n *node) isInnermostTable() bool { return n.is(table) && n.holds&table == 0 }
+
+func (n *node) isInnermostRow() bool { return n.tag == atom.Tr && n.holds&table == 0 }
+
 func (n *node) isShortRow() bool {
-	return n.tag == atom.Tr && n.size < shortRow && n.holds&(paragraph|heading|code|table|list) == 0
+	return n.isInnermostRow() && n.size < shortRow && n.holds&(paragraph|heading|code|list) == 0
 }
 
 // opensWithLabel reports whether a row is a note beside its title, which would run into it on one line.

@@ -31,10 +31,13 @@ func NodeLink(n *html.Node) string {
 }
 
 // NodeAttr returns the value of a node's attribute without padding, or "".
-func NodeAttr(n *html.Node, key string) string {
+func NodeAttr(n *html.Node, key string) string { return strings.TrimSpace(ExactAttr(n, key)) }
+
+// ExactAttr keeps a value's padding, which counts in the name of a slot.
+func ExactAttr(n *html.Node, key string) string {
 	for _, a := range n.Attr {
 		if a.Key == key {
-			return strings.TrimSpace(a.Val)
+			return a.Val
 		}
 	}
 	return ""

@@ -63,7 +63,7 @@ func (rs *Roots) find(n *html.Node, in *root) {
 }
 
 func (r *root) addSlot(slot *html.Node) {
-	if name := exactAttr(slot, "name"); r.slots[name] == nil {
+	if name := markup.ExactAttr(slot, "name"); r.slots[name] == nil {
 		r.slots[name] = slot
 	}
 }
@@ -87,7 +87,7 @@ func (r *root) fill() {
 		if c == r.template || c.Type == html.CommentNode {
 			continue
 		}
-		slot := r.slots[exactAttr(c, "slot")]
+		slot := r.slots[markup.ExactAttr(c, "slot")]
 		if slot != nil && !filled[slot] {
 			filled[slot] = true
 			hideFallback(slot)
@@ -136,7 +136,7 @@ func declaresRoot(n *html.Node) bool {
 	if n.DataAtom != atom.Template {
 		return false
 	}
-	mode := strings.ToLower(cmp.Or(exactAttr(n, "shadowrootmode"), exactAttr(n, "shadowroot")))
+	mode := strings.ToLower(cmp.Or(markup.ExactAttr(n, "shadowrootmode"), markup.ExactAttr(n, "shadowroot")))
 	// A slip can run the mode into a mark, which must still cover what fills the slots.
 	_, marked := redact.MarkOn(n, math.MaxInt)
 	return mode == "open" || mode == "closed" || marked && mode != ""
@@ -158,12 +158,4 @@ func canHost(n *html.Node) bool {
 		return true
 	}
 	return strings.Contains(n.Data, "-") && !slices.Contains(reservedNames, n.Data)
-}
-
-// exactAttr keeps a value's padding, which counts in the name of a slot.
-func exactAttr(n *html.Node, key string) string {
-	if i := slices.IndexFunc(n.Attr, func(a html.Attribute) bool { return a.Key == key }); i >= 0 {
-		return n.Attr[i].Val
-	}
-	return ""
 }
