@@ -117,3 +117,15 @@ func TestBinaryBodies(t *testing.T) {
 		}
 	}
 }
+
+func TestNULsHideNoSelector(t *testing.T) {
+	site := siteWithRules(t, "Element-robots: .members .note 'noindex'")
+	for _, body := range []string{
+		"<p>KEEP<div class=members><p class='a\x00no\x00te'>DROP</div>",
+		"<p>KEEP<div class='a\x00members'><p class='no\x00te'>DROP</div>",
+	} {
+		if got := judgeAs(site, "text/html", body); got["skipped"] != "undecodable" {
+			t.Errorf("%q: got %q, want it skipped as undecodable", body, got)
+		}
+	}
+}
