@@ -56,6 +56,7 @@ func (c cuts) record(v *Verdict) {
 // emptied returns the verdict on a page with no text left. If the cuts took it, the page has been refused.
 func (c cuts) emptied(v Verdict) Verdict {
 	if !c.tookText || len(c.reasons) == 0 {
+		v.NoText = v.Store
 		return v.skip("no text")
 	}
 	others := v.Reasons

@@ -50,8 +50,14 @@ func (r *robotsRules) readSitemaps(agent string) {
 	}
 }
 
+// inSitemap starts the Where of every reason that a sitemap gives. Stores hold it, so it cannot change.
+const inSitemap = "sitemap "
+
+// FromSitemap reports whether the rule stands in a sitemap's entry for the page.
+func (r Reason) FromSitemap() bool { return strings.HasPrefix(r.Where, inSitemap) }
+
 func (l Listing) source() source {
-	return source{where: "sitemap " + l.Sitemap, rule: "<action>" + l.Action + "</action>"}
+	return source{where: inSitemap + l.Sitemap, rule: "<action>" + l.Action + "</action>"}
 }
 
 // deletions returns the listings that say the URL is to be deleted and skipped.
