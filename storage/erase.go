@@ -26,19 +26,22 @@ func (tx *Tx) drop(old *pageRecord) {
 	tx.summary.Unpurged = true
 }
 
-// Rehearse makes the rest of the transaction leave decisions and documents as
-// they are, and tell foresee of each removal that it would have made.
-func (tx *Tx) Rehearse(foresee func(Removal)) { tx.foresee = foresee }
+// DryRun makes the rest of the transaction leave decisions and documents as
+// they are, and append to foreseen each removal that it would have made.
+func (tx *Tx) DryRun(foreseen *[]Removal) {
+	tx.foresee = func(r Removal) { *foreseen = append(*foreseen, r) }
+}
 
-// rehearsed reports that a change is only being rehearsed, and then does what is left to do.
+// rehearsed reports that a change to a decided page is part of a dry run. It then only takes the page off the queue.
 func (tx *Tx) rehearsed(old *pageRecord, removal *Removal) bool {
 	if tx.foresee == nil || old == nil {
 		return false
 	}
 	kept := *old
-	if kept.Queued = false; removal != nil {
+	kept.Queued = false
+	if removal != nil {
 		tx.foresee(*removal)
-		kept.Retry = true // the next run must not wait for the page to come due
+		kept.Retry = true // The next run must not wait for the page to come due.
 	}
 	tx.replace(old, &kept)
 	return true
@@ -69,7 +72,9 @@ func (p *Page) ExpiryReason() policy.Reason {
 	return policy.Reason{Signal: policy.SignalDirectives, Where: "when it was stored", Rule: "unavailable_after: " + p.Expires.UTC().Format(time.RFC3339)}
 }
 
+// refusedUnasked turns a page's decision into a refusal that needed no request.
 func (p Page) refusedUnasked(reasons ...policy.Reason) Page {
-	p.Reasons, p.NoFetch, p.NoFollow = reasons, true, true
+	p.Reasons = reasons
+	p.NoFetch, p.NoFollow = true, true
 	return p.refusedNow()
 }

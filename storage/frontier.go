@@ -6,8 +6,6 @@ import (
 	"hash/crc32"
 
 	"github.com/heedbot/heedbot/policy"
-
-	bolt "go.etcd.io/bbolt"
 )
 
 // A Class orders a host's tasks: lower classes go first.
@@ -57,11 +55,11 @@ type Task struct {
 	Clean string
 	// Again marks a URL that already has a decision; Whole rules out a conditional request.
 	Again, Whole bool
-	// Prior is the URL's decision when the task was read, if it had one.
+	// [Store.FillIn] sets the rest. Prior is the URL's decision, if it has one.
 	Prior *Page
 	// Forgotten is set if a takedown covers it.
 	Forgotten *policy.Reason
-	// Listings are what sitemaps said of it then.
+	// Listings are what sitemaps say of it.
 	Listings []Listing
 
 	key []byte
@@ -70,6 +68,8 @@ type Task struct {
 // A lane is the part of a host's queue with one class, seed and origin, so
 // that a seed at its limit or an origin that is down is passed over in one seek.
 type lane [1 + 4 + 2]byte
+
+func (l lane) class() Class { return Class(l[0]) }
 
 func (t *Task) lane() (l lane) {
 	l[0] = byte(t.Class)
@@ -126,7 +126,8 @@ func (tx *Tx) Discover(t Task) (queued, nearer bool) {
 	key := t.seenKey()
 	before := tx.seen.Get(key)
 	known, _ := binary.Uvarint(before)
-	if nearer = t.Depth < int(known); before == nil || nearer {
+	nearer = t.Depth < int(known)
+	if before == nil || nearer {
 		tx.check(tx.seen.Put(key, binary.AppendUvarint(nil, uint64(t.Depth))))
 	}
 	if before != nil {
@@ -156,21 +157,27 @@ func (tx *Tx) manyVariants(key []byte) bool {
 func (tx *Tx) Enqueue(t Task) {
 	h := tx.Host(HostOf(t.URL))
 	l := t.lane()
-	key := append(append(append(make([]byte, 0, len(h.Name)+1+len(l)+8), h.Name...), 0), l[:]...)
-	tx.check(tx.queue.Put(binary.BigEndian.AppendUint64(key, tx.sequence(tx.queue)), t.encode(h.Name)))
-	if h.Queued++; t.Class.Revisit() {
+	key := make([]byte, 0, len(h.Name)+1+len(l)+8)
+	key = append(key, h.Name...)
+	key = append(key, 0)
+	key = append(key, l[:]...)
+	key = binary.BigEndian.AppendUint64(key, tx.sequence(tx.queue))
+	tx.check(tx.queue.Put(key, t.encode(h.Name)))
+	h.Queued++
+	if t.Class.Revisit() {
 		h.Revisits++
 	}
 	h.Rested = never
 	tx.summary.Queued++
 }
 
-// Done takes a task that [Store.Next] returned out of the frontier.
+// Done takes a task that was read from the frontier out of it.
 // Requested says that it counts toward the page limits.
 func (tx *Tx) Done(t Task, requested bool) {
 	h := tx.Host(HostOf(t.URL))
 	tx.check(tx.queue.Delete(t.key))
-	if h.Queued--; t.Class.Revisit() {
+	h.Queued--
+	if t.Class.Revisit() {
 		h.Revisits--
 	}
 	tx.summary.Queued--
@@ -181,116 +188,5 @@ func (tx *Tx) Done(t Task, requested bool) {
 	if t.Clean != "" {
 		// Another spelling may be allowed where this one was not.
 		tx.check(tx.seen.Delete(t.seenKey()))
-	}
-}
-
-// A Cursor reads one host's queue, giving its lanes turns.
-type Cursor struct {
-	Host string
-	// Held reports the URLs that the caller already has; they stay queued until they are Done.
-	Held func(url string) bool
-	// Room says how many tasks may be taken from the lane that starts with head.
-	Room func(head *Task) int
-
-	last lane
-}
-
-// Next returns up to limit tasks, all of the lowest class that has any to give.
-func (s *Store) Next(cur *Cursor, limit int) (tasks []Task, err error) {
-	err = s.view(func(tx *bolt.Tx) error {
-		r := queueReader{Cursor: cur, c: tx.Bucket(queueBucket).Cursor(), prefix: hostPrefix(cur.Host), limit: limit}
-		for first, ok := r.laneFrom(nil); ok && len(r.tasks) == 0; first, ok = r.laneFrom(past(first[:1])) {
-			r.readClass(first)
-		}
-		tasks = r.tasks
-		for i := range tasks {
-			if err := fillIn(tx, &tasks[i]); err != nil {
-				return err
-			}
-		}
-		return nil
-	})
-	return tasks, err
-}
-
-// fillIn adds what has been learnt of a URL since it was queued.
-func fillIn(tx *bolt.Tx, t *Task) error {
-	key := urlKey(t.URL)
-	if depth, n := binary.Uvarint(tx.Bucket(seenBucket).Get(key)); n > 0 && depth > 0 {
-		t.Depth = min(t.Depth, int(depth))
-	}
-	record, err := readPage(tx.Bucket(pageBucket), key)
-	if err != nil {
-		return err
-	}
-	if record != nil {
-		t.Prior = &record.Page
-	}
-	t.Forgotten = forgotten(tx, t.URL)
-	t.Listings, err = readListings(tx, t.URL)
-	return err
-}
-
-type queueReader struct {
-	*Cursor
-	c      *bolt.Cursor
-	prefix []byte
-	limit  int
-	tasks  []Task
-}
-
-// past returns a key beyond every key that starts with the given part of a lane.
-func past(part []byte) []byte {
-	return append(bytes.Clone(part), bytes.Repeat([]byte{0xff}, len(lane{})+8)...)
-}
-
-func (r *queueReader) key(rest []byte) []byte { return append(bytes.Clone(r.prefix), rest...) }
-
-func (r *queueReader) laneFrom(start []byte) (lane, bool) {
-	k, _ := r.c.Seek(r.key(start))
-	if !bytes.HasPrefix(k, r.prefix) {
-		return lane{}, false
-	}
-	return lane(k[len(r.prefix):]), true
-}
-
-// readClass goes once round the lanes of first's class, starting after the one that was read last.
-func (r *queueReader) readClass(first lane) {
-	following := func(l lane) lane {
-		if next, ok := r.laneFrom(past(l[:])); ok && next[0] == first[0] {
-			return next
-		}
-		return first
-	}
-	start := first
-	if r.last[0] == first[0] {
-		start = following(r.last)
-	}
-	for l := start; ; {
-		r.readLane(l)
-		if l = following(l); l == start || len(r.tasks) >= r.limit {
-			return
-		}
-	}
-}
-
-func (r *queueReader) readLane(l lane) {
-	prefix, room := r.key(l[:]), -1
-	for k, v := r.c.Seek(prefix); room != 0 && len(r.tasks) < r.limit && bytes.HasPrefix(k, prefix); k, v = r.c.Next() {
-		t := decodeTask(r.Host, k, v)
-		if r.Held(t.URL) {
-			continue
-		}
-		if room < 0 {
-			if room = r.Room(&t); room <= 0 {
-				return
-			}
-			if t.Class == classVariant {
-				room = min(room, fewVariants) // an article may be queued at any moment
-			}
-		}
-		t.key = bytes.Clone(k)
-		r.tasks, r.last = append(r.tasks, t), l
-		room--
 	}
 }

@@ -1,41 +1,32 @@
 package storage
 
-import "github.com/heedbot/heedbot/policy"
-
 // reviewChunk bounds the pages that one transaction goes through.
 const reviewChunk = 2048
 
-// A Reviewer rules on pages that have been decided before.
-type Reviewer struct {
-	// Refuse returns the reasons, if any, for erasing a stored document without a request.
-	Refuse func(url string) []policy.Reason
-	// Due returns the task that visits a page again, or nil.
-	Due func(*Page) *Task
+// Decision returns the decision on a URL, or nil if it has none.
+func (tx *Tx) Decision(url string) *Page {
+	record := tx.page(url)
+	if record == nil {
+		return nil
+	}
+	return &record.Page
 }
 
-// Review goes through the next of a host's decided pages after the given URL.
-// It returns the URL to continue after, which is empty at the end.
-func (tx *Tx) Review(host, after string, by Reviewer) (last string) {
+// Survey returns the next of a host's decisions after the given URL, and the
+// URL to continue after, which is empty at the end. A survey that starts from
+// the empty URL works out the host's Oldest and Retry anew.
+func (tx *Tx) Survey(host, after string) (pages []*Page, last string) {
 	h := tx.Host(host)
 	if after == "" {
-		h.Oldest, h.Retry = never, false
+		h.Oldest = never
+		h.Retry = false
 	}
 	records, last := tx.pagesOf(host, after)
 	for _, record := range records {
-		if policy.HoldsMarkedText(record.URL) {
-			tx.Expunge(record.URL)
-			continue
-		}
-		if record.Document != 0 {
-			if reasons := by.Refuse(record.URL); reasons != nil {
-				tx.Decide(record.refusedUnasked(reasons...))
-				continue
-			}
-		}
-		tx.requeue(record, by.Due)
 		h.note(&record.Page)
+		pages = append(pages, &record.Page)
 	}
-	return last
+	return pages, last
 }
 
 // pagesOf returns the next of a host's pages, and the URL to continue after, which is empty at the end.
@@ -55,22 +46,21 @@ func (tx *Tx) pagesOf(host, after string) (records []*pageRecord, last string) {
 	return records, records[len(records)-1].URL
 }
 
-// Reconsider is Review for one URL. It reports whether the URL has a decision.
-func (tx *Tx) Reconsider(url string, due func(*Page) *Task) bool {
-	record := tx.page(url)
-	if record != nil {
-		tx.requeue(record, due)
+// Requeue queues a URL that has a decision for another visit. It reports
+// false, and does nothing, if the URL has none or is waiting for one already.
+func (tx *Tx) Requeue(t Task) bool {
+	record := tx.page(t.URL)
+	if record == nil || record.Queued {
+		return false
 	}
-	return record != nil
+	tx.requeue(record, t)
+	return true
 }
 
-func (tx *Tx) requeue(record *pageRecord, due func(*Page) *Task) {
-	if record.Queued {
-		return
-	}
-	if t := due(&record.Page); t != nil {
-		t.URL, t.Again, record.Queued = record.URL, true, true
-		tx.Enqueue(*t)
-		put(tx, tx.pages, urlKey(record.URL), record)
-	}
+func (tx *Tx) requeue(record *pageRecord, t Task) {
+	t.URL = record.URL
+	t.Again = true
+	tx.Enqueue(t)
+	record.Queued = true
+	put(tx, tx.pages, urlKey(record.URL), record)
 }

@@ -18,7 +18,7 @@ type Tx struct {
 	summary Summary
 	hosts   map[string]*Host
 	seeds   map[string]*openSeed
-	foresee func(Removal) // set in a rehearsal
+	foresee func(Removal) // It is set in a dry run.
 	err     error
 }
 

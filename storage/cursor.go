@@ -1,0 +1,180 @@
+package storage
+
+import (
+	"bytes"
+	"encoding/binary"
+
+	bolt "go.etcd.io/bbolt"
+)
+
+// laneShare is how many tasks one lane gives before the next has its turn.
+const laneShare = 8
+
+// A Cursor reads one host's queue. The queue has a lane for each class, seed
+// and origin, and the lanes of a class take turns.
+type Cursor struct {
+	Host string
+	// Skip lists the URLs that the caller already has. They stay queued until they are Done.
+	Skip map[string]bool
+
+	// Held and Room are for [Store.Next] alone. Held does the work of Skip, and
+	// Room says how many tasks may be taken from the lane that starts with head.
+	Held func(url string) bool
+	Room func(head *Task) int
+
+	last lane
+	// The rest holds until Rewind. No class below lowest has a task to give.
+	passed map[lane]bool
+	lowest Class
+}
+
+// PassOver leaves out a task's lane until [Cursor.Rewind].
+func (cur *Cursor) PassOver(t *Task) {
+	if cur.passed == nil {
+		cur.passed = map[lane]bool{}
+	}
+	cur.passed[t.lane()] = true
+}
+
+// Rewind has the cursor look at every lane again, also at those that it passed over or found empty.
+func (cur *Cursor) Rewind() {
+	cur.passed = nil
+	cur.lowest = 0
+}
+
+// Queued returns up to limit tasks, all of the lowest class that has any to
+// give. They are as they were queued: see [Store.FillIn].
+func (s *Store) Queued(cur *Cursor, limit int) (tasks []Task, err error) {
+	skip := func(url string) bool { return cur.Skip[url] }
+	err = s.view(func(tx *bolt.Tx) error {
+		tasks = newQueueReader(tx, cur, limit, skip, shareOf).read()
+		return nil
+	})
+	return tasks, err
+}
+
+// shareOf returns how many tasks to take at once from the lane that starts with head.
+func shareOf(head *Task) int {
+	if head.Class.Slow() {
+		return 1 // The second would only have to wait.
+	}
+	return laneShare
+}
+
+// FillIn adds to a task what has been learnt of its URL since it was queued.
+func (s *Store) FillIn(t *Task) error {
+	return s.view(func(tx *bolt.Tx) error { return fillIn(tx, t) })
+}
+
+func fillIn(tx *bolt.Tx, t *Task) error {
+	key := urlKey(t.URL)
+	if depth, n := binary.Uvarint(tx.Bucket(seenBucket).Get(key)); n > 0 && depth > 0 {
+		t.Depth = min(t.Depth, int(depth))
+	}
+	record, err := readPage(tx.Bucket(pageBucket), key)
+	if err != nil {
+		return err
+	}
+	if record != nil {
+		t.Prior = &record.Page
+	}
+	t.Forgotten = forgotten(tx, t.URL)
+	t.Listings, err = readListings(tx, t.URL)
+	return err
+}
+
+// A queueReader is one reading of a queue, in one transaction.
+type queueReader struct {
+	cursor *Cursor
+	keys   *bolt.Cursor
+	prefix []byte
+	limit  int
+	skip   func(url string) bool
+	share  func(head *Task) int
+	tasks  []Task
+}
+
+func newQueueReader(tx *bolt.Tx, cur *Cursor, limit int, skip func(string) bool, share func(*Task) int) *queueReader {
+	return &queueReader{
+		cursor: cur, keys: tx.Bucket(queueBucket).Cursor(), prefix: hostPrefix(cur.Host),
+		limit: limit, skip: skip, share: share,
+	}
+}
+
+func (r *queueReader) read() []Task {
+	first, found := r.laneFrom([]byte{byte(r.cursor.lowest)})
+	for found {
+		r.cursor.lowest = first.class()
+		r.readClass(first)
+		if len(r.tasks) > 0 {
+			break
+		}
+		first, found = r.laneFrom(past(first[:1]))
+	}
+	return r.tasks
+}
+
+// past returns a key beyond every key that starts with the given part of a lane.
+func past(part []byte) []byte {
+	return append(bytes.Clone(part), bytes.Repeat([]byte{0xff}, len(lane{})+8)...)
+}
+
+func (r *queueReader) key(rest []byte) []byte { return append(bytes.Clone(r.prefix), rest...) }
+
+func (r *queueReader) laneFrom(start []byte) (lane, bool) {
+	k, _ := r.keys.Seek(r.key(start))
+	if !bytes.HasPrefix(k, r.prefix) {
+		return lane{}, false
+	}
+	return lane(k[len(r.prefix):]), true
+}
+
+// readClass goes once through the lanes of first's class, starting after the one that was read last.
+func (r *queueReader) readClass(first lane) {
+	following := func(l lane) lane {
+		if next, ok := r.laneFrom(past(l[:])); ok && next.class() == first.class() {
+			return next
+		}
+		return first
+	}
+	start := first
+	if r.cursor.last.class() == first.class() {
+		start = following(r.cursor.last)
+	}
+	for l := start; ; {
+		if !r.cursor.passed[l] {
+			r.readLane(l)
+		}
+		l = following(l)
+		if l == start || len(r.tasks) >= r.limit {
+			return
+		}
+	}
+}
+
+func (r *queueReader) readLane(l lane) {
+	prefix := r.key(l[:])
+	taken, share := 0, 0
+	for k, v := r.keys.Seek(prefix); bytes.HasPrefix(k, prefix) && len(r.tasks) < r.limit; k, v = r.keys.Next() {
+		t := decodeTask(r.cursor.Host, k, v)
+		if r.skip(t.URL) {
+			continue
+		}
+		if taken == 0 {
+			share = r.share(&t)
+		}
+		if t.Class == classVariant {
+			share = min(share, fewVariants) // An article may be queued at any moment, and goes first.
+		}
+		if share <= 0 {
+			return
+		}
+		t.key = bytes.Clone(k)
+		r.tasks = append(r.tasks, t)
+		r.cursor.last = l
+		taken++
+		if taken == share {
+			return
+		}
+	}
+}
