@@ -21,6 +21,12 @@ type Options struct {
 	AllowPrivate bool // permits loopback, private and other non-public addresses
 	Concurrency  int  // requests at once; 0 means 256
 
+	// KeepStandardLog leaves the process's standard logger alone. By default
+	// New puts a filter in front of that logger's output, because net/http
+	// writes raw response bytes there. Whoever sets this must keep those bytes
+	// out of their logs in some other way.
+	KeepStandardLog bool
+
 	// Transport, for tests, replaces the network, and with it the proxy and
 	// the private-address guard. Decompression and the caps still apply.
 	Transport http.RoundTripper
@@ -76,6 +82,8 @@ type Fetcher struct {
 }
 
 // New returns a Fetcher. It reads the proxy variables and the descriptor limit.
+// Unless KeepStandardLog or Transport is set, it also filters the standard
+// logger, and that filter stays after the Fetcher is closed.
 func New(o Options) *Fetcher {
 	if o.Concurrency <= 0 {
 		o.Concurrency = defaultConcurrency
@@ -87,7 +95,9 @@ func New(o Options) *Fetcher {
 		budget:    newBudget(budgetBytes),
 	}
 	if o.Transport == nil {
-		muteQuotedResponses()
+		if !o.KeepStandardLog {
+			filterStandardLog()
+		}
 		f.network = newNetwork(o.AllowPrivate, idle)
 		o.Transport = f.network
 	}

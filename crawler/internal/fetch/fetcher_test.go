@@ -256,6 +256,23 @@ func TestSurplusBytesAreNotLogged(t *testing.T) {
 	}
 }
 
+func TestKeepStandardLogLeavesTheLoggerAlone(t *testing.T) {
+	defer log.SetOutput(log.Writer())
+	own := io.Writer(make(lines))
+	log.SetOutput(own)
+
+	newFetcher(t, Options{KeepStandardLog: true})
+	if got := log.Writer(); got != own {
+		t.Errorf("with KeepStandardLog, the logger writes to a %T", got)
+	}
+
+	newFetcher(t, Options{})
+	newFetcher(t, Options{})
+	if got := log.Writer(); got != (logFilter{own}) {
+		t.Errorf("by default, the logger writes to %#v; want one filter in front of its own writer", got)
+	}
+}
+
 func BenchmarkGet(b *testing.B) {
 	text := bytes.Repeat([]byte("0123456789"), 5000)
 	s := serve(b, func(w http.ResponseWriter, _ *http.Request) {

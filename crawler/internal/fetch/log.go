@@ -6,10 +6,10 @@ import (
 	"log"
 )
 
-// muteQuotedResponses filters the standard logger. net/http writes to it
-// whatever a server sends past the end of a response, which is raw page text,
-// and has no setting to stop that.
-func muteQuotedResponses() {
+// filterStandardLog makes the standard logger drop the lines in which net/http
+// quotes a response. net/http logs whatever a server sends past the end of a
+// response, which is raw page text, and has no setting to stop that.
+func filterStandardLog() {
 	if _, done := log.Writer().(logFilter); !done {
 		log.SetOutput(logFilter{log.Writer()})
 	}
