@@ -40,6 +40,12 @@ func (tx *Tx) Sent(links []Link) {
 	tx.summary.Outbox -= len(links)
 }
 
+// MarkSent takes links that [Store.Outbox] returned out of the outbox, in a
+// transaction of its own. Pass each link once, after it has been handed on.
+func (s *Store) MarkSent(links []Link) error {
+	return s.Update(func(tx *Tx) { tx.Sent(links) })
+}
+
 // Outbox returns the oldest links that have yet to be sent.
 func (s *Store) Outbox(limit int) (links []Link, err error) {
 	err = s.view(func(tx *bolt.Tx) error {

@@ -36,7 +36,7 @@ func (w *Worker) send(ctx context.Context) error {
 		}
 		sent, refusal := w.publish(ctx, links)
 		if len(sent) > 0 {
-			if err := w.store.Update(func(tx *storage.Tx) { tx.Sent(sent) }); err != nil {
+			if err := w.store.MarkSent(sent); err != nil {
 				return err
 			}
 		}
