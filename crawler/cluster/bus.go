@@ -19,7 +19,8 @@ import (
 	"github.com/heedbot/heedbot/crawler"
 )
 
-// A bus is a connection to one crawl's streams and buckets.
+// A bus is a connection to one crawl's streams and buckets. Once dial has
+// returned it, it does not change, and any goroutine may use it.
 type bus struct {
 	Config
 	conn *nats.Conn
@@ -30,13 +31,19 @@ func (b *bus) subject(kind string, shard int) string {
 	return fmt.Sprintf("heedbot.%s.%s.%d", b.Name, kind, shard)
 }
 
-// The stream of links, the bucket of leases and progress, and the bucket that outlasts them, with the last end.
-func (b *bus) linkStream() string  { return "heedbot_" + b.Name + "_links" }
-func (b *bus) leaseBucket() string { return "heedbot_" + b.Name + "_leases" }
-func (b *bus) endBucket() string   { return "heedbot_" + b.Name + "_end" }
+// linkStream names the stream that carries links between shards.
+func (b *bus) linkStream() string { return "heedbot_" + b.Name + "_links" }
 
-// call bounds one exchange with NATS, so that a renewal has time for another try.
-func call(ctx context.Context) (context.Context, context.CancelFunc) {
+// leaseBucket names the bucket of leases, whose keys lapse unless they are renewed.
+func (b *bus) leaseBucket() string { return "heedbot_" + b.Name + "_leases" }
+
+// endBucket names the bucket whose keys last: the record of the latest run's
+// end, and the turns at hosts whose owner is not running.
+func (b *bus) endBucket() string { return "heedbot_" + b.Name + "_end" }
+
+// withCallTimeout bounds one call to NATS, so that a failed renewal of the lease
+// leaves time for another try.
+func withCallTimeout(ctx context.Context) (context.Context, context.CancelFunc) {
 	return context.WithTimeout(ctx, leaseLife/5)
 }
 
@@ -54,8 +61,11 @@ func (c Config) servers() string {
 func (c Config) options() []nats.Option {
 	options := []nats.Option{
 		nats.Name(fmt.Sprintf("heedbot %s shard %d", c.Name, c.Shard)),
-		nats.MaxReconnects(-1), nats.ReconnectWait(leaseLife / 20), nats.IgnoreAuthErrorAbort(),
-		nats.PingInterval(leaseLife / 2), nats.Timeout(leaseLife / 5),
+		nats.MaxReconnects(-1),
+		nats.ReconnectWait(leaseLife / 20),
+		nats.IgnoreAuthErrorAbort(),
+		nats.PingInterval(leaseLife / 2),
+		nats.Timeout(leaseLife / 5),
 		// A renewal that waited in a buffer would arrive as if it were fresh.
 		nats.ReconnectBufSize(-1),
 		nats.ErrorHandler(func(_ *nats.Conn, _ *nats.Subscription, err error) { c.Log.Debug("NATS", "problem", err.Error()) }),
@@ -72,7 +82,9 @@ func (c Config) options() []nats.Option {
 	if file := cmp.Or(c.TLSCA, os.Getenv("NATS_CA")); file != "" {
 		options = append(options, nats.RootCAs(file))
 	}
-	if cert, key := cmp.Or(c.TLSCert, os.Getenv("NATS_CERT")), cmp.Or(c.TLSKey, os.Getenv("NATS_KEY")); cert+key != "" {
+	cert := cmp.Or(c.TLSCert, os.Getenv("NATS_CERT"))
+	key := cmp.Or(c.TLSKey, os.Getenv("NATS_KEY"))
+	if cert != "" || key != "" {
 		options = append(options, nats.ClientCert(cert, key))
 	}
 	return options
@@ -85,14 +97,18 @@ func dial(ctx context.Context, cfg Config, ready func(*bus, context.Context) err
 	}
 	for _, server := range strings.Split(cfg.NATS, ",") {
 		if _, err := url.Parse(strings.TrimSpace(server)); err != nil {
-			return nil, errors.New("a NATS URL is malformed; write it like nats://127.0.0.1:4222") // err would quote its password
+			// The parser's own error would quote the URL, password and all.
+			return nil, errors.New("a NATS URL is malformed; write it like nats://127.0.0.1:4222")
 		}
 	}
-	b, patience := &bus{Config: cfg}, 3*leaseLife/2
-	for began, told := time.Now(), false; ; told = true {
+	b := &bus{Config: cfg}
+	patience := 3 * leaseLife / 2
+	began := time.Now()
+	for attempt := 0; ; attempt++ {
 		err := b.connect()
 		if err == nil {
-			if err = ready(b, ctx); err == nil {
+			err = ready(b, ctx)
+			if err == nil {
 				return b, nil
 			}
 			b.Close()
@@ -104,7 +120,7 @@ func dial(ctx context.Context, cfg Config, ready func(*bus, context.Context) err
 			return nil, fmt.Errorf("cannot log in to NATS at %s: %w; check the credentials and TLS files", cfg.servers(), err)
 		case time.Since(began) > patience:
 			return nil, fmt.Errorf("cannot use NATS at %s, after trying for %s: %w; check that it runs, with JetStream (nats-server -js)", cfg.servers(), patience, err)
-		case !told:
+		case attempt == 0:
 			cfg.Log.Warn("waiting for NATS", "at", cfg.servers(), "why", err.Error())
 		}
 		if !pause(ctx, leaseLife/20) {
@@ -114,16 +130,19 @@ func dial(ctx context.Context, cfg Config, ready func(*bus, context.Context) err
 }
 
 func (b *bus) connect() (err error) {
-	if b.conn, err = nats.Connect(b.NATS, b.options()...); err == nil {
-		b.js, err = jetstream.New(b.conn)
+	b.conn, err = nats.Connect(b.NATS, b.options()...)
+	if err != nil {
+		return err
 	}
+	b.js, err = jetstream.New(b.conn)
 	return err
 }
 
 // Close ends the connection.
 func (b *bus) Close() { b.conn.Close() }
 
-// ensure makes whatever is missing. What exists is left as its operator may have tuned it.
+// ensure makes the stream and buckets that are missing. It leaves those that
+// exist alone, since an operator may have tuned them.
 func (b *bus) ensure(ctx context.Context) error {
 	ctx, cancel := context.WithTimeout(ctx, leaseLife/2)
 	defer cancel()
@@ -131,9 +150,11 @@ func (b *bus) ensure(ctx context.Context) error {
 	stream, err := b.js.Stream(ctx, b.linkStream())
 	if errors.Is(err, jetstream.ErrStreamNotFound) {
 		stream, err = b.js.CreateStream(ctx, jetstream.StreamConfig{
-			Name: b.linkStream(), Subjects: []string{"heedbot." + b.Name + ".links.*"}, Replicas: b.Replicas,
+			Name:      b.linkStream(),
+			Subjects:  []string{"heedbot." + b.Name + ".links.*"},
+			Replicas:  b.Replicas,
 			Retention: jetstream.WorkQueuePolicy,
-			Discard:   jetstream.DiscardNew, // a full stream refuses links, which then wait in their outbox
+			Discard:   jetstream.DiscardNew, // A full stream refuses links, which then wait in their outbox.
 			Metadata:  map[string]string{countKey: strconv.Itoa(b.Shards)},
 		})
 	}
@@ -144,7 +165,8 @@ func (b *bus) ensure(ctx context.Context) error {
 		return fmt.Errorf("%w: the crawl %q has %s shards, not %d; correct the config, or give a new crawl a new name", crawler.ErrWrongShard, b.Name, count, b.Shards)
 	}
 	for bucket, life := range map[string]time.Duration{b.leaseBucket(): leaseLife, b.endBucket(): 0} {
-		if _, err = b.js.KeyValue(ctx, bucket); errors.Is(err, jetstream.ErrBucketNotFound) {
+		_, err := b.js.KeyValue(ctx, bucket)
+		if errors.Is(err, jetstream.ErrBucketNotFound) {
 			_, err = b.js.CreateKeyValue(ctx, jetstream.KeyValueConfig{Bucket: bucket, TTL: life, Replicas: b.Replicas})
 		}
 		if err != nil {
@@ -154,9 +176,9 @@ func (b *bus) ensure(ctx context.Context) error {
 	return nil
 }
 
-// inBucket runs one bounded exchange with a bucket.
+// inBucket opens a bucket and runs use on it, all within one call timeout.
 func (b *bus) inBucket(ctx context.Context, name string, use func(context.Context, jetstream.KeyValue) error) error {
-	ctx, cancel := call(ctx)
+	ctx, cancel := withCallTimeout(ctx)
 	defer cancel()
 	bucket, err := b.js.KeyValue(ctx, name)
 	if err != nil {

@@ -14,7 +14,6 @@ import (
 	"hash/fnv"
 	"log/slog"
 	"sync"
-	"sync/atomic"
 	"time"
 
 	"github.com/heedbot/heedbot/crawler"
@@ -37,30 +36,30 @@ type Config struct {
 	Log *slog.Logger
 }
 
-// leaseLife is how long a lease outlasts its last renewal, and the measure of every other wait. Tests shorten it.
+// leaseLife is how long a lease outlasts its last renewal. Most other waits are
+// fractions of it, so tests shorten it to run faster.
 var leaseLife = 10 * time.Second
 
-// shardOf must never change: stores are split by it.
+// shardOf returns the shard that owns a host. Its answers must never change,
+// because existing stores are split by them.
 func shardOf(host string, shards int) int {
 	sum := fnv.New64a()
 	_, _ = sum.Write([]byte(crawler.DomainOf(host)))
 	x := sum.Sum64()
-	x = (x ^ x>>32) * 0x9e3779b97f4a7c15 // FNV alone spreads similar names badly
+	x = (x ^ x>>32) * 0x9e3779b97f4a7c15 // FNV alone spreads similar names badly.
 	return int(x >> 32 * uint64(shards) >> 32)
 }
 
 // A Worker is one shard's link to the others. It is the [crawler.Shard] of that shard's crawler.
 type Worker struct {
 	*bus
+	// session tells this worker from any other that has run the same shard.
 	session string
-	lease   lease
-
-	crawler *crawler.Crawler
-	store   *storage.Store
-	// rechecking says that the other shards need not be running.
+	permit  *permit
+	inbound inbound
+	// rechecking says that the other shards need not be running. Recheck sets it
+	// before it starts any goroutine.
 	rechecking bool
-	// received counts the messages taken in, and malformed what was dropped of them.
-	received, malformed atomic.Int64
 }
 
 // Join connects to the cluster, and makes its streams if this is their first use.
@@ -73,10 +72,7 @@ func Join(ctx context.Context, cfg Config) (*Worker, error) {
 	if err != nil {
 		return nil, err
 	}
-	w := &Worker{bus: b, session: rand.Text()}
-	w.lease.permit, w.lease.revoke = context.WithCancel(context.Background())
-	w.lease.revoke()
-	return w, nil
+	return &Worker{bus: b, session: rand.Text(), permit: newPermit()}, nil
 }
 
 // Place says which shard this is.
@@ -87,25 +83,32 @@ func (w *Worker) Place() storage.Shard {
 // Owns reports whether a host belongs to this shard.
 func (w *Worker) Owns(host string) bool { return shardOf(host, w.Shards) == w.Shard }
 
+// Permit returns a context that is done when the worker can no longer be sure of its lease.
+func (w *Worker) Permit() context.Context { return w.permit.current() }
+
 // Run takes the shard's lease and crawls until every shard is done. The crawler must have w as its Shard.
 func (w *Worker) Run(ctx context.Context, c *crawler.Crawler, store *storage.Store) (result crawler.Result, err error) {
-	var answered atomic.Bool
 	before, err := store.Summary()
 	if err != nil {
 		return result, err
 	}
-	err = w.hold(ctx, c, store, func(ctx context.Context) (err error) {
+	crawl := func(ctx context.Context) (err error) {
 		result, err = c.Run(ctx)
 		return err
-	}, w.send, w.receive, func(ctx context.Context) error {
-		if end, done := w.awaitEnd(ctx, before.Run); done {
-			answered.Store(end.Answered)
+	}
+	anyHostAnswered := false
+	finishWithOthers := func(ctx context.Context) error {
+		if record, done := w.newEndWatcher(c, store).awaitCrawl(ctx, before.Run); done {
+			anyHostAnswered = record.Answered
 			c.Finish()
 		}
 		return nil
-	})
+	}
+	send := sender{bus: w.bus, store: store}
+	receive := &receiver{bus: w.bus, permit: w.permit, crawler: c, inbound: &w.inbound}
+	err = w.underLease(ctx, c, store, crawl, send.run, receive.run, finishWithOthers)
 	// One shard's hosts may all be down without the crawl having failed.
-	if errors.Is(err, crawler.ErrNoAnswer) && answered.Load() {
+	if errors.Is(err, crawler.ErrNoAnswer) && anyHostAnswered {
 		err = nil
 	}
 	return result, err
@@ -114,28 +117,74 @@ func (w *Worker) Run(ctx context.Context, c *crawler.Crawler, store *storage.Sto
 // Recheck takes the shard's lease and rechecks its documents. The other shards need not be running.
 func (w *Worker) Recheck(ctx context.Context, c *crawler.Crawler, store *storage.Store, dryRun bool) (result crawler.Rechecked, err error) {
 	w.rechecking = true
-	err = w.hold(ctx, c, store, func(ctx context.Context) (err error) {
+	recheck := func(ctx context.Context) (err error) {
 		result, err = c.Recheck(ctx, dryRun)
 		return err
-	}, w.awaitRechecks)
+	}
+	finishWithOthers := func(ctx context.Context) error {
+		watcher := w.newEndWatcher(c, store)
+		for pause(ctx, leaseLife/40) {
+			if watcher.rechecksDone(ctx) {
+				c.Finish()
+			}
+		}
+		return nil
+	}
+	err = w.underLease(ctx, c, store, recheck, finishWithOthers)
 	return result, err
 }
 
-// hold runs work under the lease, with the loops beside it. A loop's error ends the work.
-func (w *Worker) hold(parent context.Context, c *crawler.Crawler, store *storage.Store, work func(context.Context) error, loops ...func(context.Context) error) error {
-	w.crawler, w.store = c, store
-	if err := w.acquire(parent); err != nil {
+func (w *Worker) newEndWatcher(c *crawler.Crawler, store *storage.Store) *endWatcher {
+	return &endWatcher{
+		bus:     w.bus,
+		session: w.session,
+		state:   func(ctx context.Context) state { return w.state(ctx, c, store) },
+	}
+}
+
+// A job runs until it is done or its context ends.
+type job func(context.Context) error
+
+// underLease takes the shard's lease and runs work. Meanwhile it renews the
+// lease, answers the other workers and runs the background jobs.
+func (w *Worker) underLease(ctx context.Context, c *crawler.Crawler, store *storage.Store, work job, background ...job) error {
+	shardLease := lease{
+		bus:     w.bus,
+		session: w.session,
+		permit:  w.permit,
+		status:  func() ShardStatus { return w.status(store) },
+	}
+	if err := shardLease.acquire(ctx); err != nil {
 		return err
 	}
-	defer w.release()
-	ctx, cancel := context.WithCancel(parent)
+	defer shardLease.release()
+
+	answer := responder{
+		bus:     w.bus,
+		permit:  w.permit,
+		crawler: c,
+		inbound: &w.inbound,
+		state:   func(ctx context.Context) state { return w.state(ctx, c, store) },
+	}
+	err := runTogether(ctx, work, append(background, shardLease.renew, answer.run))
+	if n := w.inbound.malformed.Load(); n > 0 {
+		w.Log.Warn("malformed messages or links were dropped", "count", n)
+	}
+	return err
+}
+
+// runTogether runs work on this goroutine, and each background job on its own.
+// The end of the work, or an error from any job, stops them all. It returns
+// once all have stopped.
+func runTogether(ctx context.Context, work job, background []job) error {
+	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	loops = append(loops, w.renew, w.serve)
-	failures := make([]error, len(loops))
+	failures := make([]error, len(background))
 	var running sync.WaitGroup
-	for i, loop := range loops {
+	for i, run := range background {
 		running.Go(func() {
-			if failures[i] = loop(ctx); failures[i] != nil {
+			failures[i] = run(ctx)
+			if failures[i] != nil {
 				cancel()
 			}
 		})
@@ -143,9 +192,6 @@ func (w *Worker) hold(parent context.Context, c *crawler.Crawler, store *storage
 	err := work(ctx)
 	cancel()
 	running.Wait()
-	if n := w.malformed.Load(); n > 0 {
-		w.Log.Warn("malformed messages or links were dropped", "count", n)
-	}
 	return cmp.Or(err, errors.Join(failures...))
 }
 

@@ -66,7 +66,9 @@ func newRig(t testing.TB) *rig {
 			r.serve(shard, host)
 		}
 	}
-	r.crawl.Contact, r.crawl.AllowPrivate, r.crawl.Delay = "ops@example.org", true, 0
+	r.crawl.Contact = "ops@example.org"
+	r.crawl.AllowPrivate = true
+	r.crawl.Delay = 0
 	r.crawl.Seeds = []crawler.Seed{{URL: r.sites[0] + "/0", Reach: &crawler.Reach{Scope: crawler.ScopeAny, MaxDepth: 1000, Exclude: []string{"/excluded"}}}}
 	for i := range r.stores {
 		var err error
@@ -81,7 +83,8 @@ func (r *rig) startNATS() {
 	var err error
 	r.nats, err = server.NewServer(r.options.Clone())
 	ok(r, err)
-	if r.nats.Start(); !r.nats.ReadyForConnections(time.Minute) {
+	r.nats.Start()
+	if !r.nats.ReadyForConnections(time.Minute) {
 		r.Fatal("NATS did not start")
 	}
 	r.options.Port = r.nats.Addr().(*net.TCPAddr).Port
@@ -173,7 +176,8 @@ func TestNoWorkerEndsWhileALinkIsInFlight(t *testing.T) {
 	for range 2 { // a later run starts cleanly, and fetches nothing again
 		_, wait := r.startBoth()
 		wait()
-		if r.wantStored(10, 10); r.requests() != 20+2*3 {
+		r.wantStored(10, 10)
+		if r.requests() != 20+2*3 {
 			t.Errorf("%d requests", r.requests())
 		}
 	}
@@ -186,7 +190,8 @@ func TestArrivalsAreCheckedAndMayComeTwice(t *testing.T) {
 	link := func(url string) string {
 		return fmt.Sprintf(`{"url": %q, "seed": %q, "depth": 1}`, url, r.crawl.Seeds[0].URL)
 	}
-	r.pages[r.sites[1]+"/sent"], r.pages[r.sites[1]+"/excluded"] = "text", "text"
+	r.pages[r.sites[1]+"/sent"] = "text"
+	r.pages[r.sites[1]+"/excluded"] = "text"
 	twice := `{"links": [` + link(r.sites[1]+"/sent") + "," + link(r.sites[1]+"/excluded") + "]}"
 	for _, data := range []string{twice, "\x00not JSON", twice, `{"links": [` + link("file:///etc/hosts") + "," + link(r.sites[0]+"/others") + "]}"} {
 		sender := r.join(0)
@@ -195,8 +200,9 @@ func TestArrivalsAreCheckedAndMayComeTwice(t *testing.T) {
 	}
 	workers, wait := r.startBoth()
 	wait()
-	if r.wantStored(1, 2); workers[1].malformed.Load() < 3 || r.requests() != 3+2*3 {
-		t.Errorf("%d malformed, %d requests", workers[1].malformed.Load(), r.requests())
+	r.wantStored(1, 2)
+	if workers[1].inbound.malformed.Load() < 3 || r.requests() != 3+2*3 {
+		t.Errorf("%d malformed, %d requests", workers[1].inbound.malformed.Load(), r.requests())
 	}
 }
 
@@ -231,7 +237,8 @@ func (r *rig) wantPause(workers ...*Worker) {
 	})
 	time.Sleep(100 * time.Millisecond) // for a request that was on its way
 	before := r.requests()
-	if time.Sleep(500 * time.Millisecond); r.requests() != before {
+	time.Sleep(500 * time.Millisecond)
+	if r.requests() != before {
 		r.Errorf("%d requests without a lease", r.requests()-before)
 	}
 }
@@ -296,9 +303,13 @@ func TestFilesAndRedirectsKeepAnotherShardsDelay(t *testing.T) {
 		{URL: a + "/old/", Reach: &crawler.Reach{Scope: crawler.ScopePrefix, MaxDepth: 5}},
 		{URL: b + "/own/", Reach: &crawler.Reach{Scope: crawler.ScopePrefix, MaxDepth: 5}},
 	}
-	r.pages[a+"/robots.txt"], r.pages[b+"/a.txt"] = "-> "+b+"/a.txt", "Sitemap: "+b+"/map.txt"
-	r.pages[b+"/map.txt"], r.pages[a+"/old/listed"] = a+"/old/listed", "text"
-	r.pages[a+"/old/"], r.pages[b+"/new/"], r.pages[b+"/new/more"] = "-> "+b+"/new/", `<a href="more">x</a>`, "text"
+	r.pages[a+"/robots.txt"] = "-> " + b + "/a.txt"
+	r.pages[b+"/a.txt"] = "Sitemap: " + b + "/map.txt"
+	r.pages[b+"/map.txt"] = a + "/old/listed"
+	r.pages[a+"/old/listed"] = "text"
+	r.pages[a+"/old/"] = "-> " + b + "/new/"
+	r.pages[b+"/new/"] = `<a href="more">x</a>`
+	r.pages[b+"/new/more"] = "text"
 	for n := range 20 {
 		r.pages[b+"/own/"] += fmt.Sprintf(`<a href="%d">x</a>`, n)
 	}
@@ -315,13 +326,14 @@ func TestFilesAndRedirectsKeepAnotherShardsDelay(t *testing.T) {
 func TestRechecksShareAHostWhoseOwnerIsAway(t *testing.T) {
 	t.Parallel()
 	r := newRig(t)
-	a, b, host := r.join(0), r.join(0), storage.HostOf(r.sites[1])
+	a, b := r.join(0), r.join(0)
+	host := storage.HostOf(r.sites[1])
 	a.rechecking, b.rechecking = true, true
-	loan := a.Borrow(t.Context(), host, time.Hour)
-	if loan.Return == nil || b.Borrow(t.Context(), host, time.Hour).Return != nil {
+	turn := a.Borrow(t.Context(), host, time.Hour)
+	if turn.Return == nil || b.Borrow(t.Context(), host, time.Hour).Return != nil {
 		t.Fatal("not exactly one has the turn")
 	}
-	loan.Return(0)
+	turn.Return(0)
 	b.Borrow(t.Context(), host, time.Hour).Return(time.Hour)
 	if a.Borrow(t.Context(), host, time.Hour).Return != nil {
 		t.Error("the host's gap was not kept")
@@ -338,7 +350,8 @@ func TestWorkerKilledAtTheEndFinishesAlone(t *testing.T) {
 	ok(t, r.start(r.join(1), r.stores[1])())
 
 	// A recheck needs no other shard either.
-	w, cfg := r.join(1), r.crawl
+	w := r.join(1)
+	cfg := r.crawl
 	cfg.Shard = w
 	c, err := crawler.New(cfg, r.stores[1])
 	ok(t, err)
@@ -352,7 +365,8 @@ func TestJoinNamesWhatIsWrongAndNoSecret(t *testing.T) {
 	r := newRig(t)
 	r.join(0)
 	count, password := r.config(0), r.config(0)
-	count.Shards, password.NATS = 3, password.NATS[:len("nats://bot:s3cret")]+"!"+password.NATS[len("nats://bot:s3cret"):]
+	count.Shards = 3
+	password.NATS = strings.Replace(password.NATS, "s3cret", "s3cret!", 1)
 	join := func(cfg Config, want string) {
 		if _, err := Join(t.Context(), cfg); err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "s3cret") {
 			t.Errorf("got %v, want %q", err, want)
@@ -375,8 +389,9 @@ func TestShardsAreStableAndEven(t *testing.T) {
 			load[shardOf(fmt.Sprintf("site%d.%s", n, []string{"com", "org", "co.uk", "de"}[n%4]), shards)]++
 		}
 		excess := float64(slices.Max(load)*shards)/100_000 - 1
-		if t.Logf("%d shards: the fullest is %.1f%% above the mean", shards, 100*excess); excess > 0.1 {
-			t.Fail()
+		t.Logf("%d shards: the fullest is %.1f%% above the mean", shards, 100*excess)
+		if excess > 0.1 {
+			t.Errorf("%d shards: the fullest is over 10%% above the mean", shards)
 		}
 	}
 }

@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"strconv"
-	"sync"
 	"time"
 
 	"github.com/nats-io/nats.go/jetstream"
@@ -15,87 +14,36 @@ import (
 
 var errTaken = errors.New("another worker holds the lease")
 
-// A lease admits one live worker to a shard.
+// A lease keeps a shard to one live worker. It is a key in NATS that lapses
+// unless it is renewed, and whose value is the holder's [ShardStatus].
+//
+// Its methods never run at the same time: the goroutine that calls Run or
+// Recheck acquires and releases it, and another renews it in between.
 type lease struct {
-	mu     sync.Mutex
-	permit context.Context
-	revoke context.CancelFunc
-	timer  *time.Timer
-	until  time.Time
-}
-
-// Permit returns a context that is done when the worker can no longer be sure of its lease.
-func (w *Worker) Permit() context.Context {
-	l := &w.lease
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	if time.Now().After(l.until) { // after a long stall, the timer may not have run yet
-		l.revoke()
-	}
-	return l.permit
-}
-
-// extend permits fetching until well before the lease that was asked for at that time can lapse.
-func (l *lease) extend(asked time.Time) {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	if l.timer == nil || !l.timer.Stop() || l.permit.Err() != nil {
-		l.permit, l.revoke = context.WithCancel(context.Background())
-	}
-	l.until = asked.Add(leaseLife * 7 / 10)
-	l.timer = time.AfterFunc(time.Until(l.until), l.revoke)
-}
-
-func (l *lease) drop() {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	l.revoke()
+	bus     *bus
+	session string
+	permit  *permit
+	status  func() ShardStatus
 }
 
 func leaseKey(shard int) string { return "shard." + strconv.Itoa(shard) }
 
-// claim takes or renews the lease, and publishes the shard's progress with it.
-func (w *Worker) claim(ctx context.Context) error {
-	asked, key := time.Now(), leaseKey(w.Shard)
-	value, err := json.Marshal(w.status())
-	if err != nil {
-		return err
-	}
-	err = w.inBucket(ctx, w.leaseBucket(), func(ctx context.Context, leases jetstream.KeyValue) error {
-		// Reading first also finds a renewal of ours whose answer was lost.
-		entry, err := leases.Get(ctx, key)
+// acquire takes the lease. It waits for the lease of a dead worker to lapse,
+// but gives up on one that is being renewed.
+func (l lease) acquire(ctx context.Context) error {
+	began := time.Now()
+	for attempt := 0; ; attempt++ {
+		err := l.claim(ctx)
+		late := time.Since(began) > 3*leaseLife/2
 		switch {
-		case errors.Is(err, jetstream.ErrKeyNotFound):
-			_, err = leases.Create(ctx, key, value)
-		case err != nil:
-		case !w.holds(entry):
-			err = errTaken
-		default:
-			_, err = leases.Update(ctx, key, value, entry.Revision())
-		}
-		return err
-	})
-	if err == nil {
-		w.lease.extend(asked)
-	} else if errors.Is(err, errTaken) {
-		w.lease.drop()
-	}
-	return err
-}
-
-// acquire outwaits the lease of a worker that has died, but not one that is renewed.
-func (w *Worker) acquire(ctx context.Context) error {
-	for began, told := time.Now(), false; ; told = true {
-		err := w.claim(ctx)
-		switch late := time.Since(began) > 3*leaseLife/2; {
 		case err == nil:
 			return nil
 		case late && errors.Is(err, errTaken):
-			return fmt.Errorf("shard %d of the crawl %q is live: %w; stop that one first, or give this one another --shard", w.Shard, w.Name, err)
+			return fmt.Errorf("shard %d of the crawl %q is live: %w; stop that one first, or give this one another --shard", l.bus.Shard, l.bus.Name, err)
 		case late:
-			return fmt.Errorf("cannot get the lease from NATS at %s: %w; check that it runs", w.servers(), err)
-		case !told:
-			w.Log.Info("waiting for the shard's lease", "shard", w.Shard, "why", err.Error())
+			return fmt.Errorf("cannot get the lease from NATS at %s: %w; check that it runs", l.bus.servers(), err)
+		case attempt == 0:
+			l.bus.Log.Info("waiting for the shard's lease", "shard", l.bus.Shard, "why", err.Error())
 		}
 		if !pause(ctx, leaseLife/40) {
 			return ctx.Err()
@@ -103,39 +51,81 @@ func (w *Worker) acquire(ctx context.Context) error {
 	}
 }
 
-// renew never gives up: a worker that has lost its lease, or NATS, is paused until it has them again.
-func (w *Worker) renew(ctx context.Context) error {
-	for paused := false; pause(ctx, leaseLife/10); {
-		err := w.claim(ctx)
+// renew keeps the lease until ctx ends. It never gives up: a worker that has
+// lost its lease, or NATS, is paused until it has them again.
+func (l lease) renew(ctx context.Context) error {
+	paused := false
+	for pause(ctx, leaseLife/10) {
+		err := l.claim(ctx)
 		if errors.Is(err, jetstream.ErrBucketNotFound) {
-			err = cmp.Or(w.ensure(ctx), w.claim(ctx)) // NATS has come back empty
+			// NATS has restarted without its data.
+			ensureErr := l.bus.ensure(ctx)
+			claimErr := l.claim(ctx)
+			err = cmp.Or(ensureErr, claimErr)
 		}
-		switch lost := w.Permit().Err() != nil; {
+		lost := !l.permit.valid()
+		switch {
 		case ctx.Err() != nil:
+			return nil
 		case lost && !paused && err != nil:
 			paused = true
-			w.Log.Warn("paused: the shard's lease cannot be renewed", "at", w.servers(), "why", err.Error())
+			l.bus.Log.Warn("paused: the shard's lease cannot be renewed", "at", l.bus.servers(), "why", err.Error())
 		case !lost && paused:
 			paused = false
-			w.Log.Info("the lease is back")
+			l.bus.Log.Info("the lease is back")
 		}
 	}
 	return nil
 }
 
-// release spares the next worker the wait. If it fails, the lease lapses.
-func (w *Worker) release() {
-	w.lease.drop()
-	_ = w.inBucket(context.Background(), w.leaseBucket(), func(ctx context.Context, leases jetstream.KeyValue) error {
-		entry, err := leases.Get(ctx, leaseKey(w.Shard))
-		if err != nil || !w.holds(entry) {
+// release gives the lease up, so that the next worker need not wait for it.
+// If that fails, the lease lapses by itself.
+func (l lease) release() {
+	l.permit.revoke()
+	key := leaseKey(l.bus.Shard)
+	_ = l.bus.inBucket(context.Background(), l.bus.leaseBucket(), func(ctx context.Context, leases jetstream.KeyValue) error {
+		entry, err := leases.Get(ctx, key)
+		if err != nil || !l.isOurs(entry) {
 			return err
 		}
-		return leases.Delete(ctx, leaseKey(w.Shard), jetstream.LastRevision(entry.Revision()))
+		return leases.Delete(ctx, key, jetstream.LastRevision(entry.Revision()))
 	})
 }
 
-func (w *Worker) holds(entry jetstream.KeyValueEntry) bool {
+// claim takes or renews the lease, and publishes the shard's status with it.
+func (l lease) claim(ctx context.Context) error {
+	asked := time.Now()
+	key := leaseKey(l.bus.Shard)
+	value, err := json.Marshal(l.status())
+	if err != nil {
+		return err
+	}
+	err = l.bus.inBucket(ctx, l.bus.leaseBucket(), func(ctx context.Context, leases jetstream.KeyValue) error {
+		// Reading first also finds a renewal of ours whose answer was lost.
+		entry, err := leases.Get(ctx, key)
+		switch {
+		case errors.Is(err, jetstream.ErrKeyNotFound):
+			_, err = leases.Create(ctx, key, value)
+			return err
+		case err != nil:
+			return err
+		case !l.isOurs(entry):
+			return errTaken
+		}
+		_, err = leases.Update(ctx, key, value, entry.Revision())
+		return err
+	})
+	switch {
+	case err == nil:
+		l.permit.extend(asked)
+	case errors.Is(err, errTaken):
+		l.permit.revoke()
+	}
+	return err
+}
+
+func (l lease) isOurs(entry jetstream.KeyValueEntry) bool {
 	var holder ShardStatus
-	return json.Unmarshal(entry.Value(), &holder) == nil && holder.Session == w.session
+	err := json.Unmarshal(entry.Value(), &holder)
+	return err == nil && holder.Session == l.session
 }

@@ -22,9 +22,15 @@ type ShardStatus struct {
 	Malformed int64 `json:"malformed"`
 }
 
-func (w *Worker) status() ShardStatus {
-	summary, _ := w.store.Summary() // the crawl reports a store that cannot be read
-	return ShardStatus{w.Shard, w.session, summary.Counts, summary.Outbox, w.malformed.Load()}
+func (w *Worker) status(store *storage.Store) ShardStatus {
+	summary, _ := store.Summary() // If the store cannot be read, the crawl reports that.
+	return ShardStatus{
+		Shard:     w.Shard,
+		Session:   w.session,
+		Counts:    summary.Counts,
+		Outbox:    summary.Outbox,
+		Malformed: w.inbound.malformed.Load(),
+	}
 }
 
 var errNoCrawl = errors.New("no worker of that crawl has ever run there")
@@ -32,7 +38,8 @@ var errNoCrawl = errors.New("no worker of that crawl has ever run there")
 // Survey returns the status of every shard, and the messages that wait in the stream. It changes nothing.
 func Survey(ctx context.Context, cfg Config) (shards []ShardStatus, waiting uint64, err error) {
 	b, err := dial(ctx, cfg, func(b *bus, ctx context.Context) (err error) {
-		if waiting, err = b.inStream(ctx); errors.Is(err, jetstream.ErrStreamNotFound) {
+		waiting, err = b.waitingMessages(ctx)
+		if errors.Is(err, jetstream.ErrStreamNotFound) {
 			return fmt.Errorf("%q at %s: %w", cfg.Name, cfg.servers(), errNoCrawl)
 		}
 		return err
@@ -50,15 +57,17 @@ func Survey(ctx context.Context, cfg Config) (shards []ShardStatus, waiting uint
 			}
 			return json.Unmarshal(entry.Value(), &shards[i])
 		})
-		if shards[i].Shard = i; err != nil && !errors.Is(err, jetstream.ErrKeyNotFound) {
+		shards[i].Shard = i
+		if err != nil && !errors.Is(err, jetstream.ErrKeyNotFound) {
 			return nil, 0, fmt.Errorf("cannot read shard %d from NATS at %s: %w", i, cfg.servers(), err)
 		}
 	}
 	return shards, waiting, nil
 }
 
-func (b *bus) inStream(ctx context.Context) (messages uint64, err error) {
-	ctx, cancel := call(ctx)
+// waitingMessages counts the messages of links that no worker has acknowledged yet.
+func (b *bus) waitingMessages(ctx context.Context) (messages uint64, err error) {
+	ctx, cancel := withCallTimeout(ctx)
 	defer cancel()
 	stream, err := b.js.Stream(ctx, b.linkStream())
 	if err != nil {
