@@ -8,7 +8,7 @@ import (
 )
 
 const (
-	// Go's resolver does not tell an answer's own TTL.
+	// addressLife is fixed, because Go's resolver does not tell an answer's own TTL.
 	addressLife  = 5 * time.Minute
 	maxAddresses = 16 << 10
 	// A remembered address gets this long, before the name is resolved anew.
@@ -29,7 +29,9 @@ type remembered struct {
 	until   time.Time
 }
 
-// dial goes through the same dial either way, so the private-address guard sees every connection.
+// dial connects to the address that is remembered for name, or else to name
+// itself. Both go through the given function, so the private-address guard sees
+// every connection.
 func (a *addresses) dial(ctx context.Context, dial dialFunc, network, name string) (net.Conn, error) {
 	a.mu.Lock()
 	known := a.byName[name]
@@ -44,12 +46,17 @@ func (a *addresses) dial(ctx context.Context, dial dialFunc, network, name strin
 	conn, err := dial(ctx, network, name)
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	if delete(a.byName, name); err != nil || conn.RemoteAddr().String() == name {
-		return conn, err
+	delete(a.byName, name)
+	if err != nil {
+		return nil, err
+	}
+	address := conn.RemoteAddr().String()
+	if address == name {
+		return conn, nil // The name is an IP address, so there was no lookup to save.
 	}
 	if len(a.byName) >= maxAddresses || a.byName == nil {
 		a.byName = map[string]remembered{}
 	}
-	a.byName[name] = remembered{conn.RemoteAddr().String(), time.Now().Add(addressLife)}
+	a.byName[name] = remembered{address: address, until: time.Now().Add(addressLife)}
 	return conn, nil
 }

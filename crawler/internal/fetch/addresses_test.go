@@ -25,7 +25,8 @@ func TestAddressesAreRememberedWithinBounds(t *testing.T) {
 		current := "first"
 		reach := func(name string) {
 			_, err := a.dial(t.Context(), func(_ context.Context, _, address string) (net.Conn, error) {
-				if dialled = append(dialled, address); address != name && address != current {
+				dialled = append(dialled, address)
+				if address != name && address != current {
 					return nil, errors.New("refused")
 				}
 				return connTo{address: current}, nil

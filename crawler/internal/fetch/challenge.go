@@ -9,9 +9,11 @@ import (
 )
 
 const (
-	wallMarkup = 64 << 10 // a wall shows itself within this many bytes
-	wallText   = 4 << 10  // and has less text than this
-	scriptHead = 256      // later in a script, a mark is likely a quotation
+	// A bot wall shows itself within wallMarkup bytes, and has less than wallText bytes of text.
+	wallMarkup = 64 << 10
+	wallText   = 4 << 10
+	// A mark that comes later than scriptHead bytes into a script is likely a quotation.
+	scriptHead = 256
 )
 
 // wallHeaders are sent only in place of the page. An empty value matches any.
@@ -26,7 +28,10 @@ var wallHeaders = []struct{ name, value, what string }{
 // script if attr is empty. None occurs in the vendors' passive scripts.
 type wallMark struct{ tag, attr, text, what string }
 
-func (m wallMark) matches(value string) bool {
+func (m wallMark) matches(tag, attr, value string) bool {
+	if tag != m.tag || attr != m.attr {
+		return false
+	}
 	return value == m.text || (m.attr != "id" && strings.Contains(value, m.text))
 }
 
@@ -74,6 +79,9 @@ func Challenge(h http.Header, body []byte) (what string, ok bool) {
 	return "", false
 }
 
+// quotesMarkup reports an element in which a page may show a wall's markup as an example.
+func quotesMarkup(tag string) bool { return tag == "pre" || tag == "code" }
+
 // wallInMarkup looks for a mark in live markup, on a page with little text.
 func wallInMarkup(body []byte) (what string) {
 	var (
@@ -83,9 +91,13 @@ func wallInMarkup(body []byte) (what string) {
 		quoted int // depth of pre and code elements
 	)
 	find := func(tag, attr, value string) {
+		if what != "" || quoted > 0 {
+			return
+		}
 		for _, m := range wallMarks {
-			if what == "" && quoted == 0 && m.tag == tag && m.attr == attr && m.matches(value) {
+			if m.matches(tag, attr, value) {
 				what = m.what
+				return
 			}
 		}
 	}
@@ -96,18 +108,18 @@ func wallInMarkup(body []byte) (what string) {
 		case html.StartTagToken, html.SelfClosingTagToken:
 			t := z.Token()
 			inside = t.Data
-			if inside == "pre" || inside == "code" {
+			if quotesMarkup(inside) {
 				quoted++
 			}
 			for _, a := range t.Attr {
 				find(t.Data, a.Key, a.Val)
 				if t.Data == "script" && a.Key == "type" && strings.Contains(a.Val, "json") {
-					inside = "style" // data, neither code nor text
+					inside = "style" // Like a style sheet, JSON is neither code nor text.
 				}
 			}
 		case html.EndTagToken:
 			inside = ""
-			if name, _ := z.TagName(); quoted > 0 && (string(name) == "pre" || string(name) == "code") {
+			if name, _ := z.TagName(); quoted > 0 && quotesMarkup(string(name)) {
 				quoted--
 			}
 		case html.TextToken:

@@ -102,7 +102,8 @@ func (ds *decoders) stack(src io.Reader, res *http.Response, maxBytes int64) (r 
 // endsAtClose reports whether res has content that only the connection's end
 // delimits, so that an empty body cannot be told from a lost one.
 func endsAtClose(res *http.Response) bool {
-	return res.StatusCode/100 == 2 && res.ProtoMajor == 1 && res.ContentLength < 0 && len(res.TransferEncoding) == 0
+	delimited := res.ProtoMajor != 1 || res.ContentLength >= 0 || len(res.TransferEncoding) > 0
+	return res.StatusCode/100 == 2 && !delimited
 }
 
 // input bounds what a decoder reads: a stream can go on for ever without
@@ -147,7 +148,7 @@ func (d *decoder) start() (err error) {
 		d.gzip.Multistream(false)
 	case codingDeflate:
 		// RFC 9110 §8.4.1.2 means zlib, but some servers send bare deflate.
-		if h, _ := d.in.Peek(2); len(h) == 2 && h[0]&0x0f == 8 && (int(h[0])<<8|int(h[1]))%31 == 0 {
+		if head, _ := d.in.Peek(2); isZlibHeader(head) {
 			d.out, err = zlib.NewReader(d.in)
 		} else {
 			d.out = flate.NewReader(d.in)
@@ -156,7 +157,8 @@ func (d *decoder) start() (err error) {
 		if d.brotli == nil {
 			d.brotli = new(brotli.Reader)
 		}
-		d.out, err = d.brotli, d.brotli.Reset(d.in)
+		d.out = d.brotli
+		err = d.brotli.Reset(d.in)
 	default:
 		if d.zstd == nil {
 			// With a concurrency of 1 it starts no goroutine, and needs no Close.
@@ -165,12 +167,18 @@ func (d *decoder) start() (err error) {
 				return err
 			}
 		}
-		d.out, err = d.zstd, d.zstd.Reset(d.in)
+		d.out = d.zstd
+		err = d.zstd.Reset(d.in)
 	}
 	return err
 }
 
 const gzipMagic = 0x1f
+
+// isZlibHeader applies RFC 1950 §2.2: the method is 8, and the two bytes are a multiple of 31.
+func isZlibHeader(head []byte) bool {
+	return len(head) == 2 && head[0]&0x0f == 8 && (int(head[0])<<8|int(head[1]))%31 == 0
+}
 
 func (d *decoder) Read(p []byte) (int, error) {
 	n, err := d.out.Read(p)
@@ -178,7 +186,9 @@ func (d *decoder) Read(p []byte) (int, error) {
 		return n, err
 	}
 	if next, _ := d.in.Peek(1); d.coding == codingGzip && len(next) == 1 && next[0] == gzipMagic {
-		if err = d.start(); errors.Is(err, io.EOF) { // RFC 1952 §2.2: another member
+		// RFC 1952 §2.2: a gzip file is a series of members, and another begins here.
+		err = d.start()
+		if errors.Is(err, io.EOF) {
 			err = io.ErrUnexpectedEOF
 		}
 		return n, err

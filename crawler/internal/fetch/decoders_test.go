@@ -40,7 +40,8 @@ func compress(data []byte, formats ...string) []byte {
 
 func TestCodings(t *testing.T) {
 	text := []byte(strings.Repeat("Some text to compress. ", 50) + "The end.")
-	f, bodies := local(t), make(chan []byte, 1)
+	f := local(t)
+	bodies := make(chan []byte, 1)
 	s := serve(t, func(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("Content-Encoding", r.Header.Get("Coding"))
 		_, _ = w.Write(<-bodies)

@@ -51,27 +51,23 @@ func tooLarge(maxBytes int64) *Error {
 
 // explain turns any failure of x into an Error in our own words.
 func (x *exchange) explain(err error) *Error {
-	var (
-		known *Error
-		dns   *net.DNSError
-		op    *net.OpError
-	)
+	if known, ok := errors.AsType[*Error](err); ok {
+		return known
+	}
+	op, _ := errors.AsType[*net.OpError](err)
 	timedOut := errors.Is(context.Cause(x.ctx), errTimeout)
 	switch {
-	case errors.As(err, &known):
-		return known
 	case !x.started:
 		return &Error{Broken, "the URL is not valid"}
-	case x.dialing.Load() && !x.connected.Load(), errors.As(err, &dns), errors.As(err, &op) && op.Op == "dial":
+	case x.failedDialing(err):
 		return explainDial(err, timedOut, x.proxy != nil)
-	case x.proxy != nil && !x.connected.Load() && !x.tlsFailed.Load(), errors.As(err, &op) && op.Op == "proxyconnect":
+	case x.failedAtProxy(err):
 		return &Error{Unreachable, "the proxy did not open a connection; check HTTP_PROXY and HTTPS_PROXY"}
 	case timedOut:
 		return &Error{Timeout, fmt.Sprintf("no complete response within the timeout of %v", x.Timeout)}
-	case x.tlsFailed.Load(), errors.As(err, new(*tls.CertificateVerificationError)),
-		errors.As(err, &op) && op.Op == "remote error" && x.response == nil:
+	case x.failedAtTLS(err):
 		return &Error{TLS, "TLS: " + explainTLS(err)}
-	case errors.As(err, &op) && op.Timeout():
+	case op != nil && op.Timeout():
 		return &Error{Timeout, "the connection timed out"}
 	case x.response != nil:
 		return &Error{Broken, "the body was cut off or malformed"}
@@ -79,10 +75,34 @@ func (x *exchange) explain(err error) *Error {
 		return &Error{TooLarge, fmt.Sprintf("the headers are larger than the limit of %d KiB", maxHeaderBytes>>10)}
 	case x.reused.Load() && !x.answered.Load():
 		return &Error{Stale, "the kept-alive connection closed before the response"}
-	case errors.Is(err, io.EOF), errors.Is(err, io.ErrUnexpectedEOF), errors.As(err, &op):
+	case errors.Is(err, io.EOF), errors.Is(err, io.ErrUnexpectedEOF), op != nil:
 		return &Error{Broken, "the connection closed before the end of the headers"}
 	}
 	return &Error{Broken, "the response is not valid HTTP"}
+}
+
+func (x *exchange) failedDialing(err error) bool {
+	neverConnected := x.dialing.Load() && !x.connected.Load()
+	return neverConnected || errors.As(err, new(*net.DNSError)) || failedOperation(err) == "dial"
+}
+
+func (x *exchange) failedAtProxy(err error) bool {
+	neverReachedSite := x.proxy != nil && !x.connected.Load() && !x.tlsFailed.Load()
+	return neverReachedSite || failedOperation(err) == "proxyconnect"
+}
+
+func (x *exchange) failedAtTLS(err error) bool {
+	// Under TLS 1.3 a server's alert may come after the handshake seems complete.
+	alerted := failedOperation(err) == "remote error" && x.response == nil
+	return x.tlsFailed.Load() || errors.As(err, new(*tls.CertificateVerificationError)) || alerted
+}
+
+// failedOperation returns the network operation that err names, such as "dial", or "".
+func failedOperation(err error) string {
+	if op, ok := errors.AsType[*net.OpError](err); ok {
+		return op.Op
+	}
+	return ""
 }
 
 func explainDial(err error, timedOut, proxied bool) *Error {
@@ -113,6 +133,7 @@ func explainDial(err error, timedOut, proxied bool) *Error {
 	return &Error{Unreachable, cause}
 }
 
+// exhausted reports that this machine has run out of descriptors, ports or buffers.
 func exhausted(err error) bool {
 	var dns *net.DNSError
 	errors.As(err, &dns)

@@ -15,8 +15,9 @@ var (
 	errReplay  = errors.New("the request would be sent twice")
 )
 
-// exchange is the state of one request. It travels in the request's context,
-// so that the transport and the dialer can reach it beneath Colly.
+// An exchange is the state of one HTTP request and its response. It travels in
+// the request's context, so that the transport and the dialer can reach it
+// beneath Colly. It belongs to the goroutine that called Get, except where noted.
 type exchange struct {
 	Request
 	ctx      context.Context
@@ -27,19 +28,25 @@ type exchange struct {
 
 	started  bool      // Colly accepted the URL
 	response *Response // set when the headers arrive
-	dropped  bool      // by Want
+	dropped  bool      // Want declined the body, or Stream has read it
 	proxy    *url.URL  // nil when direct
-	lease    lease
+	sockets  heldSockets
 
 	// Set from net/http's goroutines.
-	dialing, tlsFailed, connected, reused, wrote, answered atomic.Bool
+	dialing   atomic.Bool // a dial has begun, and has not succeeded
+	tlsFailed atomic.Bool // the TLS handshake failed
+	connected atomic.Bool // a connection was assigned to the request
+	reused    atomic.Bool // that connection had carried a request before
+	wrote     atomic.Bool // the request's headers were written
+	answered  atomic.Bool // the first byte of the response arrived
 }
 
 type exchangeKey struct{}
 
-func newExchange(ctx context.Context, req Request, b *budget) *exchange {
-	x := &exchange{Request: req, share: &share{budget: b}}
-	ctx, x.cancel = context.WithCancelCause(context.WithValue(ctx, exchangeKey{}, x))
+func newExchange(ctx context.Context, req Request, pool *memoryPool) *exchange {
+	x := &exchange{Request: req, share: &share{pool: pool}}
+	ctx = context.WithValue(ctx, exchangeKey{}, x)
+	ctx, x.cancel = context.WithCancelCause(ctx)
 	x.ctx = httptrace.WithClientTrace(ctx, &httptrace.ClientTrace{
 		GotConn:              x.gotConn,
 		WroteHeaders:         func() { x.wrote.Store(true) },
@@ -64,11 +71,11 @@ func (x *exchange) gotConn(info httptrace.GotConnInfo) {
 	}
 	x.connected.Store(true)
 	x.reused.Store(info.Reused)
-	x.lease.use(info.Conn)
+	x.sockets.use(info.Conn)
 }
 
-// charge takes n bytes from the budget. The clock stops while it waits: the
-// delay is ours, not the server's.
+// charge takes n bytes from the memory pool. The timeout's clock stops while it
+// waits for room, because that delay is ours and not the server's.
 func (x *exchange) charge(n int) error {
 	changed := x.share.take(int64(n))
 	if changed == nil {
@@ -97,5 +104,5 @@ func (x *exchange) finish() {
 		x.timer.Stop()
 	}
 	x.cancel(nil)
-	x.lease.end()
+	x.sockets.end()
 }

@@ -44,9 +44,10 @@ type Request struct {
 	// no error. A nil Want keeps everything.
 	Want func(status int, h http.Header) bool
 
-	// Stream, if set, reads a wanted body as it arrives, outside Colly, MaxBytes
-	// and the byte budget, and within StreamTimeout. Body stays nil. Divert, if
-	// set too, sees the body's first 4 KiB and says whether Stream gets it.
+	// Stream, if set, reads a wanted body as it arrives, and Body stays nil.
+	// Colly, MaxBytes and the memory pool do not apply to that body, and
+	// StreamTimeout takes the place of Timeout. Divert, if set too, sees the
+	// body's first 4 KiB and says whether Stream gets it.
 	Stream        func(body io.Reader)
 	Divert        func(h http.Header, head []byte) bool
 	StreamTimeout time.Duration
@@ -62,7 +63,7 @@ type Response struct {
 	share *share
 }
 
-// Release returns the body's share of the byte budget. Other downloads may be
+// Release returns the body's share of the memory pool. Other downloads may be
 // waiting for it, so call it as soon as the body has been processed. It may be
 // called on nil, and more than once.
 func (r *Response) Release() {
@@ -77,7 +78,7 @@ type Fetcher struct {
 	client     *http.Client
 	network    *network // nil under Options.Transport
 	slots      chan struct{}
-	budget     *budget
+	memory     *memoryPool
 	collectors sync.Pool
 }
 
@@ -92,7 +93,7 @@ func New(o Options) *Fetcher {
 	f := &Fetcher{
 		userAgent: o.UserAgent,
 		slots:     make(chan struct{}, active),
-		budget:    newBudget(budgetBytes),
+		memory:    newMemoryPool(memoryPoolBytes),
 	}
 	if o.Transport == nil {
 		if !o.KeepStandardLog {
@@ -137,7 +138,7 @@ func (f *Fetcher) Get(ctx context.Context, req Request) (*Response, error) {
 	if req.MaxBytes <= 0 || req.MaxBytes > math.MaxInt/4 {
 		req.MaxBytes = math.MaxInt / 4
 	}
-	x := newExchange(ctx, req, f.budget)
+	x := newExchange(ctx, req, f.memory)
 	defer x.finish()
 
 	body, err := f.collect(x)
@@ -155,7 +156,8 @@ func (f *Fetcher) Get(ctx context.Context, req Request) (*Response, error) {
 		return x.response, x.explain(err)
 	}
 	x.share.complete()
-	x.response.Body, x.response.share = body, x.share
+	x.response.Body = body
+	x.response.share = x.share
 	return x.response, nil
 }
 
@@ -169,7 +171,7 @@ type collector struct {
 
 func (f *Fetcher) newCollector() *collector {
 	c := &collector{}
-	c.Init() // NewCollector would obey COLLY_CACHE_DIR, and write raw pages to disk
+	c.Init() // NewCollector would obey COLLY_CACHE_DIR, and write raw pages to disk.
 	c.UserAgent = f.userAgent
 	c.AllowURLRevisit = true
 	c.ParseHTTPErrorResponse = true
@@ -187,13 +189,16 @@ func (f *Fetcher) newCollector() *collector {
 func (f *Fetcher) collect(x *exchange) ([]byte, error) {
 	c := f.collectors.Get().(*collector)
 	defer func() {
-		c.exchange, c.Context, c.body = nil, nil, nil
+		c.exchange = nil
+		c.Context = nil
+		c.body = nil
 		f.collectors.Put(c)
 	}()
-	c.exchange, c.Context = x, x.ctx
+	c.exchange = x
+	c.Context = x.ctx
 	c.MaxBodySize = int(x.MaxBytes)
 	if !x.Truncate {
-		c.MaxBodySize++ // Colly truncates silently, which could cut off an opt-out
+		c.MaxBodySize++ // Colly truncates silently, which could cut off an opt-out.
 	}
 	err := c.Request(http.MethodGet, x.URL, nil, nil, requestHeader(x.Header))
 	return c.body, err

@@ -173,8 +173,8 @@ func TestBadServers(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			f := local(t)
 			res := mustFail(t, f, page(serveRaw(t, c.response, c.stall)), c.kind, "")
-			if (res != nil) != c.headers || f.budget.used != 0 {
-				t.Errorf("response %v, %d bytes still held", res, f.budget.used)
+			if (res != nil) != c.headers || f.memory.used != 0 {
+				t.Errorf("response %v, %d bytes still held", res, f.memory.used)
 			}
 		})
 	}
@@ -188,7 +188,8 @@ func TestCapAndTruncate(t *testing.T) {
 	if res := mustGet(t, local(t), req); len(res.Body) != 10 {
 		t.Errorf("at the cap: got %q", res.Body)
 	}
-	req.MaxBytes, req.Truncate = 4, true
+	req.MaxBytes = 4
+	req.Truncate = true
 	if res := mustGet(t, local(t), req); string(res.Body) != "0123" {
 		t.Errorf("truncated: got %q", res.Body)
 	}
@@ -240,7 +241,8 @@ func (l lines) Write(p []byte) (int, error) {
 }
 
 func TestSurplusBytesAreNotLogged(t *testing.T) {
-	logged, closed := make(lines, 9), make(chan struct{})
+	logged := make(lines, 9)
+	closed := make(chan struct{})
 	defer log.SetOutput(log.Writer())
 	log.SetOutput(logged)
 	mustGet(t, local(t), page("http://"+listen(t, func(c net.Conn) {

@@ -27,15 +27,27 @@ var (
 // isPrivate reports whether a is outside the public internet. An IPv6 address
 // that wraps an IPv4 address is judged as that address.
 func isPrivate(a netip.Addr) bool {
-	a = a.WithZone("").Unmap()
-	switch b := a.As16(); {
-	case nat64.Contains(a):
-		a = netip.AddrFrom4([4]byte(b[12:]))
-	case sixToFour.Contains(a):
-		a = netip.AddrFrom4([4]byte(b[2:6]))
+	a = unwrapIPv4(a.WithZone(""))
+	switch {
+	case !a.IsGlobalUnicast(), a.IsPrivate():
+		return true
+	case a.Is6() && !globalV6.Contains(a):
+		return true
 	}
-	return !a.IsGlobalUnicast() || a.IsPrivate() || (a.Is6() && !globalV6.Contains(a)) ||
-		slices.ContainsFunc(reserved, func(p netip.Prefix) bool { return p.Contains(a) })
+	return slices.ContainsFunc(reserved, func(p netip.Prefix) bool { return p.Contains(a) })
+}
+
+// unwrapIPv4 returns the IPv4 address that a wraps, or a itself if it wraps none.
+func unwrapIPv4(a netip.Addr) netip.Addr {
+	a = a.Unmap()
+	b := a.As16()
+	switch {
+	case nat64.Contains(a):
+		return netip.AddrFrom4([4]byte(b[12:]))
+	case sixToFour.Contains(a):
+		return netip.AddrFrom4([4]byte(b[2:6]))
+	}
+	return a
 }
 
 // refusePrivate is a net.Dialer's Control. It sees the very address about to be

@@ -14,7 +14,7 @@ const (
 	maxHeaderBytes = 256 << 10
 	connectTimeout = 15 * time.Second
 	idleTimeout    = 90 * time.Second
-	streamBuffer   = 512 << 10 // what HTTP/2 may receive ahead of the budget
+	streamBuffer   = 512 << 10 // what HTTP/2 may receive ahead of the memory pool
 )
 
 // network is the RoundTripper that reaches real servers.
@@ -45,10 +45,11 @@ func newNetwork(allowPrivate bool, maxIdle int) *network {
 
 func (n *network) RoundTrip(req *http.Request) (*http.Response, error) {
 	x := exchangeOf(req.Context())
-	var err error
-	if x.proxy, err = n.proxies.route(req.URL); err != nil {
+	proxy, err := n.proxies.route(req.URL)
+	if err != nil {
 		return nil, err
 	}
+	x.proxy = proxy
 	if x.proxy != nil && !n.allowPrivate && n.proxies.isPrivate(x.ctx, req.URL.Hostname()) {
 		return nil, errPrivate
 	}
@@ -96,7 +97,7 @@ func (n *network) dial(ctx context.Context, network, address string) (net.Conn, 
 		return nil, err
 	}
 	x.dialing.Store(false)
-	return n.sockets.add(conn, &x.lease)
+	return n.sockets.add(conn, &x.sockets)
 }
 
 func (n *network) close() {

@@ -20,6 +20,7 @@ const (
 	maxLookups    = 4096
 )
 
+// proxies chooses the proxy for a URL, as the environment says. Any goroutine may use it.
 type proxies struct {
 	choose  func(*url.URL) (*url.URL, error)
 	invalid map[string]string // URL scheme to the variable that cannot be used
@@ -41,7 +42,8 @@ func proxiesFromEnvironment() *proxies {
 	return p
 }
 
-// validProxy catches what httpproxy ignores, which would bypass the proxy.
+// validProxy reports whether value is a proxy URL. httpproxy silently ignores
+// one that is not, and requests would then bypass the proxy.
 func validProxy(value string) bool {
 	if !strings.Contains(value, "://") {
 		value = "http://" + value
@@ -73,7 +75,8 @@ func (p *proxies) isPrivate(ctx context.Context, host string) bool {
 	}
 	p.mu.Lock()
 	if now := time.Now(); now.After(p.expires) || len(p.private) >= maxLookups {
-		p.private, p.expires = map[string]bool{}, now.Add(lookupTTL)
+		p.private = map[string]bool{}
+		p.expires = now.Add(lookupTTL)
 	}
 	private, known := p.private[host]
 	p.mu.Unlock()

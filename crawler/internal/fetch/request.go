@@ -34,11 +34,16 @@ func keepEscapes(u *url.URL, original string) {
 	}
 	var path strings.Builder
 	for _, c := range []byte(o.RawPath) {
-		if c <= ' ' || c >= 0x7f || strings.IndexByte("\"<>\\^`{|}", c) >= 0 {
+		if needsEscape(c) {
 			fmt.Fprintf(&path, "%%%02X", c)
 		} else {
 			path.WriteByte(c)
 		}
 	}
 	u.RawPath = path.String()
+}
+
+// needsEscape reports a byte that may not stand as it is in a URL's path.
+func needsEscape(c byte) bool {
+	return c <= ' ' || c >= 0x7f || strings.IndexByte("\"<>\\^`{|}", c) >= 0
 }

@@ -23,7 +23,7 @@ func fitDescriptors(concurrency, limit int) (active, idle int) {
 }
 
 // sockets tracks every connection, and closes the longest idle ones beyond
-// maxIdle. net/http's own limit leaves out HTTP/2.
+// maxIdle, because net/http's own limit leaves out HTTP/2. Any goroutine may use it.
 type sockets struct {
 	maxIdle int
 
@@ -41,18 +41,18 @@ type socket struct {
 	owner *sockets
 
 	// Guarded by owner.mu.
-	leases int
-	used   bool // has carried a request
-	idle   *list.Element
+	holders int
+	used    bool // has carried a request
+	idle    *list.Element
 }
 
-// add tracks a connection that was dialled for l.
-func (ss *sockets) add(conn net.Conn, l *lease) (net.Conn, error) {
+// add tracks a connection that was dialled for the exchange that h belongs to.
+func (ss *sockets) add(conn net.Conn, h *heldSockets) (net.Conn, error) {
 	s := &socket{Conn: conn, owner: ss}
 	ss.mu.Lock()
 	ss.open[s] = struct{}{}
 	ss.mu.Unlock()
-	if !l.hold(s, false) {
+	if !h.hold(s, false) {
 		s.Close()
 		return nil, net.ErrClosed
 	}
@@ -83,17 +83,17 @@ func (s *socket) leaveIdle() {
 	}
 }
 
-// rest ends one lease on s, and returns a socket to close, if any.
-func (s *socket) rest() *socket {
+// release ends one exchange's hold on s, and returns a socket to close, if any.
+func (s *socket) release() *socket {
 	ss := s.owner
 	ss.mu.Lock()
 	defer ss.mu.Unlock()
-	s.leases--
-	if _, open := ss.open[s]; !open || s.leases > 0 {
+	s.holders--
+	if _, open := ss.open[s]; !open || s.holders > 0 {
 		return nil
 	}
 	if !s.used {
-		return s // it may be stuck in a handshake that nobody awaits
+		return s // It may be stuck in a handshake that nobody awaits.
 	}
 	s.idle = ss.idle.PushBack(s)
 	if ss.idle.Len() <= ss.maxIdle {
@@ -104,21 +104,22 @@ func (s *socket) rest() *socket {
 	return oldest
 }
 
-// lease keeps the sockets of one exchange from counting as idle.
-type lease struct {
+// heldSockets keeps the sockets of one exchange from counting as idle. Both the
+// exchange's goroutine and those of net/http use it.
+type heldSockets struct {
 	mu    sync.Mutex
-	held  []*socket
+	list  []*socket
 	ended bool
 }
 
 // use holds the socket beneath conn, which is about to carry a request.
-func (l *lease) use(conn net.Conn) {
+func (h *heldSockets) use(conn net.Conn) {
 	for {
 		switch c := conn.(type) {
 		case *tls.Conn:
 			conn = c.NetConn()
 		case *socket:
-			l.hold(c, true)
+			h.hold(c, true)
 			return
 		default:
 			return
@@ -126,29 +127,30 @@ func (l *lease) use(conn net.Conn) {
 	}
 }
 
-func (l *lease) hold(s *socket, used bool) bool {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	if l.ended {
+// hold reports false if the exchange has already ended.
+func (h *heldSockets) hold(s *socket, used bool) bool {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	if h.ended {
 		return false
 	}
-	l.held = append(l.held, s)
+	h.list = append(h.list, s)
 	s.owner.mu.Lock()
 	defer s.owner.mu.Unlock()
-	s.leases++
+	s.holders++
 	s.used = s.used || used
 	s.leaveIdle()
 	return true
 }
 
-func (l *lease) end() {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	l.ended = true
-	for _, s := range l.held {
-		if surplus := s.rest(); surplus != nil {
+func (h *heldSockets) end() {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	h.ended = true
+	for _, s := range h.list {
+		if surplus := s.release(); surplus != nil {
 			surplus.Close()
 		}
 	}
-	l.held = nil
+	h.list = nil
 }

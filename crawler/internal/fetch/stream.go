@@ -10,14 +10,15 @@ const headBytes = 4 << 10
 
 // stream hands the body to the request's Stream, unless Divert leaves it to Colly.
 func (b *body) stream() (io.ReadCloser, error) {
-	x, buffered := b.exchange, bufio.NewReaderSize(b.decoded, headBytes)
+	x := b.exchange
+	buffered := bufio.NewReaderSize(b.decoded, headBytes)
 	b.decoded = buffered
 	if x.Divert != nil {
 		head, err := buffered.Peek(headBytes)
 		if err != nil && !errors.Is(err, io.EOF) {
 			// Peek hands an error over once, and a cut-off page must not pass for a whole one.
 			b.recycle()
-			return nil, b.blame(err)
+			return nil, b.classify(err)
 		}
 		if !x.Divert(x.response.Header, head) {
 			if x.share.declared > x.MaxBytes {
@@ -31,9 +32,9 @@ func (b *body) stream() (io.ReadCloser, error) {
 		x.timer.Reset(x.StreamTimeout)
 	}
 	x.Stream(buffered)
-	if err := b.wire.err; err != nil && !errors.Is(err, io.EOF) {
+	if b.wire.failed() {
 		b.recycle()
-		return nil, err
+		return nil, b.wire.err
 	}
 	x.dropped = true
 	return b, nil

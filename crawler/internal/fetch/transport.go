@@ -39,8 +39,8 @@ func (t *transport) RoundTrip(req *http.Request) (*http.Response, error) {
 		res.Body.Close()
 		return nil, err
 	}
-	// Without Content-Type Colly leaves the charset alone, and without Location
-	// the client cannot fail on a malformed one.
+	// Colly gets no headers. Without Content-Type it leaves the charset alone, and
+	// without Location the client cannot fail on a malformed one.
 	return &http.Response{
 		StatusCode:    res.StatusCode,
 		Header:        http.Header{},
@@ -51,6 +51,7 @@ func (t *transport) RoundTrip(req *http.Request) (*http.Response, error) {
 	}, nil
 }
 
+// open records the response's headers, and returns what Colly is to read as its body.
 func (t *transport) open(x *exchange, res *http.Response) (io.ReadCloser, error) {
 	if res.StatusCode < http.StatusOK {
 		// After a 101, net/http hands over the socket and no timeout applies.
@@ -72,9 +73,10 @@ func (t *transport) open(x *exchange, res *http.Response) (io.ReadCloser, error)
 	x.share.declared = res.ContentLength
 	b := &body{exchange: x, wire: wire{body: res.Body, count: &x.response.Bytes}}
 	var err error
-	if b.decoded, b.recycle, err = t.decoders.stack(&b.wire, res, x.MaxBytes); err != nil {
+	b.decoded, b.recycle, err = t.decoders.stack(&b.wire, res, x.MaxBytes)
+	if err != nil {
 		b.recycle()
-		return nil, b.blame(err)
+		return nil, b.classify(err)
 	}
 	if x.Stream != nil {
 		return b.stream()
@@ -82,13 +84,14 @@ func (t *transport) open(x *exchange, res *http.Response) (io.ReadCloser, error)
 	return b, nil
 }
 
+// drain reads a small unwanted body, so that its HTTP/1 connection can be used again.
 func drain(x *exchange, res *http.Response) {
 	if res.ProtoMajor != 1 || res.ContentLength <= 0 || res.ContentLength > drainBytes {
 		return
 	}
 	timer := time.AfterFunc(drainTime, func() { x.cancel(nil) })
 	defer timer.Stop()
-	x.response.Bytes, _ = io.CopyN(io.Discard, res.Body, drainBytes+1) // a failure only costs the connection
+	x.response.Bytes, _ = io.CopyN(io.Discard, res.Body, drainBytes+1) // A failure only costs the connection.
 }
 
 // wire counts a body's bytes as sent, and remembers how it ended, to tell a
@@ -99,6 +102,9 @@ type wire struct {
 	err   error
 }
 
+// failed reports that the body ended in an error, and not at its proper end.
+func (w *wire) failed() bool { return w.err != nil && !errors.Is(w.err, io.EOF) }
+
 func (w *wire) Read(p []byte) (n int, err error) {
 	if w.err != nil {
 		return 0, w.err
@@ -108,7 +114,7 @@ func (w *wire) Read(p []byte) (n int, err error) {
 	return n, w.err
 }
 
-// body is a decompressed body that is charged to the budget as it is read.
+// body is a decompressed body that is charged to the memory pool as it is read.
 type body struct {
 	exchange *exchange
 	wire     wire
@@ -130,15 +136,17 @@ func (b *body) Read(p []byte) (int, error) {
 		}
 	}
 	if err != nil {
-		err = b.blame(err)
+		err = b.classify(err)
 	}
 	return n, err
 }
 
-func (b *body) blame(err error) error {
+// classify says what a failed read means. A failure of the network comes first,
+// because a decoder reports that as corrupt data.
+func (b *body) classify(err error) error {
 	var known *Error
 	switch {
-	case b.wire.err != nil && !errors.Is(b.wire.err, io.EOF):
+	case b.wire.failed():
 		return b.wire.err
 	case errors.Is(err, io.EOF):
 		return io.EOF

@@ -36,7 +36,7 @@ func fakeWeb(t *testing.T) *Fetcher {
 		body := io.MultiReader(bytes.NewReader(make([]byte, kib<<10)), end)
 		return &http.Response{StatusCode: 200, ContentLength: -1, Body: io.NopCloser(body)}, nil
 	})})
-	f.budget.limit = 4 << 20
+	f.memory.limit = 4 << 20
 	return f
 }
 
@@ -44,7 +44,7 @@ func sized(path string) Request {
 	return Request{URL: "http://site.test/" + path, Timeout: 30 * time.Second, MaxBytes: 10 << 20}
 }
 
-func (b *budget) inUse() int64 {
+func (b *memoryPool) inUse() int64 {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	return b.used
@@ -60,9 +60,9 @@ func TestTimeoutCoversTheBody(t *testing.T) {
 	})
 }
 
-func TestBudgetBoundsMemoryWithoutDeadlock(t *testing.T) {
+func TestPoolBoundsMemoryWithoutDeadlock(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		const bodies, size = 16, 5 << 20 // each is larger than the whole budget
+		const bodies, size = 16, 5 << 20 // each is larger than the whole pool
 		f := fakeWeb(t)
 		var wg sync.WaitGroup
 		for range bodies {
@@ -72,7 +72,7 @@ func TestBudgetBoundsMemoryWithoutDeadlock(t *testing.T) {
 					t.Errorf("got %v", err)
 				}
 				time.Sleep(time.Hour) // the others' timeouts must not run meanwhile
-				if used := f.budget.inUse(); used > f.budget.limit+size+mediumBody+bodies*smallBody {
+				if used := f.memory.inUse(); used > f.memory.limit+size+mediumBody+bodies*smallBody {
 					t.Errorf("%d bytes held", used)
 				}
 				res.Release()
@@ -81,8 +81,8 @@ func TestBudgetBoundsMemoryWithoutDeadlock(t *testing.T) {
 		}
 		wg.Wait()
 		(*Response)(nil).Release()
-		if f.budget.used != 0 || f.budget.completed != 0 {
-			t.Errorf("%d bytes still held", f.budget.used)
+		if f.memory.used != 0 || f.memory.completed != 0 {
+			t.Errorf("%d bytes still held", f.memory.used)
 		}
 	})
 }
@@ -97,22 +97,22 @@ func TestSmallBodiesPassSlowLargeOnes(t *testing.T) {
 		synctest.Wait()
 		start := time.Now()
 		mustGet(t, f, sized("100"))
-		if f.budget.inUse() < f.budget.limit || time.Since(start) != 0 {
-			t.Errorf("waited %v with %d bytes held", time.Since(start), f.budget.inUse())
+		if f.memory.inUse() < f.memory.limit || time.Since(start) != 0 {
+			t.Errorf("waited %v with %d bytes held", time.Since(start), f.memory.inUse())
 		}
 		wg.Wait()
 	})
 }
 
 func TestMediumBodiesPassLargeOnes(t *testing.T) {
-	b := newBudget(budgetBytes)
-	if (&share{budget: b}).take(budgetBytes) != nil || (&share{budget: b}).take(2*mediumBody) == nil {
+	b := newMemoryPool(memoryPoolBytes)
+	if (&share{pool: b}).take(memoryPoolBytes) != nil || (&share{pool: b}).take(2*mediumBody) == nil {
 		t.Fatal("exactly one large body should overdraw")
 	}
-	if (&share{budget: b, declared: 2 * mediumBody}).take(mediumBody) == nil {
+	if (&share{pool: b, declared: 2 * mediumBody}).take(mediumBody) == nil {
 		t.Error("a body declared large took a medium one's room")
 	}
-	if (&share{budget: b}).take(mediumBody) != nil {
+	if (&share{pool: b}).take(mediumBody) != nil {
 		t.Error("a medium body waits behind a large one")
 	}
 }
