@@ -6,9 +6,9 @@ import (
 	"strings"
 )
 
-// noise lists parameters that name a visitor or a campaign, never a page.
+// trackingParams lists parameters that name a visitor or a campaign, never a page.
 // Short names such as sid and ref are left alone: some sites select content by them.
-var noise = []string{
+var trackingParams = []string{
 	"utm_*", "gclid", "gclsrc", "dclid", "gbraid", "wbraid", "gad_source", "srsltid", "_ga", "_gl",
 	"fbclid", "msclkid", "yclid", "twclid", "ttclid", "igshid", "li_fat_id", "mc_cid", "mc_eid", "mkt_tok",
 	"_hsenc", "_hsmi", "__hstc", "__hssc", "__hsfp", "pk_campaign", "pk_kwd", "mtm_*",
@@ -21,10 +21,9 @@ var pathSession = regexp.MustCompile(`(?i);jsessionid=[^/;]*`)
 // Clean drops tracking and session parameters, and those named in extra. The rest keep their order.
 func Clean(url string, extra []string) string {
 	path, query, hasQuery := strings.Cut(url, "?")
-	if strings.IndexByte(path, ';') >= 0 {
-		if short := pathSession.ReplaceAllString(path, ""); short != path && !strings.HasSuffix(short, ".") && !strings.Contains(short, "./") {
-			url, path = short+url[len(path):], short
-		}
+	if short := withoutPathSession(path); short != path {
+		url = short + url[len(path):]
+		path = short
 	}
 	if !hasQuery {
 		return url
@@ -33,7 +32,7 @@ func Clean(url string, extra []string) string {
 	all := len(params)
 	params = slices.DeleteFunc(params, func(param string) bool {
 		name, _, _ := strings.Cut(param, "=")
-		return named(noise, name) || named(extra, name)
+		return named(trackingParams, name) || named(extra, name)
 	})
 	switch len(params) {
 	case all:
@@ -44,6 +43,21 @@ func Clean(url string, extra []string) string {
 	return path + "?" + strings.Join(params, "&")
 }
 
+// withoutPathSession drops a session from a URL that has no query. It keeps the
+// session if the result might hold a dot segment: "/a/..;jsessionid=1/b" would
+// become another page, "/b".
+func withoutPathSession(path string) string {
+	if strings.IndexByte(path, ';') < 0 {
+		return path
+	}
+	short := pathSession.ReplaceAllString(path, "")
+	if strings.HasSuffix(short, ".") || strings.Contains(short, "./") {
+		return path
+	}
+	return short
+}
+
+// named reports whether a parameter is among names, in any case. A final * there matches any ending.
 func named(names []string, name string) bool {
 	return slices.ContainsFunc(names, func(listed string) bool {
 		if stem, wild := strings.CutSuffix(listed, "*"); wild {
@@ -62,7 +76,8 @@ func Loops(url string) bool {
 	}
 	counts := map[string]int{}
 	for segment := range strings.SplitSeq(path[1:], "/") {
-		if counts[segment]++; counts[segment] == repeats {
+		counts[segment]++
+		if counts[segment] == repeats {
 			return true
 		}
 	}

@@ -27,6 +27,8 @@ func unescape(s string) string {
 	return s
 }
 
+// match reports whether target begins with pattern. A * stands for any text, and
+// a final $ for the end of target.
 func match(pattern, target string) bool {
 	pattern, anchored := strings.CutSuffix(pattern, "$")
 	part, pattern, more := strings.Cut(pattern, "*")

@@ -52,9 +52,10 @@ func DomainOf(host string) string {
 	return host
 }
 
-// folder returns the folder that a seed stands for, without scheme or final slash.
-// A last segment without a dot is a folder.
-func folder(anchor string) string {
+// pathPrefix returns the part of anchor that every URL in its Prefix scope begins
+// with, without the scheme or a final slash. A last segment with a dot is taken
+// for a file and left out, so /docs and /docs/index.html both give /docs.
+func pathPrefix(anchor string) string {
 	path, _, _ := strings.Cut(schemeless(anchor), "?")
 	slash := strings.LastIndexByte(path, '/')
 	if last := path[slash+1:]; last == "" || strings.Contains(last, ".") {
@@ -69,7 +70,7 @@ func Covers(kind Kind, anchor, url string) bool {
 	case Page:
 		return url == anchor
 	case Prefix:
-		rest, inside := strings.CutPrefix(schemeless(url), folder(anchor))
+		rest, inside := strings.CutPrefix(schemeless(url), pathPrefix(anchor))
 		return inside && (rest == "" || rest[0] == '/' || rest[0] == '?')
 	case Host:
 		return storage.HostOf(url) == storage.HostOf(anchor)
@@ -86,7 +87,7 @@ func Key(kind Kind, anchor string) string {
 	case Page:
 		return anchor
 	case Prefix:
-		return folder(anchor)
+		return pathPrefix(anchor)
 	case Domain:
 		return DomainOf(storage.HostOf(anchor))
 	}
@@ -101,7 +102,8 @@ func Keys(url string) iter.Seq[string] {
 		}
 		path, _, _ := strings.Cut(schemeless(url), "?")
 		for end := len(path); end > 0; end = strings.LastIndexByte(path, '/') {
-			if path = path[:end]; !yield(path) {
+			path = path[:end]
+			if !yield(path) {
 				return
 			}
 		}
@@ -121,7 +123,7 @@ func Describe(kind Kind, anchor string) string {
 	case Page:
 		return "only " + anchor
 	case Prefix:
-		return "everything under " + folder(anchor) + "/"
+		return "everything under " + pathPrefix(anchor) + "/"
 	case Host:
 		return "everything on " + storage.HostOf(anchor)
 	case Domain:
@@ -130,7 +132,7 @@ func Describe(kind Kind, anchor string) string {
 	return "any site that " + anchor + " leads to"
 }
 
-// Parent returns the folder that holds url, taking its last segment for a file.
+// Parent returns the URL one path segment above url: /a/b and /a/b/ both give /a/.
 func Parent(url string) string {
 	path, _, _ := strings.Cut(Target(url), "?")
 	path = strings.TrimSuffix(path, "/")

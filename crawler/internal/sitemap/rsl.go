@@ -15,15 +15,16 @@ var rslNamespace = regexp.MustCompile(`(?i)xmlns(?::([\w.-]+))?\s*=\s*["'][^"']*
 
 var rslElement = regexp.MustCompile(`^(?i:content|rsl|license)$`)
 
-// An rslCopier copies RSL's elements out of a feed. It goes by their namespace, since Atom and Media RSS have a content element too.
+// An rslCopier copies RSL's elements out of a feed. It goes by their namespace,
+// since Atom and Media RSS have a content element too.
 type rslCopier struct {
-	prefix  []byte // that the feed declares for RSL, beside the usual "rsl"
+	prefix  []byte // the prefix that the feed declares for RSL; "rsl" always counts too
 	open    []byte // the name of the element that is being copied
 	xml     []byte
 	tooLong bool
 }
 
-// see takes each token, before the tokenizer rewrites it in place.
+// see must be given each token as it was written, before the tokenizer rewrites it in place.
 func (c *rslCopier) see(token html.TokenType, raw []byte) {
 	if c.open == nil {
 		if token == html.StartTagToken || token == html.SelfClosingTagToken {
@@ -37,6 +38,7 @@ func (c *rslCopier) see(token html.TokenType, raw []byte) {
 	}
 }
 
+// begin starts copying if the tag opens one of RSL's elements.
 func (c *rslCopier) begin(token html.TokenType, raw []byte) {
 	var declared [][]byte
 	if bytes.Contains(raw, []byte("xmlns")) {
@@ -51,7 +53,8 @@ func (c *rslCopier) begin(token html.TokenType, raw []byte) {
 	}
 	prefix, _, prefixed := bytes.Cut(name, []byte(":"))
 	byPrefix := prefixed && (bytes.EqualFold(prefix, []byte("rsl")) || bytes.EqualFold(prefix, c.prefix))
-	byDefault := !prefixed && (declared != nil && len(declared[1]) == 0 || bytes.EqualFold(name, []byte("rsl")))
+	declaresDefault := declared != nil && len(declared[1]) == 0
+	byDefault := !prefixed && (declaresDefault || bytes.EqualFold(name, []byte("rsl")))
 	if !byPrefix && !byDefault {
 		return
 	}
@@ -68,7 +71,8 @@ func (c *rslCopier) add(raw []byte) {
 	}
 }
 
-// take returns what has been copied since the last call. Terms that were cut short end in an open tag, so as not to pass for whole.
+// take returns what has been copied since the last call. Terms that were cut
+// short end in an open tag, so that no parser can take them for whole.
 func (c *rslCopier) take() string {
 	xml := string(c.xml)
 	if c.tooLong {

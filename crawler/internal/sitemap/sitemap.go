@@ -42,13 +42,23 @@ var (
 type Entry struct {
 	Loc string
 	// Index marks the entry of a sitemap index, which is another sitemap.
-	Index                                                                        bool
-	LastMod, Action, Title, Description, DocumentType, Language, Charset, Parent string
+	Index bool
+
+	LastMod      string
+	Action       string
+	Title        string
+	Description  string
+	DocumentType string
+	Language     string
+	Charset      string
+	Parent       string
+
 	// RSL is the XML of the entry's RSL elements. It is left unclosed if it is too long.
 	RSL string
 }
 
-// Read calls each for every entry until it returns false. The entries before an error stand.
+// Read calls each for every entry until it returns false. If it fails,
+// the entries that it has already passed on are still valid.
 func Read(r io.Reader, each func(Entry) bool) error {
 	text, err := decode(r)
 	if err != nil {
@@ -93,6 +103,7 @@ func decode(r io.Reader) (*bufio.Reader, error) {
 	return bufio.NewReaderSize(transform.NewReader(raw, unicode.BOMOverride(fallback)), HeadBytes), nil
 }
 
+// capped reads up to left bytes, and fails with ErrTooLarge if there are more.
 type capped struct {
 	r    io.Reader
 	left int
@@ -101,7 +112,8 @@ type capped struct {
 func (c *capped) Read(p []byte) (int, error) {
 	n, err := c.r.Read(p[:min(len(p), c.left+1)])
 	if n > c.left {
-		n, err = c.left, ErrTooLarge
+		n = c.left
+		err = ErrTooLarge
 	}
 	c.left -= n
 	return n, err
@@ -109,18 +121,23 @@ func (c *capped) Read(p []byte) (int, error) {
 
 // readLines reads a text sitemap. A last line that was cut short is dropped: it would be another URL.
 func readLines(r *bufio.Reader, each func(Entry) bool) error {
-	found, partial := false, false
+	found := false
+	partial := false // the last read ended inside a line that is too long for the buffer
 	for {
 		raw, err := r.ReadSlice('\n')
 		whole := !partial && (err == nil || errors.Is(err, io.EOF))
 		for line := range strings.SplitSeq(string(raw), "\r") {
-			if line = strings.Trim(line, " \t\n\"'"); whole && isURL(line) {
-				if found = true; !each(Entry{Loc: line}) {
-					return nil
-				}
+			line = strings.Trim(line, " \t\n\"'")
+			if !whole || !isURL(line) {
+				continue
+			}
+			found = true
+			if !each(Entry{Loc: line}) {
+				return nil
 			}
 		}
-		switch partial = errors.Is(err, bufio.ErrBufferFull); {
+		partial = errors.Is(err, bufio.ErrBufferFull)
+		switch {
 		case errors.Is(err, io.EOF) && !found:
 			return ErrNotSitemap
 		case errors.Is(err, io.EOF):
@@ -143,13 +160,15 @@ func Sniff(head []byte) bool {
 		return false
 	}
 	start, _ := text.Peek(HeadBytes)
-	if start = bytes.TrimSpace(start); bytes.HasPrefix(start, []byte("<")) {
+	start = bytes.TrimSpace(start)
+	if bytes.HasPrefix(start, []byte("<")) {
 		return !errors.Is(readXML(bytes.NewReader(start), func(Entry) bool { return false }), ErrNotSitemap)
 	}
-	// Prose may hold a URL, but not only URLs.
+	// A text sitemap holds nothing but URLs, whereas prose may hold one among its words.
 	words := strings.Fields(string(start))
 	for i, word := range words {
-		if cut := i > 0 && i == len(words)-1 && len(head) >= HeadBytes; !cut && !isURL(strings.Trim(word, `"'`)) {
+		mayBeCut := i > 0 && i == len(words)-1 && len(head) >= HeadBytes
+		if !mayBeCut && !isURL(strings.Trim(word, `"'`)) {
 			return false
 		}
 	}

@@ -13,7 +13,10 @@ import (
 )
 
 func entries(file string) (all []Entry, err error) {
-	err = Read(strings.NewReader(file), func(e Entry) bool { all = append(all, e); return true })
+	err = Read(strings.NewReader(file), func(e Entry) bool {
+		all = append(all, e)
+		return true
+	})
 	return all, err
 }
 

@@ -13,11 +13,13 @@ import (
 // entryOf names the element of an entry, for each kind of root.
 var entryOf = map[string]string{"urlset": "url", "sitemapindex": "sitemap", "rss": "item", "rdf": "item", "feed": "entry"}
 
+// An xmlReader gathers entries from the tokens of one file. Its methods that
+// return more report false once the caller wants no more entries.
 type xmlReader struct {
 	z    *html.Tokenizer
 	each func(Entry) bool
 	kind string // the local name of an entry's element
-	tag  string // and its name as written
+	tag  string // the name of that element as written, with any prefix
 
 	entry *Entry
 	depth int    // below the entry's element
@@ -44,10 +46,15 @@ func readXML(r io.Reader, each func(Entry) bool) error {
 			x.z.NextIsNotRawText()
 			name, _ := x.z.TagName()
 			if x.kind == "" {
-				if x.kind = entryOf[string(local(name))]; x.kind == "" {
+				// The first element is the root, which says what kind of file this is.
+				x.kind = entryOf[string(local(name))]
+				if x.kind == "" {
 					return ErrNotSitemap
 				}
-			} else if more = x.start(name); more && token == html.SelfClosingTagToken {
+				continue
+			}
+			more = x.start(name)
+			if more && token == html.SelfClosingTagToken {
 				more = x.end(name)
 			}
 		case html.EndTagToken:
@@ -70,6 +77,7 @@ func (x *xmlReader) explain(err error) error {
 	return nil
 }
 
+// local returns an element's name without its namespace prefix.
 func local(name []byte) []byte { return name[bytes.LastIndexByte(name, ':')+1:] }
 
 func (x *xmlReader) start(name []byte) (more bool) {
@@ -77,12 +85,16 @@ func (x *xmlReader) start(name []byte) (more bool) {
 		x.tag = string(name)
 	}
 	if string(name) == x.tag {
-		more = x.flush() // an entry that was never closed
-		x.entry, x.depth, x.field = &Entry{Index: x.kind == "sitemap"}, 0, ""
+		more = x.flush() // The previous entry may never have been closed.
+		x.entry = &Entry{Index: x.kind == "sitemap"}
+		x.depth = 0
+		x.field = ""
 		return more
 	}
-	if x.depth++; x.entry != nil && x.depth == 1 {
-		x.field, x.text = string(local(name)), x.text[:0]
+	x.depth++
+	if x.entry != nil && x.depth == 1 {
+		x.field = string(local(name))
+		x.text = x.text[:0]
 		if x.kind == "entry" && x.field == "link" {
 			x.atomLink()
 		}
@@ -96,13 +108,15 @@ func (x *xmlReader) end(name []byte) (more bool) {
 		return x.flush()
 	case x.entry != nil && x.field == string(local(name)):
 		x.set(strings.TrimSpace(strings.ToValidUTF8(string(x.text), "")))
-		x.depth, x.field = 0, ""
+		x.depth = 0
+		x.field = ""
 	case x.depth > 1:
 		x.depth--
 	}
 	return true
 }
 
+// flush passes the open entry, if there is one, to the caller.
 func (x *xmlReader) flush() (more bool) {
 	entry := x.entry
 	x.entry = nil
@@ -114,7 +128,8 @@ func (x *xmlReader) flush() (more bool) {
 	return x.each(*entry)
 }
 
-// Only whole references are decoded: HTML would read the &copy of a sloppy URL's "&copy=1".
+// reference matches only character references that end in a semicolon. By HTML's
+// rules, the unescaped "&copy=1" in a sloppy URL would become "©=1".
 var reference = regexp.MustCompile(`&#?\w+;`)
 
 func (x *xmlReader) addText(raw []byte) {
@@ -132,10 +147,12 @@ func (x *xmlReader) addText(raw []byte) {
 }
 
 func (x *xmlReader) atomLink() {
-	href, rel := "", "alternate"
+	href := ""
+	rel := "alternate" // RFC 4287 §4.2.7.2: this is the default.
 	for more := true; more; {
 		var key, value []byte
-		switch key, value, more = x.z.TagAttr(); string(key) {
+		key, value, more = x.z.TagAttr()
+		switch string(key) {
 		case "href":
 			href = strings.TrimSpace(string(value))
 		case "rel":
@@ -147,20 +164,37 @@ func (x *xmlReader) atomLink() {
 	}
 }
 
+// set gives the entry the value of the field that has just closed.
 func (x *xmlReader) set(value string) {
-	e := x.entry
-	switch feed := x.kind == "item" || x.kind == "entry"; {
+	switch {
 	case value == "":
-	case !feed:
-		x.setListed(value)
-	case x.field == "link", x.field == "guid" && e.Loc == "" && isURL(value):
-		e.Loc = value
-	case x.field == "updated", e.LastMod == "" && (x.field == "pubdate" || x.field == "published" || x.field == "date"):
-		e.LastMod = value
+	case x.kind == "item", x.kind == "entry":
+		x.setFeedField(value)
+	default:
+		x.setSitemapField(value)
 	}
 }
 
-func (x *xmlReader) setListed(value string) {
+// setFeedField prefers an item's link to its guid, and the date of its last update to any other.
+func (x *xmlReader) setFeedField(value string) {
+	e := x.entry
+	switch x.field {
+	case "link":
+		e.Loc = value
+	case "guid":
+		if e.Loc == "" && isURL(value) {
+			e.Loc = value
+		}
+	case "updated":
+		e.LastMod = value
+	case "pubdate", "published", "date":
+		if e.LastMod == "" {
+			e.LastMod = value
+		}
+	}
+}
+
+func (x *xmlReader) setSitemapField(value string) {
 	e := x.entry
 	switch x.field {
 	case "loc":
