@@ -59,10 +59,18 @@ func newCodec() codec {
 
 func (c codec) encodeDocument(d *policy.Document) ([]byte, error) {
 	line, err := json.Marshal(fields{
-		Title: d.Title, Description: d.Description, Canonical: d.Canonical, ExcludedElements: d.ExcludedElements,
-		Parent: d.Parent, Language: d.Language, License: d.License, Flag: d.Flag,
+		Title:            d.Title,
+		Description:      d.Description,
+		Canonical:        d.Canonical,
+		Parent:           d.Parent,
+		Language:         d.Language,
+		License:          d.License,
+		Flag:             d.Flag,
+		ExcludedElements: d.ExcludedElements,
 	})
-	value := append(append(make([]byte, 0, len(line)+len(d.Text)/2+64), line...), '\n')
+	value := make([]byte, 0, len(line)+len(d.Text)/2+64)
+	value = append(value, line...)
+	value = append(value, '\n')
 	return c.encoder.EncodeAll([]byte(d.Text), value), err
 }
 
@@ -70,18 +78,29 @@ func (c codec) readDocument(texts *bolt.Bucket, record *pageRecord) (Document, e
 	var f fields
 	line, frame, found := bytes.Cut(texts.Get(number(record.Document)), []byte{'\n'})
 	text, err := c.decoder.DecodeAll(frame, make([]byte, 0, record.Size))
-	if !found || err != nil || len(text) != record.Size || decode(line, &f) != nil {
+	textIsWhole := found && err == nil && len(text) == record.Size
+	if !textIsWhole || decode(line, &f) != nil {
 		return Document{}, damage("the document of " + record.URL + " cannot be read")
 	}
 	return Document{Checked: record.Date, Document: policy.Document{
-		URL: record.URL, Text: string(text), Time: record.Fetched, RobotsSHA256: record.Robots,
-		Title: f.Title, Description: f.Description, Canonical: f.Canonical, ExcludedElements: f.ExcludedElements,
-		Parent: f.Parent, Language: f.Language, License: cmp.Or(f.License, record.License), Flag: f.Flag, Expires: record.Expires,
+		URL:              record.URL,
+		Text:             string(text),
+		Time:             record.Fetched,
+		RobotsSHA256:     record.Robots,
+		Expires:          record.Expires,
+		Title:            f.Title,
+		Description:      f.Description,
+		Canonical:        f.Canonical,
+		Parent:           f.Parent,
+		Language:         f.Language,
+		License:          cmp.Or(f.License, record.License),
+		Flag:             f.Flag,
+		ExcludedElements: f.ExcludedElements,
 	}}, nil
 }
 
-// Store keeps a permitted document with its decision, in place of the URL's
-// last. It reports whether that replaced other text.
+// Store keeps a permitted document and its decision, in place of any earlier ones
+// for the URL. It reports whether the document replaced a different one.
 func (tx *Tx) Store(p Page, permitted policy.Permitted) (replaced bool) {
 	doc, ok := permitted.Document()
 	if !ok || doc.URL != p.URL {
@@ -95,19 +114,17 @@ func (tx *Tx) Store(p Page, permitted policy.Permitted) (replaced bool) {
 	}
 	value, err := tx.encodeDocument(&doc)
 	tx.check(err)
-	p.Outcome, p.Expires = Stored, doc.Expires.Truncate(time.Second)
+	p.Outcome = Stored
+	p.Expires = doc.Expires.Truncate(time.Second)
 	record := &pageRecord{Page: p, Size: len(doc.Text), Flagged: doc.Flag != "", Fetched: doc.Time.UTC(), Robots: doc.RobotsSHA256}
 	old := tx.page(p.URL)
 	var cut *Removal
 	if old != nil && old.Document != 0 {
 		record.Document = old.Document
-		if replaced = !bytes.Equal(value, tx.texts.Get(number(old.Document))); replaced {
-			earlier, err := tx.readDocument(tx.texts, old)
-			if signal, lost := permitted.Withholds(earlier.Document); lost {
-				cut = &Removal{URL: p.URL, Date: p.Date, Signal: string(signal), Partial: true}
-			}
-			tx.check(err)
-		}
+		replaced = !bytes.Equal(value, tx.texts.Get(number(old.Document)))
+	}
+	if replaced {
+		cut = tx.partialRemoval(old, permitted, p.Date)
 	}
 	if tx.rehearsed(old, cut) {
 		return replaced
@@ -126,36 +143,55 @@ func (tx *Tx) Store(p Page, permitted policy.Permitted) (replaced bool) {
 	return replaced
 }
 
-// withheld reports a document that readers must not see, though it has yet to be erased.
-func (r *pageRecord) withheld(tx *bolt.Tx, now time.Time) bool {
-	return r.Expired(now) || forgotten(tx, r.URL) != nil
+// partialRemoval returns a line for the ledger if the new version of a document
+// leaves out text that the old one held, because its publisher has since marked it.
+func (tx *Tx) partialRemoval(old *pageRecord, permitted policy.Permitted, date time.Time) *Removal {
+	earlier, err := tx.readDocument(tx.texts, old)
+	tx.check(err)
+	signal, lost := permitted.Withholds(earlier.Document)
+	if !lost {
+		return nil
+	}
+	return &Removal{URL: old.URL, Date: date, Signal: string(signal), Partial: true}
+}
+
+// visible reports that the page has a document, and that readers may see it.
+// One that has expired or been taken down is hidden even before it is erased.
+func (r *pageRecord) visible(tx *bolt.Tx, now time.Time) bool {
+	return r.Document != 0 && !r.Expired(now) && forgotten(tx, r.URL) == nil
 }
 
 // DocumentsAfter returns the next few documents in order of host and URL, and none at the end.
 // It leaves out those that have expired or been forgotten.
 func (s *Store) DocumentsAfter(url string) (docs []Document, err error) {
-	size, now := 0, time.Now()
+	size := 0
+	now := time.Now()
 	err = s.eachPage(url, func(tx *bolt.Tx, record *pageRecord) (bool, error) {
-		if record.Document == 0 || record.withheld(tx, now) {
+		if !record.visible(tx, now) {
 			return true, nil
 		}
 		doc, err := s.readDocument(tx.Bucket(textBucket), record)
-		docs, size = append(docs, doc), size+len(doc.Text)
+		docs = append(docs, doc)
+		size += len(doc.Text)
 		return len(docs) < chunk && size < chunkBytes, err
 	})
 	return docs, err
 }
 
-// DocumentsOf returns the documents that are held for some of a few URLs.
+// DocumentsOf returns the documents of those URLs that have one. It reads them all
+// in one transaction, so keep the list short.
 func (s *Store) DocumentsOf(urls []string) (docs []Document, err error) {
 	err = s.view(func(tx *bolt.Tx) error {
 		for _, url := range urls {
 			record, err := readPage(tx.Bucket(pageBucket), urlKey(url))
-			if err == nil && record != nil && record.Document != 0 && !record.withheld(tx, time.Now()) {
-				var doc Document
-				doc, err = s.readDocument(tx.Bucket(textBucket), record)
-				docs = append(docs, doc)
+			if err != nil {
+				return err
 			}
+			if record == nil || !record.visible(tx, time.Now()) {
+				continue
+			}
+			doc, err := s.readDocument(tx.Bucket(textBucket), record)
+			docs = append(docs, doc)
 			if err != nil {
 				return err
 			}

@@ -52,15 +52,18 @@ func writeFormat(tx *bolt.Tx) error {
 	return tx.Bucket(metaBucket).Put(formatKey, []byte(strconv.Itoa(formatVersion)))
 }
 
-// probeKeys is how far into each bucket opening looks for damage: all of a
-// small store, and a few milliseconds of a large one.
+// probeKeys is how many keys of each bucket are read to look for damage when a
+// store is opened. That covers all of a small store, and takes a few
+// milliseconds in a large one.
 const probeKeys = 20_000
 
 func checkFormat(tx *bolt.Tx) error {
 	path := tx.DB().Path()
-	if info, err := os.Stat(path); err != nil {
+	info, err := os.Stat(path)
+	if err != nil {
 		return err
-	} else if info.Size() < tx.Size() {
+	}
+	if info.Size() < tx.Size() {
 		return damage(fmt.Sprintf("it was cut short, to %d of %d bytes", info.Size(), tx.Size()))
 	}
 	meta := tx.Bucket(metaBucket)
@@ -119,9 +122,12 @@ func urlKey(url string) []byte {
 		letter = 's'
 	}
 	key := make([]byte, 0, len(rest)+3)
-	return append(append(append(key, host...), 0, letter), rest[len(host):]...)
+	key = append(key, host...)
+	key = append(key, 0, letter)
+	return append(key, rest[len(host):]...)
 }
 
+// keyURL is the inverse of urlKey.
 func keyURL(key []byte) string {
 	host, rest, _ := bytes.Cut(key, []byte{0})
 	return joinURL(string(host), rest)
@@ -135,6 +141,7 @@ func joinURL(host string, rest []byte) string {
 	return "http://" + host + string(rest[1:])
 }
 
+// number encodes n so that keys sort in numerical order.
 func number(n uint64) []byte { return binary.BigEndian.AppendUint64(nil, n) }
 
 // decode reads a JSON record; a missing one leaves into as it is.

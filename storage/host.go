@@ -14,7 +14,8 @@ import (
 type Host struct {
 	Name string `json:"-"`
 	Counts
-	// Revisits counts those among the queued that the page limits do not hold back.
+	// Revisits counts the queued URLs that have been requested before. The page
+	// limits do not hold those back.
 	Revisits int  `json:"revisits,omitempty"`
 	Pace     Pace `json:"pace,omitzero"`
 	// Problem says why the host's queue is not moving, if it is not.
@@ -23,13 +24,14 @@ type Host struct {
 	Oldest time.Time `json:"oldest,omitzero"`
 	// Retry says that a page failed in a way that another run may not.
 	Retry bool `json:"retry,omitempty"`
-	// Mapped says that it has sitemaps.
+	// Mapped says that the host has sitemaps.
 	Mapped bool `json:"mapped,omitempty"`
-	// Reviewed names the settings under which its pages were last gone through, and ReviewedAt when.
+	// Reviewed is the fingerprint of the settings under which the host's decided
+	// pages were last reviewed, and ReviewedAt is when that happened.
 	Reviewed   string    `json:"reviewed,omitempty"`
 	ReviewedAt time.Time `json:"reviewed_at,omitzero"`
-	// Rested is when the crawler put the host out of memory with work left, to return at Wake.
-	// Queueing a URL clears it.
+	// Rested is when the crawler dropped the host from memory although it had work
+	// left, and Wake is when that work comes due. Queueing a URL clears Rested.
 	Rested time.Time `json:"rested,omitzero"`
 	Wake   time.Time `json:"wake,omitzero"`
 }
@@ -39,9 +41,9 @@ type Pace struct {
 	Last     time.Time `json:"last,omitzero"`      // the end of the last response
 	LastPage time.Time `json:"last_page,omitzero"` // the same, site files aside
 	Quiet    time.Time `json:"quiet,omitzero"`     // Retry-After, backoff, or a slow answer
-	// Folders holds LastPage for each folder that has a rate of its own.
+	// Folders holds LastPage for each path prefix that has a rate of its own.
 	Folders map[string]time.Time `json:"folders,omitempty"`
-	// The rest holds for one run.
+	// The fields below apply only within one run.
 	Answered  bool          `json:"answered,omitempty"`
 	Failures  int           `json:"failures,omitempty"`  // requests in a row
 	Exhausted int           `json:"exhausted,omitempty"` // URLs in a row that used up their tries
@@ -50,7 +52,8 @@ type Pace struct {
 	AsideFor  time.Duration `json:"aside_for,omitempty"`
 }
 
-// Host returns a host's record, to be read or changed in place. The store keeps its Counts.
+// Host returns a host's record, to be read or changed in place. Leave its
+// Counts alone: the store keeps them up to date.
 func (tx *Tx) Host(name string) *Host {
 	h := tx.hosts[name]
 	if h == nil {

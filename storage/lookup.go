@@ -7,9 +7,9 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/heedbot/heedbot/policy"
-
 	bolt "go.etcd.io/bbolt"
+
+	"github.com/heedbot/heedbot/policy"
 )
 
 // A Record is all that a store knows about one URL, its text aside.
@@ -33,28 +33,46 @@ type Record struct {
 func (s *Store) Lookup(url string) (r Record, err error) {
 	r.Host.Name = HostOf(url)
 	err = s.view(func(tx *bolt.Tx) error {
-		key := urlKey(url)
-		record, err := readPage(tx.Bucket(pageBucket), key)
-		if err != nil {
+		if err := s.lookupPage(tx, url, &r); err != nil {
 			return err
 		}
-		var doc Document
-		if record == nil {
-			k, _ := tx.Bucket(seenBucket).Cursor().Seek(key)
-			r.Queued = bytes.Equal(bytes.TrimSuffix(k, []byte{0}), key)
-		} else if r.Page, r.Queued = &record.Page, record.Queued; record.Document != 0 && !record.withheld(tx, time.Now()) {
-			if doc, err = s.readDocument(tx.Bucket(textBucket), record); err != nil {
-				return err
-			}
-			r.Title, r.SHA256 = doc.Title, fmt.Sprintf("%x", sha256.Sum256([]byte(doc.Text)))
-		}
 		r.Forgotten = forgotten(tx, url)
-		r.Warnings, err = readWarnings(tx, originOf(url))
-		return cmp.Or(err,
-			decode(tx.Bucket(sitemapBucket).Get(pairKey(originOf(url), url)), &r.Sitemap),
-			decode(tx.Bucket(hostBucket).Get([]byte(r.Host.Name)), &r.Host))
+		origin := originOf(url)
+		var warningsErr error
+		r.Warnings, warningsErr = readWarnings(tx, origin)
+		sitemapErr := decode(tx.Bucket(sitemapBucket).Get(pairKey(origin, url)), &r.Sitemap)
+		hostErr := decode(tx.Bucket(hostBucket).Get([]byte(r.Host.Name)), &r.Host)
+		return cmp.Or(warningsErr, sitemapErr, hostErr)
 	})
 	return r, err
+}
+
+// lookupPage fills in what r says of a URL's decision, its document and its place in the frontier.
+func (s *Store) lookupPage(tx *bolt.Tx, url string, r *Record) error {
+	key := urlKey(url)
+	record, err := readPage(tx.Bucket(pageBucket), key)
+	if err != nil {
+		return err
+	}
+	if record == nil {
+		// A URL that has been seen but not decided is queued. Its key ends in a zero
+		// byte if it was seen only with parameters that are to be dropped.
+		k, _ := tx.Bucket(seenBucket).Cursor().Seek(key)
+		r.Queued = bytes.Equal(bytes.TrimSuffix(k, []byte{0}), key)
+		return nil
+	}
+	r.Page = &record.Page
+	r.Queued = record.Queued
+	if !record.visible(tx, time.Now()) {
+		return nil
+	}
+	doc, err := s.readDocument(tx.Bucket(textBucket), record)
+	if err != nil {
+		return err
+	}
+	r.Title = doc.Title
+	r.SHA256 = fmt.Sprintf("%x", sha256.Sum256([]byte(doc.Text)))
+	return nil
 }
 
 // eachPage calls visit for the decisions that follow a URL, until it returns false.
@@ -75,7 +93,8 @@ func (s *Store) eachPage(url string, visit func(*bolt.Tx, *pageRecord) (bool, er
 }
 
 // PagesAfter returns the next few decisions in order of host and URL, and none at the end.
-// The URL need not have a decision: "http://" and a host's name leads to that host's.
+// The URL need not have a decision: after "http://example.org", for example, come
+// the decisions of that host.
 func (s *Store) PagesAfter(url string) (pages []Page, err error) {
 	err = s.eachPage(url, func(_ *bolt.Tx, record *pageRecord) (bool, error) {
 		pages = append(pages, record.Page)

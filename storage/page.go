@@ -36,7 +36,8 @@ type Page struct {
 	Detail string `json:"detail,omitempty"`
 	Status int    `json:"status,omitempty"` // of the HTTP response, if there was one
 	Target string `json:"target,omitempty"` // of a redirect
-	// NoFetch says that the URL was refused without a request; NoFollow, that its links were.
+	// NoFetch says that the URL was refused without a request. NoFollow says that
+	// its links may not be followed.
 	NoFetch  bool `json:"no_fetch,omitempty"`
 	NoFollow bool `json:"no_follow,omitempty"`
 	// Date is when this was decided, or last confirmed.
@@ -54,7 +55,7 @@ type Page struct {
 	// Stamp names the rules that the body was judged by.
 	Stamp string `json:"stamp,omitempty"`
 	Validators
-	// License is its seed's, for a document that states none.
+	// License is the licence that its seed names. It applies if the document states none.
 	License string `json:"license,omitempty"`
 	// Counted says that the URL has been counted toward the page limits.
 	Counted bool `json:"counted,omitempty"`
@@ -79,7 +80,7 @@ func (p *Page) LastTried() time.Time {
 // Expired reports a document that its publisher no longer allows to be used.
 func (p *Page) Expired(now time.Time) bool { return !p.Expires.IsZero() && !now.Before(p.Expires) }
 
-// signals returns those that the page is counted under.
+// signals returns the signals that the page is counted under.
 func (p *Page) signals() (signals []policy.Signal) {
 	if len(p.RefusedBy) > 0 {
 		return p.RefusedBy
@@ -92,10 +93,10 @@ func (p *Page) signals() (signals []policy.Signal) {
 	return signals
 }
 
-// pageRecord adds what only the store may set.
+// A pageRecord is a Page as it is stored, with the fields that only the store may set.
 type pageRecord struct {
 	Page
-	Document uint64    `json:"document,omitempty"`
+	Document uint64    `json:"document,omitempty"` // its key in the documents bucket, or 0 if there is none
 	Size     int       `json:"size,omitempty"`
 	Flagged  bool      `json:"flagged,omitempty"`
 	Fetched  time.Time `json:"fetched,omitzero"`
@@ -147,7 +148,7 @@ func (tx *Tx) uncount(old *pageRecord) {
 	}
 }
 
-// note makes sure that a later run comes back to the page.
+// note updates the host's Oldest and Retry, by which a later run knows to come back to the page.
 func (h *Host) note(p *Page) {
 	if h.Oldest.IsZero() || p.LastTried().Before(h.Oldest) {
 		h.Oldest = p.LastTried()
@@ -179,16 +180,24 @@ func (tx *Tx) Decide(p Page) {
 // Confirm notes that a stored document is unchanged, and still permitted.
 func (tx *Tx) Confirm(url string, at time.Time, robotsSHA256 string) {
 	old := tx.page(url)
-	if old == nil || old.Document == 0 || tx.rehearsed(old, nil) {
+	if old == nil || old.Document == 0 {
+		return
+	}
+	if tx.rehearsed(old, nil) {
 		return
 	}
 	kept := *old
-	kept.Date, kept.Robots = at, robotsSHA256
-	kept.Unconfirmed, kept.Tried, kept.Retry, kept.Queued = "", never, false, false
+	kept.Date = at
+	kept.Robots = robotsSHA256
+	kept.Unconfirmed = ""
+	kept.Tried = never
+	kept.Retry = false
+	kept.Queued = false
 	tx.replace(old, &kept)
 }
 
-// Fail is Decide for a try that settled nothing: a stored document stays, marked unconfirmed.
+// Fail records a try that settled nothing. A stored document stays, and is marked
+// as unconfirmed. For any other URL, Fail does what Decide does.
 func (tx *Tx) Fail(p Page) {
 	old := tx.page(p.URL)
 	if old == nil || old.Document == 0 {
@@ -199,6 +208,9 @@ func (tx *Tx) Fail(p Page) {
 		return
 	}
 	kept := *old
-	kept.Unconfirmed, kept.Tried, kept.Retry, kept.Queued = p.Detail, p.Date, p.Retry, false
+	kept.Unconfirmed = p.Detail
+	kept.Tried = p.Date
+	kept.Retry = p.Retry
+	kept.Queued = false
 	tx.replace(old, &kept)
 }

@@ -33,7 +33,8 @@ func wantDocuments(t *testing.T, s *Store, want int) {
 	t.Helper()
 	got := 0
 	for doc, err := range Documents(s) {
-		if ok(t, err); doc.URL == secretURL {
+		ok(t, err)
+		if doc.URL == secretURL {
 			t.Error("the erased document is back")
 		}
 		got++
@@ -71,15 +72,19 @@ func TestKilledAtEachStepOfACompaction(t *testing.T) {
 		ok(t, os.Truncate(s.path(), 4<<20)) // room to spare, since the reader would block a remap
 		child := exec.Command(os.Args[0], "-test.run=^"+t.Name()+"$")
 		child.Env = append(os.Environ(), "KILL_AT="+step, "KILL_IN="+s.dir)
-		if out, err := child.CombinedOutput(); err == nil || len(out) > 0 || !onDisk(s.dir) && step != "renamed" {
+		out, err := child.CombinedOutput()
+		killed := err != nil && len(out) == 0
+		erasedEarly := step != "renamed" && !onDisk(s.dir)
+		if !killed || erasedEarly {
 			t.Fatalf("%s: the process was not killed in time: %v, %s", step, err, out)
 		}
-		s, err := Edit(s.dir)
+		s, err = Edit(s.dir)
 		ok(t, err)
 		wantDocuments(t, s, 300)
 		ok(t, s.Purge())
 		wantDocuments(t, s, 300)
-		if ok(t, s.Close()); onDisk(s.dir) {
+		ok(t, s.Close())
+		if onDisk(s.dir) {
 			t.Errorf("%s: the next run left the text on disk", step)
 		}
 	}
@@ -103,7 +108,8 @@ func TestTakedownCutShortIsHiddenAndFinishedLater(t *testing.T) {
 		tx.summary.Forgetting = true
 	}))
 	wantDocuments(t, s, 300)
-	if ok(t, s.Purge()); onDisk(s.dir) {
+	ok(t, s.Purge())
+	if onDisk(s.dir) {
 		t.Error("the text is still on disk")
 	}
 	// A page that was in flight is refused too.

@@ -37,6 +37,7 @@ func Hosts(r Reader) iter.Seq2[Host, error] {
 	return chunks(r.HostsAfter, func(h Host) string { return h.Name })
 }
 
+// chunks yields the items of one chunk after another, asking for each by the last key of the one before.
 func chunks[T, K any](after func(K) ([]T, error), key func(T) K) iter.Seq2[T, error] {
 	return func(yield func(T, error) bool) {
 		var last K
@@ -44,8 +45,9 @@ func chunks[T, K any](after func(K) ([]T, error), key func(T) K) iter.Seq2[T, er
 			items, err := after(last)
 			if err != nil {
 				yield(*new(T), err)
+				return
 			}
-			if err != nil || len(items) == 0 {
+			if len(items) == 0 {
 				return
 			}
 			for _, item := range items {

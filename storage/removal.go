@@ -24,6 +24,7 @@ type Removal struct {
 // ID returns the identifier of the document that was removed.
 func (r Removal) ID() string { return idOf(r.URL) }
 
+// record appends a line to the ledger.
 func (tx *Tx) record(r Removal) {
 	ledger := tx.btx.Bucket(removalBucket)
 	ledger.FillPercent = 1
@@ -42,10 +43,12 @@ func (s *Store) RemovalsAfter(n uint64) (removals []Removal, err error) {
 	return removals, err
 }
 
+// expiryKey sorts the index of expiries by date.
 func expiryKey(p *Page) []byte {
 	return append(number(uint64(max(0, p.Expires.Unix()))), urlKey(p.URL)...)
 }
 
+// expired returns up to limit documents whose date has passed, or all of them if limit is -1.
 func expired(tx *bolt.Tx, limit int) (removals []Removal, err error) {
 	now := time.Now()
 	err = each(tx.Bucket(expiryBucket), nil, nil, func(k, _ []byte) (bool, error) {

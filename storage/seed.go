@@ -12,16 +12,19 @@ type Seed struct {
 	Requested int    `json:"requested,omitempty"`
 	// Anchors are the URLs that the seed redirected to, which add to its scope.
 	Anchors []string `json:"anchors,omitempty"`
-	// Reach is the crawler's note of the seed's settings, and Widened when they last let more in.
+	// Reach is the crawler's note of the seed's settings. Widened is when a change
+	// to them last brought more URLs into scope.
 	Reach   string    `json:"reach,omitempty"`
 	Widened time.Time `json:"widened,omitzero"`
 }
 
 func (s *Seed) equal(o *Seed) bool {
-	return s.ID == o.ID && s.Requested == o.Requested && s.Reach == o.Reach && s.Widened.Equal(o.Widened) && slices.Equal(s.Anchors, o.Anchors)
+	sameScope := s.Reach == o.Reach && s.Widened.Equal(o.Widened) && slices.Equal(s.Anchors, o.Anchors)
+	return s.ID == o.ID && s.Requested == o.Requested && sameScope
 }
 
-// An openSeed is a record that a transaction may change, beside what was stored.
+// An openSeed is a record that a transaction may change. It keeps the stored
+// version too, so that an unchanged record is not written back.
 type openSeed struct {
 	Seed
 	stored Seed
@@ -35,7 +38,8 @@ func (tx *Tx) Seed(url string) *Seed {
 		seed = &openSeed{}
 		bucket := tx.btx.Bucket(seedBucket)
 		tx.check(decode(bucket.Get(key), &seed.stored))
-		if seed.Seed = seed.stored; seed.ID == 0 {
+		seed.Seed = seed.stored
+		if seed.ID == 0 {
 			seed.ID = uint32(tx.sequence(bucket))
 		}
 		seed.Anchors = slices.Clone(seed.Anchors)

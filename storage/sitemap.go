@@ -17,20 +17,22 @@ type Sitemap struct {
 	URL    string `json:"-"`
 	// Given marks a seed, which is read whether or not robots.txt names it.
 	Given bool `json:"given,omitempty"`
-	// Confined says that robots.txt names neither it nor an index above it, so it speaks only for its own folder.
+	// Confined says that robots.txt names neither this file nor an index that leads
+	// to it, so it may list only URLs under its own path prefix.
 	Confined bool `json:"confined,omitempty"`
 	// Seed and Depth are what its entries are queued with.
 	Seed  uint32 `json:"seed"`
 	Depth int    `json:"depth"`
-	// Round is when the origin's latest pass through its sitemaps began, under
-	// Settings. Order is the file's place in that pass.
+	// Round is when the origin's latest sitemap pass began, and Settings is the
+	// fingerprint of the settings then. Order is the file's place in that pass.
 	Round    time.Time `json:"round"`
 	Settings string    `json:"settings"`
 	Order    int       `json:"order"`
 	Done     bool      `json:"done,omitempty"`
 	// Barren counts the files in a row, up to this one, that had nothing in scope.
 	Barren int `json:"barren,omitempty"`
-	// Read is when the last whole reading began. Listings from before then are void.
+	// Read is when the last whole reading began. Listings from before then no
+	// longer count, except for their Terms.
 	Read time.Time `json:"read,omitzero"`
 	// Note says how the last try went.
 	Note string `json:"note,omitempty"`
@@ -47,12 +49,16 @@ type Listing struct {
 	Language     string    `json:"language,omitempty"`
 	Charset      string    `json:"charset,omitempty"`
 	Parent       string    `json:"parent,omitempty"`
-	// Terms outlive their item's place in a feed, which shows only the latest few.
+	// Terms still apply after their item has left a feed, because a feed shows only
+	// its latest few items.
 	Terms policy.Terms `json:"terms,omitzero"`
 }
 
 // pairKey is the key of a record that belongs to one URL and names another.
-func pairKey(owner, name string) []byte { return append(append(urlKey(owner), 0), name...) }
+func pairKey(owner, name string) []byte {
+	key := append(urlKey(owner), 0)
+	return append(key, name...)
+}
 
 func splitPair(key []byte) (owner, name string) {
 	at := bytes.LastIndexByte(key, 0)
@@ -81,17 +87,19 @@ func (s *Store) Sitemaps(host string) (maps []Sitemap, err error) {
 
 // List keeps a sitemap's listing of url, and reports whether its action or its terms are new.
 func (tx *Tx) List(url string, l Listing) (changed bool) {
-	var old Listing
-	bucket, key := tx.btx.Bucket(listingBucket), pairKey(url, l.Sitemap)
+	bucket := tx.btx.Bucket(listingBucket)
+	key := pairKey(url, l.Sitemap)
 	value := bucket.Get(key)
+	var old Listing
 	tx.check(decode(value, &old))
 	// A file may list a URL twice, and the second entry must not undo the first.
-	if old.At.Equal(l.At) && l.Terms.Refusal == "" && old.Terms != (policy.Terms{}) {
+	sameReading := old.At.Equal(l.At)
+	if sameReading && l.Terms.Refusal == "" && old.hasTerms() {
 		l.Terms = old.Terms
 	}
-	if old.At.Equal(l.At) && old.Action != "" {
+	if sameReading && old.Action != "" {
 		switch {
-		case !strings.Contains(old.Action, l.Action) && len(old.Action) <= 1000:
+		case !strings.Contains(old.Action, l.Action) && len(old.Action) <= maxActionBytes:
 			l.Action = old.Action + ", " + l.Action
 		case old.Terms == l.Terms:
 			return false
@@ -100,7 +108,7 @@ func (tx *Tx) List(url string, l Listing) (changed bool) {
 		}
 	}
 	switch {
-	case l != Listing{Origin: l.Origin, Sitemap: l.Sitemap, At: l.At}:
+	case !l.blank():
 		put(tx, bucket, key, &l)
 	case value != nil:
 		tx.check(bucket.Delete(key))
@@ -108,6 +116,16 @@ func (tx *Tx) List(url string, l Listing) (changed bool) {
 	return old.Action != l.Action || old.Terms != l.Terms
 }
 
+// maxActionBytes is the length beyond which a listing gathers no more actions from repeated entries.
+const maxActionBytes = 1000
+
+func (l Listing) hasTerms() bool { return l.Terms != policy.Terms{} }
+
+// blank reports a listing that says nothing about its URL, and so is not worth keeping.
+func (l Listing) blank() bool { return l == Listing{Origin: l.Origin, Sitemap: l.Sitemap, At: l.At} }
+
+// readListings returns what sitemaps say of a URL. Of an entry that is no longer
+// in its sitemap, only the terms are left.
 func readListings(tx *bolt.Tx, url string) (listings []Listing, err error) {
 	err = each(tx.Bucket(listingBucket), pairKey(url, ""), nil, func(k, v []byte) (bool, error) {
 		var l Listing
@@ -119,7 +137,7 @@ func readListings(tx *bolt.Tx, url string) (listings []Listing, err error) {
 		err := decode(tx.Bucket(sitemapBucket).Get(pairKey(l.Origin, l.Sitemap)), &m)
 		if !l.At.Before(m.Read) {
 			listings = append(listings, l)
-		} else if l.Terms != (policy.Terms{}) {
+		} else if l.hasTerms() {
 			listings = append(listings, Listing{Origin: l.Origin, Sitemap: l.Sitemap, At: l.At, Terms: l.Terms})
 		}
 		return true, err

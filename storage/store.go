@@ -62,48 +62,63 @@ func openExisting(dir string, writable bool) (*Store, error) {
 
 func open(dir string, writable bool) (*Store, error) {
 	s := &Store{codec: newCodec(), dir: dir, lock: flock.New(filepath.Join(dir, lockName))}
-	err := s.acquire(writable)
-	if err == nil && writable {
-		err = s.createIfAbsent()
-	}
-	// Inspect read-only first: opening for writing can alter a damaged file.
-	if err == nil {
-		err = s.attach(false)
-	}
-	if err == nil {
-		err = s.view(checkFormat)
-	}
-	if err == nil && writable {
-		if err = s.db.Close(); err == nil {
-			err = s.attach(true)
-		}
-	}
-	if err == nil && writable {
-		_ = os.Remove(s.draftPath()) // of a compaction that was cut short
-	}
-	if err != nil {
+	if err := s.prepare(writable); err != nil {
 		_ = s.Close()
 		return nil, err
 	}
 	return s, nil
 }
 
+// prepare locks the data folder, checks the file and opens it.
+func (s *Store) prepare(writable bool) error {
+	if err := s.acquire(writable); err != nil {
+		return err
+	}
+	if writable {
+		if err := s.createIfAbsent(); err != nil {
+			return err
+		}
+	}
+	// The file is inspected read-only first, because opening it for writing can alter a damaged one.
+	if err := s.attach(false); err != nil {
+		return err
+	}
+	if err := s.view(checkFormat); err != nil {
+		return err
+	}
+	if !writable {
+		return nil
+	}
+	if err := s.db.Close(); err != nil {
+		return err
+	}
+	if err := s.attach(true); err != nil {
+		return err
+	}
+	_ = os.Remove(s.draftPath()) // A compaction that was cut short leaves one behind.
+	return nil
+}
+
 func (s *Store) path() string { return filepath.Join(s.dir, fileName) }
 
+// acquire takes the data folder's lock, which readers share and a writer holds alone.
 func (s *Store) acquire(writable bool) error {
-	// A writer outwaits a brief reader, such as a health check.
-	try, wait := s.lock.TryLockContext, 4*lockWait
+	try := s.lock.TryLockContext
+	wait := 4 * lockWait // A writer waits out a brief reader, such as a health check.
 	if !writable {
 		if _, err := os.Stat(s.lock.Path()); err != nil {
-			return nil // a copied store has no lock file, and bbolt's own lock remains
+			return nil // A copied store has no lock file. bbolt's own lock still applies.
 		}
-		try, wait = s.lock.TryRLockContext, lockWait
+		try = s.lock.TryRLockContext
+		wait = lockWait
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), wait)
 	defer cancel()
-	if _, err := try(ctx, lockWait/10); errors.Is(err, context.DeadlineExceeded) {
+	_, err := try(ctx, lockWait/10)
+	if errors.Is(err, context.DeadlineExceeded) {
 		return s.locked()
-	} else if err != nil {
+	}
+	if err != nil {
 		return fmt.Errorf("cannot lock the data folder: %w; check who owns it, or choose another with --data", err)
 	}
 	return nil
@@ -135,12 +150,13 @@ func (s *Store) install(draft string) error {
 		return err
 	}
 	if dir, err := os.Open(s.dir); err == nil {
-		_ = dir.Sync() // not every platform can sync a folder
+		_ = dir.Sync() // Not every platform can sync a directory.
 		_ = dir.Close()
 	}
 	return nil
 }
 
+// attach opens the database file as s.db.
 func (s *Store) attach(writable bool) error {
 	return s.guard(func() error {
 		if info, err := os.Stat(s.path()); err == nil && info.Size() == 0 {
@@ -170,7 +186,8 @@ func (s *Store) Close() error {
 	return errors.Join(err, s.lock.Close())
 }
 
-// view runs a read transaction. Keep it short: it stalls a writer whose map must grow.
+// view runs a read transaction. Keep it short: a writer that must enlarge the
+// file's memory map waits for it.
 func (s *Store) view(read func(*bolt.Tx) error) error {
 	s.swap.RLock()
 	defer s.swap.RUnlock()

@@ -54,8 +54,12 @@ func TestDocumentsComeBackOnceEach(t *testing.T) {
 	seen := map[string]bool{}
 	for doc, err := range Documents(filled(t, n)) {
 		ok(t, err)
-		if want := "entry" + doc.URL[strings.LastIndex(doc.URL, "/")+1:] + "x"; doc.Text != want || doc.Title != "T" || !doc.Time.Equal(noon) || seen[doc.ID()] {
+		want := "entry" + doc.URL[strings.LastIndex(doc.URL, "/")+1:] + "x"
+		if doc.Text != want || doc.Title != "T" || !doc.Time.Equal(noon) {
 			t.Fatalf("got %+v", doc)
+		}
+		if seen[doc.ID()] {
+			t.Fatalf("%s came twice", doc.URL)
 		}
 		seen[doc.ID()] = true
 	}
@@ -65,13 +69,17 @@ func TestDocumentsComeBackOnceEach(t *testing.T) {
 }
 
 func TestOnlyASealedDocumentIsStored(t *testing.T) {
-	s, url := filled(t, 0), "https://a.test/"
+	s := filled(t, 0)
+	const url = "https://a.test/"
 	for name, change := range map[string]func(*Tx){
 		"zero value":     func(tx *Tx) { tx.Store(Page{URL: url}, policy.Permitted{}) },
 		"another URL's":  func(tx *Tx) { tx.Store(Page{URL: url}, permit(t, url+"other", "text")) },
 		"no text at all": func(tx *Tx) { tx.Decide(Page{URL: url, Outcome: Stored}) },
 	} {
-		err := s.Update(func(tx *Tx) { tx.Discover(Task{URL: url}); change(tx) })
+		err := s.Update(func(tx *Tx) {
+			tx.Discover(Task{URL: url})
+			change(tx)
+		})
 		if summary, _ := s.Summary(); !errors.Is(err, errUnsealed) || summary.Counts != (Counts{}) {
 			t.Errorf("%s: got %v and %+v", name, err, summary.Counts)
 		}

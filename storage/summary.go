@@ -36,7 +36,8 @@ func (c Counts) Decided() int {
 func (c *Counts) count(p *pageRecord, sign int) {
 	switch p.Outcome {
 	case Stored:
-		if c.Stored += sign; p.Flagged {
+		c.Stored += sign
+		if p.Flagged {
 			c.Flagged += sign
 		}
 	case Refused:
@@ -93,7 +94,7 @@ type Run struct {
 	First   time.Time `json:"first,omitzero"`   // when the first run began
 	Started time.Time `json:"started,omitzero"` // when the latest did
 	Ended   time.Time `json:"ended,omitzero"`   // zero while it runs, and after a crash
-	// Decisions counts those of the latest run, the last of which was at Latest.
+	// Decisions counts the decisions of the latest run. Latest is when it made the last.
 	Decisions int       `json:"decisions,omitempty"`
 	Latest    time.Time `json:"latest,omitzero"`
 	// Disabled lists every signal that any run has had switched off.
@@ -112,17 +113,21 @@ type Run struct {
 
 func (s *Summary) count(p *pageRecord, sign int) {
 	s.Counts.count(p, sign)
-	bySignal := &s.Refusals
-	if p.Outcome == Stored {
+	var bySignal *map[policy.Signal]int
+	switch p.Outcome {
+	case Stored:
 		bySignal = &s.Cuts
-	} else if p.Outcome != Refused {
+	case Refused:
+		bySignal = &s.Refusals
+	default:
 		return
 	}
 	for _, signal := range p.signals() {
 		if *bySignal == nil {
 			*bySignal = map[policy.Signal]int{}
 		}
-		if (*bySignal)[signal] += sign; (*bySignal)[signal] == 0 {
+		(*bySignal)[signal] += sign
+		if (*bySignal)[signal] == 0 {
 			delete(*bySignal, signal)
 		}
 	}
@@ -139,10 +144,17 @@ func (tx *Tx) Run() *Run { return &tx.summary.Run }
 
 // Add adds other's counts to c.
 func (c *Counts) Add(other Counts) {
-	c.Stored, c.Refused, c.Redirected = c.Stored+other.Stored, c.Refused+other.Refused, c.Redirected+other.Redirected
-	c.Blocked, c.Skipped, c.Failed = c.Blocked+other.Blocked, c.Skipped+other.Skipped, c.Failed+other.Failed
-	c.OutOfScope, c.Queued, c.Flagged = c.OutOfScope+other.OutOfScope, c.Queued+other.Queued, c.Flagged+other.Flagged
-	c.Requested, c.TextBytes = c.Requested+other.Requested, c.TextBytes+other.TextBytes
+	c.Stored += other.Stored
+	c.Refused += other.Refused
+	c.Redirected += other.Redirected
+	c.Blocked += other.Blocked
+	c.Skipped += other.Skipped
+	c.Failed += other.Failed
+	c.OutOfScope += other.OutOfScope
+	c.Queued += other.Queued
+	c.Flagged += other.Flagged
+	c.Requested += other.Requested
+	c.TextBytes += other.TextBytes
 }
 
 // Total returns the summary of several stores as one, such as the shards of a crawl.
@@ -155,7 +167,8 @@ func Total(readers ...Reader) (Summary, error) {
 		}
 		total.Add(s.Counts)
 		total.Unpurged = total.Unpurged || s.Unpurged
-		total.Hosts, total.Removals = total.Hosts+s.Hosts, total.Removals+s.Removals
+		total.Hosts += s.Hosts
+		total.Removals += s.Removals
 		for signal, n := range s.Refusals {
 			total.Refusals[signal] += n
 		}
@@ -174,8 +187,11 @@ func Total(readers ...Reader) (Summary, error) {
 func (r *Run) add(other Run) {
 	first := func(a, b time.Time) time.Time { return slices.MinFunc([]time.Time{a, b}, time.Time.Compare) }
 	last := func(a, b time.Time) time.Time { return slices.MaxFunc([]time.Time{a, b}, time.Time.Compare) }
-	r.First, r.Started = first(r.First, other.First), first(r.Started, other.Started)
-	r.Ended, r.Latest = last(r.Ended, other.Ended), last(r.Latest, other.Latest)
-	r.Decisions, r.OutsideLinks = r.Decisions+other.Decisions, r.OutsideLinks+other.OutsideLinks
+	r.First = first(r.First, other.First)
+	r.Started = first(r.Started, other.Started)
+	r.Ended = last(r.Ended, other.Ended)
+	r.Latest = last(r.Latest, other.Latest)
+	r.Decisions += other.Decisions
+	r.OutsideLinks += other.OutsideLinks
 	r.Disabled = slices.Compact(slices.Sorted(slices.Values(slices.Concat(r.Disabled, other.Disabled))))
 }

@@ -21,61 +21,96 @@ var hostName = regexp.MustCompile(`^(?:[a-z0-9_-]+\.)*[a-z0-9_-]+$|^\[[0-9a-f:.]
 
 // ParseTakedown reads a takedown as an operator writes it. Erasure cannot be undone, so it guesses nothing.
 func ParseTakedown(written string) (Takedown, error) {
-	text, wild := strings.CutPrefix(strings.TrimSpace(written), "*.")
+	text, wildcard := strings.CutPrefix(strings.TrimSpace(written), "*.")
 	if ip, err := netip.ParseAddr(text); err == nil && ip.Is6() {
 		text = "[" + text + "]"
 	}
-	bare := !strings.Contains(text, "/") && !strings.Contains(text[strings.LastIndexByte(text, ']')+1:], ":")
+	url, ok := takedownURL(text)
+	host := HostOf(url)
+	switch {
+	case !ok:
+	case !wildcard && isBareHost(text):
+		return Takedown(host), nil
+	case !wildcard:
+		return Takedown(spelling(url)), nil
+	case isBareHost(text) && !isIP(host):
+		return Takedown("*." + host), nil
+	}
+	return "", fmt.Errorf("%q is not a host or URL; write it like example.org, *.example.org or https://example.org/folder/", written)
+}
+
+// takedownURL returns the canonical URL that text stands for. It reports false
+// if text is malformed, or if the URL parser would have to guess at its meaning.
+func takedownURL(text string) (url string, ok bool) {
+	hasScheme := strings.Contains(text, "://")
 	full := text
-	if !strings.Contains(text, "://") {
+	if !hasScheme {
 		full = "http://" + text
 	}
 	url, err := policy.ResolveURL("", full)
 	host := HostOf(url)
-	_, notIP := netip.ParseAddr(strings.Trim(host, "[]"))
 	switch {
-	case err != nil, !hostName.MatchString(host), strings.ContainsAny(text, "* \t\\"), strings.HasPrefix(full, "http:///"), strings.HasPrefix(full, "https:///"),
-		bare && (url != "http://"+host+"/" || strings.ContainsAny(text, "#@")),
-		!strings.Contains(text, "://") && !strings.ContainsAny(host, ".:") && host != "localhost",
-		notIP == nil && host[0] != '[' && !strings.Contains(text, host), // such as 127.1
-		wild && (!bare || notIP == nil):
-		return "", fmt.Errorf("%q is not a host or URL; write it like example.org, *.example.org or https://example.org/folder/", written)
-	case wild:
-		return Takedown("*." + host), nil
-	case bare:
-		return Takedown(host), nil
+	case err != nil, !hostName.MatchString(host), strings.ContainsAny(text, "* \t\\"):
+		return "", false
+	case strings.HasPrefix(full, "http:///"), strings.HasPrefix(full, "https:///"):
+		// The parser would take the first segment of "/blog" for a host.
+		return "", false
+	case isBareHost(text) && (url != "http://"+host+"/" || strings.ContainsAny(text, "#@")):
+		// There is more than a host here, as in "a.org?x" or "me@a.org".
+		return "", false
+	case !hasScheme && !strings.ContainsAny(host, ".:") && host != "localhost":
+		// A single word, such as "org", is more likely a slip than a host.
+		return "", false
+	case isIP(host) && host[0] != '[' && !strings.Contains(text, host):
+		// The parser has expanded an IPv4 shorthand, such as 127.1.
+		return "", false
 	}
-	return Takedown(spelling(url)), nil
+	return url, true
+}
+
+// isBareHost reports text that has no scheme, port or path.
+func isBareHost(text string) bool {
+	afterIPv6 := text[strings.LastIndexByte(text, ']')+1:]
+	return !strings.Contains(text, "/") && !strings.Contains(afterIPv6, ":")
+}
+
+func isIP(host string) bool {
+	_, err := netip.ParseAddr(strings.Trim(host, "[]"))
+	return err == nil
 }
 
 var escape = regexp.MustCompile(`%[0-9a-fA-F]{2}`)
 
-// spelling drops a URL's scheme, and writes each escape one way. Those of separators stay apart from the separators.
+// spelling drops a URL's scheme and writes each escape one way, so that equal URLs
+// compare equal. An escaped separator stays escaped, since %2F does not mean "/".
 func spelling(url string) string {
 	return escape.ReplaceAllStringFunc(url[strings.Index(url, "://")+len("://"):], func(escaped string) string {
-		if c, _ := strconv.ParseUint(escaped[1:], 16, 8); c > ' ' && c < 0x7f && !strings.ContainsRune("/?&;%#", rune(c)) {
+		c, _ := strconv.ParseUint(escaped[1:], 16, 8)
+		printable := c > ' ' && c < 0x7f
+		if printable && !strings.ContainsRune("/?&;%#", rune(c)) {
 			return string(rune(c))
 		}
 		return strings.ToUpper(escaped)
 	})
 }
 
-// coveredBy reports whether any of the takedowns that would cover url is one, and which.
+// coveredBy tries every takedown that would cover url, and returns the first that is in force.
 // A URL's prefixes end where a segment or parameter does, so /3 does not cover /30.
-func coveredBy(url string, is func(Takedown) bool) (Takedown, bool) {
-	host, rest := HostOf(url), spelling(url)
+func coveredBy(url string, inForce func(Takedown) bool) (Takedown, bool) {
+	host := HostOf(url)
+	rest := spelling(url)
 	candidates := []string{host}
 	for name := host; name != ""; _, name, _ = strings.Cut(name, ".") {
 		candidates = append(candidates, "*."+name)
 	}
 	root := strings.IndexByte(rest, '/')
 	for i := root; i < len(rest); i++ {
-		if c := rest[i]; c == '/' || c == '?' || c == '&' || c == ';' {
+		if strings.IndexByte("/?&;", rest[i]) >= 0 {
 			candidates = append(candidates, rest[:max(i, root+1)], rest[:i+1])
 		}
 	}
 	for _, candidate := range append(candidates, rest) {
-		if is(Takedown(candidate)) {
+		if inForce(Takedown(candidate)) {
 			return Takedown(candidate), true
 		}
 	}
@@ -85,6 +120,7 @@ func coveredBy(url string, is func(Takedown) bool) (Takedown, bool) {
 // forgotten returns the reason that keeps url out for good, if there is one.
 func forgotten(tx *bolt.Tx, url string) *policy.Reason {
 	takedowns := tx.Bucket(takedownBucket)
+	// Forget advances the sequence, so 0 means that there has never been a takedown.
 	if takedowns.Sequence() == 0 {
 		return nil
 	}
@@ -98,7 +134,10 @@ func forgotten(tx *bolt.Tx, url string) *policy.Reason {
 const WhereForgotten = "forget"
 
 // A takedown's value says whether its documents are all erased yet.
-var pending, settled = []byte("pending"), []byte("settled")
+var (
+	pending = []byte("pending")
+	settled = []byte("settled")
+)
 
 // A ForgetRequest asks for takedowns to be carried out, or lifted.
 type ForgetRequest struct {
@@ -108,7 +147,7 @@ type ForgetRequest struct {
 
 // Forgotten is what came of a [ForgetRequest].
 type Forgotten struct {
-	// Documents counts those erased, or with Undo those that the next crawl will fetch again.
+	// Documents counts the documents that were erased, or with Undo those that the next crawl will fetch again.
 	Documents int
 	// Sample holds the first of their URLs.
 	Sample []string
@@ -136,18 +175,20 @@ func (s *Store) Forget(r ForgetRequest) (f Forgotten, err error) {
 			}
 		}
 	})
-	if err == nil {
-		err = s.sweep(r, &f)
+	if err != nil {
+		return f, err
 	}
-	if err == nil && !r.DryRun && !r.Undo {
-		err = s.Purge()
+	err = s.sweep(r, &f)
+	if err != nil || r.DryRun || r.Undo {
+		return f, err
 	}
-	return f, err
+	return f, s.Purge()
 }
 
-// Takedowns returns those in force.
+// Takedowns returns the takedowns that are in force.
 func (s *Store) Takedowns() ([]Takedown, error) { return s.takedowns(nil) }
 
+// takedowns returns the takedowns that are pending or settled, as state says, or all if it is nil.
 func (s *Store) takedowns(state []byte) (list []Takedown, err error) {
 	err = s.view(func(tx *bolt.Tx) error {
 		return each(tx.Bucket(takedownBucket), nil, nil, func(k, v []byte) (bool, error) {
@@ -160,6 +201,7 @@ func (s *Store) takedowns(state []byte) (list []Takedown, err error) {
 	return list, err
 }
 
+// finishForgetting carries out the takedowns that a crash left pending.
 func (s *Store) finishForgetting() error {
 	list, err := s.takedowns(pending)
 	if err != nil {

@@ -16,13 +16,15 @@ type Tick struct {
 	Counts
 }
 
-// tick notes the totals. Ticks grow apart with the crawl's age, so a year's take little room.
+// tick records the totals in the timeline. The step between ticks grows with the
+// crawl's age, so that a year of them takes little room.
 func (tx *Tx) tick() {
-	run, step := &tx.summary.Run, time.Second
+	run := &tx.summary.Run
 	if run.First.IsZero() {
 		return
 	}
 	now := time.Now()
+	step := time.Second
 	for now.Sub(run.First) > 2*ticksPerDoubling*step {
 		step *= 2
 	}
