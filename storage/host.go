@@ -1,10 +1,6 @@
 package storage
 
 import (
-	"bytes"
-	"cmp"
-	"runtime"
-	"sync"
 	"time"
 
 	bolt "go.etcd.io/bbolt"
@@ -78,27 +74,10 @@ func (s *Store) Host(name string) (Host, error) {
 // HostsAfter returns the next few hosts in order of name, and none at the end.
 func (s *Store) HostsAfter(name string) (hosts []Host, err error) {
 	err = s.view(func(tx *bolt.Tx) error {
-		var values [][]byte
-		err := each(tx.Bucket(hostBucket), nil, []byte(name), func(k, v []byte) (bool, error) {
-			hosts, values = append(hosts, Host{Name: string(k)}), append(values, bytes.Clone(v))
-			return len(hosts) < 4*chunk, nil
+		return each(tx.Bucket(hostBucket), nil, []byte(name), func(k, v []byte) (bool, error) {
+			hosts = append(hosts, Host{Name: string(k)})
+			return len(hosts) < 4*chunk, decode(v, &hosts[len(hosts)-1])
 		})
-		return cmp.Or(err, decodeAll(values, hosts))
 	})
 	return hosts, err
-}
-
-// decodeAll uses every core, since decoding is nearly all of what listing 100,000 hosts costs.
-func decodeAll(values [][]byte, hosts []Host) error {
-	failures := make([]error, runtime.GOMAXPROCS(0))
-	var decoding sync.WaitGroup
-	for part := range failures {
-		decoding.Go(func() {
-			for i := part * len(hosts) / len(failures); i < (part+1)*len(hosts)/len(failures); i++ {
-				failures[part] = cmp.Or(failures[part], decode(values[i], &hosts[i]))
-			}
-		})
-	}
-	decoding.Wait()
-	return cmp.Or(failures...)
 }
