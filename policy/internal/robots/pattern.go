@@ -82,37 +82,50 @@ func newGlob(pattern string, how reading) *glob {
 	return g
 }
 
-// match reports whether a normalised path matches. The compiled matcher is
-// kept while budget, in bytes, lasts; nil is no limit.
+// match reports whether a normalised path matches. Package robotstxt decides,
+// but is asked only about a path that passes mayMatch.
 func (g *glob) match(path string, budget *atomic.Int64) bool {
-	if !g.holdsLiterals(path) {
+	if !g.mayMatch(path) {
 		return false
 	}
-	if len(g.text) > maxCompiled {
-		return true
-	}
-	matcher := g.matcher.Load()
+	matcher := g.loadMatcher(budget)
 	if matcher == nil {
-		rule := "User-agent: *\nDisallow: " + sentinel + g.text
-		if g.anchored {
-			rule += "$"
-		}
-		data, err := robotstxt.FromString(rule + "\n")
-		if err != nil {
-			return true // the literals are all in place, which is a match
-		}
-		matcher = data.FindGroup(Everyone)
-		if budget == nil || budget.Add(-int64(g.matcherSize())) >= 0 {
-			g.matcher.Store(matcher)
-		}
+		return true // the literals are all in place, which is a match
 	}
 	return !matcher.Test(sentinel + path)
 }
 
-// holdsLiterals reports whether the path has the pattern's literal text in the
-// right places. It runs first so that no file, however written, can make one
-// check compile thousands of regexps.
-func (g *glob) holdsLiterals(path string) bool {
+// loadMatcher returns a robotstxt group that disallows only this pattern, or nil if the
+// pattern is too long or is rejected. The group is kept for the next call while budget,
+// in bytes, lasts. A nil budget is no limit.
+func (g *glob) loadMatcher(budget *atomic.Int64) *robotstxt.Group {
+	if len(g.text) > maxCompiled {
+		return nil
+	}
+	if matcher := g.matcher.Load(); matcher != nil {
+		return matcher
+	}
+	rule := "User-agent: *\nDisallow: " + sentinel + g.text
+	if g.anchored {
+		rule += "$"
+	}
+	data, err := robotstxt.FromString(rule + "\n")
+	if err != nil {
+		return nil
+	}
+	matcher := data.FindGroup(Everyone)
+	if budget == nil || budget.Add(-int64(g.matcherSize())) >= 0 {
+		g.matcher.Store(matcher)
+	}
+	return matcher
+}
+
+// mayMatch reports whether the path has the pattern's literal text in the right places.
+//
+// It bounds the cost of robotstxt, which compiles a regexp for each wildcard rule. It has
+// to be exact: a file can hold thousands of rules that pass any looser filter and then
+// fail to match, and one check would compile them all. BenchmarkForbids has such files.
+func (g *glob) mayMatch(path string) bool {
 	path, ok := strings.CutPrefix(path, g.prefix)
 	if !ok {
 		return false
@@ -126,7 +139,8 @@ func (g *glob) holdsLiterals(path string) bool {
 		if !more && g.anchored {
 			return strings.HasSuffix(path, piece)
 		}
-		if _, path, ok = strings.Cut(path, piece); !ok {
+		_, path, ok = strings.Cut(path, piece)
+		if !ok {
 			return false
 		}
 	}
