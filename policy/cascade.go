@@ -93,7 +93,8 @@ func (c *cascade) add(p *Policy, from source, values ...directive.Value) (ok boo
 		for _, a := range effect.on {
 			r := &ruling{Ruling: Ruling{Reason: Reason{aspectSignal[a], from.where, printable(from.rule)}, Restricts: effect.restricts}, weight: from.weight}
 			if a == expiry {
-				if r.until, _ = directive.Date(v.Arg); r.until.IsZero() {
+				r.until, _ = directive.Date(v.Arg)
+				if r.until.IsZero() {
 					ok = false
 					continue
 				}

@@ -55,7 +55,8 @@ func (r *robotsRules) readElementRules(p *Policy) {
 		if keyword := relKeyword.FindStringSubmatch(list); keyword != nil {
 			list, rule.attribute = strings.TrimSuffix(list, keyword[0]), fold(keyword[1])
 		}
-		if rule.level.add(p, from, parseValues(m[2])...); rule.attribute != "" {
+		rule.level.add(p, from, parseValues(m[2])...)
+		if rule.attribute != "" {
 			rule.level = cascade{follow: rule.level[follow]} // the text of a link stays
 		}
 		if rule.level == (cascade{}) {
@@ -68,7 +69,8 @@ func (r *robotsRules) readElementRules(p *Policy) {
 				return
 			}
 			var err error
-			if rule.selector, err = selector.Compile(text); err != nil {
+			rule.selector, err = selector.Compile(text)
+			if err != nil {
 				r.warn(line, "a selector is skipped: "+err.Error())
 				continue
 			}

@@ -172,7 +172,8 @@ func (w *elements) linkLevel(n *html.Node, preset cascade) cascade {
 			return cascade{}
 		}
 		for name := range strings.FieldsFuncSeq(fold(a.Val), func(r rune) bool { return r == ',' || r == ';' || r <= ' ' }) {
-			if name = strings.Replace(name, "no-", "no", 1); isDirective(name) && name != "none" {
+			name = strings.Replace(name, "no-", "no", 1)
+			if isDirective(name) && name != "none" {
 				from.rule = a.Key + `="` + name + `"`
 				own.add(w.policy, from, directive.Value{Name: name})
 			}

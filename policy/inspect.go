@@ -130,11 +130,13 @@ func (v *viewer) add(text string, cut int, st *standing, link *html.Node) {
 	if cut >= 0 && (by == nil || !by.OptOut) {
 		by = &v.elements.marks[cut]
 	}
-	if shown[follow] = nil; link != nil {
+	shown[follow] = nil
+	if link != nil {
 		at := v.elements.view.links[link]
 		p.Link, p.Unfollowed, shown[follow] = markup.NodeLink(link), !v.elements.follows(at), at.cascade[follow]
 	}
-	if p.Removed = by != nil || st.withheld; by != nil && (by.rule != "" || !st.withheld) {
+	p.Removed = by != nil || st.withheld
+	if by != nil && (by.rule != "" || !st.withheld) {
 		// No directive lifts a mark, so one that tries is shown as overridden.
 		top := Ruling{Reason: by.reason(redact.Hit{Element: "…"}), Restricts: true}
 		if by.rule == "" {

@@ -135,7 +135,8 @@ func isWholeTag(l *markup.Lexer, size int) bool {
 // mlnoindexInToken finds a mark of either kind, on the page or on an element.
 func (p *Policy) mlnoindexInToken(l *markup.Lexer) (found sighting, ok bool) {
 	if l.IsMeta() {
-		if found, ok = p.mlnoindexInMeta(redact.NewTag(l)); ok {
+		found, ok = p.mlnoindexInMeta(redact.NewTag(l))
+		if ok {
 			return found, true
 		}
 	}

@@ -117,7 +117,8 @@ func TestMarkedTextNeverComesOut(t *testing.T) {
 		if !a.sloppy {
 			words = append(words, a.keep...)
 		}
-		if checkWords(t, verdictFields(site.Judge(htmlPage(head+a.String()))), words); t.Failed() {
+		checkWords(t, verdictFields(site.Judge(htmlPage(head+a.String()))), words)
+		if t.Failed() {
 			t.Fatalf("seed %d: %s", seed, a.String())
 		}
 	}

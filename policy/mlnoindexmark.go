@@ -42,7 +42,8 @@ func mlnoindexInTag(t *markup.Token) (found sighting, ok bool) {
 		return sighting{}, false
 	}
 	for _, a := range t.Attrs {
-		if found, ok = mlnoindexInAttr(a); ok {
+		found, ok = mlnoindexInAttr(a)
+		if ok {
 			return sighting{"<" + markup.ElementName(t.Atom) + " " + found.cited + ">", found.damaged || t.Mended || t.Hidden}, true
 		}
 	}

@@ -58,7 +58,8 @@ func judgeStatements(t *testing.T, o Options, statements []statement) Verdict {
 	const origin = "https://a.test"
 	said, header := map[string][]string{}, http.Header{"Content-Type": {"text/html"}}
 	for _, s := range statements {
-		if said[s.place] = append(said[s.place], s.say); s.place == "header" {
+		said[s.place] = append(said[s.place], s.say)
+		if s.place == "header" {
 			name, value, _ := strings.Cut(s.say, ": ")
 			header.Add(name, value)
 		}

@@ -131,7 +131,8 @@ func fold[S ~string](s S) S { return S(strings.ToLower(strings.TrimSpace(string(
 func foldAll[S ~string](list []S) []S {
 	var folded []S
 	for _, s := range list {
-		if s = fold(s); s != "" {
+		s = fold(s)
+		if s != "" {
 			folded = append(folded, s)
 		}
 	}

@@ -60,7 +60,8 @@ func (r *reader) parse(e *evidence, text []byte, marks []mark, in *frame) (err e
 	for _, m := range marks {
 		how.Marks = append(how.Marks, m.Mark)
 	}
-	if e.html, err = redact.Parse(text, how); err != nil {
+	e.html, err = redact.Parse(text, how)
+	if err != nil {
 		return err
 	}
 	e.metas = readMetas(e.html.Tags)

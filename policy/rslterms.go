@@ -120,7 +120,8 @@ func (e *rslElement) entry() pathRule {
 			}
 		}
 	}
-	if refusal = cmp.Or(e.refusal(), refusal); refusal != "" {
+	refusal = cmp.Or(e.refusal(), refusal)
+	if refusal != "" {
 		return pathRule{Pattern: rule.Pattern, Refusal: printable(`<content url="` + rule.Pattern + `"> ` + refusal)}
 	}
 	return rule

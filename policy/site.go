@@ -67,7 +67,8 @@ func (s *Site) Needs(url string) (refs []FileRef) {
 			refs = append(refs, FileRef{known.kind, origin + known.path})
 		}
 	}
-	if refs = append(refs, s.unread(s.robots.licences.all())...); len(refs) > 0 && !s.Allows(url) {
+	refs = append(refs, s.unread(s.robots.licences.all())...)
+	if len(refs) > 0 && !s.Allows(url) {
 		return nil
 	}
 	return refs

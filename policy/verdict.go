@@ -67,7 +67,8 @@ func printable(s string) string {
 	var b strings.Builder
 	n := 0
 	for _, r := range s {
-		if n++; n > maxRuleRunes {
+		n++
+		if n > maxRuleRunes {
 			return b.String() + "…"
 		}
 		if !unicode.IsPrint(r) {

@@ -44,7 +44,8 @@ func UTF8(body []byte, contentType, fallback string) ([]byte, error) {
 	}
 	text := body
 	if enc != unicode.UTF8 || !utf8.Valid(body) {
-		if text, err = enc.NewDecoder().Bytes(body); err != nil {
+		text, err = enc.NewDecoder().Bytes(body)
+		if err != nil {
 			return nil, ErrUndecodable
 		}
 	}

@@ -24,7 +24,8 @@ func (w *lines) wrapCode() {
 	w.scratch = append(w.scratch[:0], w.out[w.runAt:]...)
 	s, ticks := w.scratch, 1
 	if w.risky {
-		if ticks += longestTicks(s); w.cell {
+		ticks += longestTicks(s)
+		if w.cell {
 			s = bytes.ReplaceAll(s, []byte("|"), []byte(`\|`))
 		}
 	}
@@ -66,7 +67,8 @@ func (r *renderer) codeBlock(at int) {
 	source.children(at)
 	r.scratch = source.out
 	text := bytes.TrimRight(bytes.TrimLeft(r.scratch, "\n"), " \t\n")
-	if r.gap = blockGap; len(text) == 0 {
+	r.gap = blockGap
+	if len(text) == 0 {
 		return
 	}
 	r.newLine()
@@ -96,7 +98,8 @@ func (r *renderer) language(at int) string {
 		if name := languageOf(r.nodes[at].Node); name != "" {
 			return name
 		}
-		if at = int(r.nodes[at].parent); r.nodes[at].tag != atom.Div && r.nodes[at].tag != atom.Figure {
+		at = int(r.nodes[at].parent)
+		if r.nodes[at].tag != atom.Div && r.nodes[at].tag != atom.Figure {
 			break
 		}
 	}

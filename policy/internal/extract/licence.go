@@ -82,7 +82,8 @@ func (o *outline) speaksForPage(c claim) bool {
 	var around hint
 	block := -1
 	for at := c.parent; at > 0; at = o.nodes[at].parent {
-		if around |= o.nodes[at].hints; block < 0 && o.nodes[at].block {
+		around |= o.nodes[at].hints
+		if block < 0 && o.nodes[at].block {
 			block = int(at)
 		}
 	}

@@ -81,7 +81,8 @@ func (s *sifter) landmark() int {
 		if n.is(landmark) && !n.dropped && float32(n.text) > landmarkShare*float32(s.nodes[0].text) {
 			return i
 		}
-		if i++; n.dropped || n.holds&landmark == 0 {
+		i++
+		if n.dropped || n.holds&landmark == 0 {
 			i = int(n.end)
 		}
 	}

@@ -27,7 +27,8 @@ func (o *outline) measure() {
 			p.score -= junkCost * float32(n.size)
 			continue
 		case n.Type == html.TextNode:
-			if n.text, n.own = n.size, n.size; n.linked {
+			n.text, n.own = n.size, n.size
+			if n.linked {
 				n.link, n.ownIn = n.size, n.size
 			}
 		case n.block && n.own > 0:

@@ -66,11 +66,15 @@ func (s *sifter) withIntroduction(top int) int {
 	}
 	var between float32
 	for i := int(s.nodes[h1].end); i < top; {
-		if n := &s.nodes[i]; int(n.end) > top {
+		n := &s.nodes[i]
+		if int(n.end) > top {
 			i++
-		} else if i = int(n.end); !n.dropped {
+			continue
+		}
+		if !n.dropped {
 			between += n.prose
 		}
+		i = int(n.end)
 	}
 	if between < introShare*s.nodes[top].prose {
 		return top

@@ -53,7 +53,8 @@ func TestTextStaysText(t *testing.T) {
 		}
 		if got, want := wordsOf(parse(t, back.String())), wordsOf(root); !slices.Equal(got, want) {
 			t.Errorf("%s\nwritten as %q\nreads %q, want %q", source, written, got, want)
-			if failures++; failures == 8 {
+			failures++
+			if failures == 8 {
 				return
 			}
 		}

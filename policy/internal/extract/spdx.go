@@ -77,7 +77,8 @@ func creativeCommons(terms, version, port string) string {
 	}
 	id := strings.ToUpper("cc-" + terms + "-" + version)
 	if port != "" && version != "4.0" {
-		if id += "-" + strings.ToUpper(port); slices.Contains(ccPorts, id) {
+		id += "-" + strings.ToUpper(port)
+		if slices.Contains(ccPorts, id) {
 			return id
 		}
 	} else if slices.Contains([]string{"1.0", "2.0", "2.5", "3.0", "4.0"}, version) {

@@ -135,7 +135,8 @@ func (r *renderer) table(at int) bool {
 			continue
 		}
 		r.newLine()
-		if columns = max(columns, r.row(row, &spans)); headerEnd == 0 {
+		columns = max(columns, r.row(row, &spans))
+		if headerEnd == 0 {
 			headerEnd, headerColumns = len(r.out), columns
 		}
 		r.gap = lineGap
@@ -155,7 +156,8 @@ func (r *renderer) row(at int, spans *[maxSpan]int) (column int) {
 		if column < maxSpan {
 			spans[column] = max(spans[column]-1, 0)
 		}
-		if column++; r.markdown {
+		column++
+		if r.markdown {
 			r.out = append(r.out, " |"...)
 		} else {
 			r.out = append(r.out, '\t')

@@ -153,7 +153,8 @@ func opensMarkup(src []byte, at int) bool {
 
 func textEnd(src []byte, at int) int {
 	for {
-		if at = nextAngle(src, at+1); at == len(src) || opensMarkup(src, at) {
+		at = nextAngle(src, at+1)
+		if at == len(src) || opensMarkup(src, at) {
 			return at
 		}
 	}

@@ -103,7 +103,8 @@ func (o *outline) lateEnd(e *element) int {
 		if climbed == maxClimb {
 			return o.size
 		}
-		if c = c.target.parent.closer; c == nil {
+		c = c.target.parent.closer
+		if c == nil {
 			break
 		}
 		if c.target.name == e.name {

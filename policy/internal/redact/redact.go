@@ -103,7 +103,8 @@ func Parse(src []byte, o Options) (*Page, error) {
 	if err != nil {
 		return nil, err
 	}
-	if r.page.Root, err = html.Parse(bytes.NewReader(clean)); err != nil {
+	r.page.Root, err = html.Parse(bytes.NewReader(clean))
+	if err != nil {
 		return nil, ErrTooComplex // nested deeper than the parser goes
 	}
 	return r.page, nil
@@ -139,7 +140,8 @@ func (p *Page) Remove(also []*html.Node) {
 	}
 	var text strings.Builder
 	for _, n := range also {
-		if n.Attr = nil; n.Type == html.TextNode {
+		n.Attr = nil
+		if n.Type == html.TextNode {
 			text.WriteString(n.Data)
 			n.Data = " "
 		} else if breaksLine(n.DataAtom) {

@@ -27,9 +27,10 @@ func (p *Page) Reveal(text string) iter.Seq2[string, int] {
 		for part := range strings.SplitSeq(text, placeholderStart) {
 			number, rest, found := strings.Cut(part, placeholderEnd)
 			if i, err := strconv.Atoi(number); found && err == nil && 0 <= i && i < len(p.pieces) {
-				if part = rest; !yield(p.pieces[i].text, p.pieces[i].mark) {
+				if !yield(p.pieces[i].text, p.pieces[i].mark) {
 					return
 				}
+				part = rest
 			}
 			if part != "" && !yield(part, -1) {
 				return

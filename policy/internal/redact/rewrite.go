@@ -41,7 +41,8 @@ func (r *rewriter) rewrite(l *markup.Lexer, out []byte) ([]byte, error) {
 		}
 		mark := r.cutAt(l.Start, ranged)
 		if mark < 0 {
-			if out = appendKept(out, l, r.Marks); inCut {
+			out = appendKept(out, l, r.Marks)
+			if inCut {
 				r.page.Removed, removed, inCut = append(r.page.Removed, string(removed)), removed[:0], false
 			}
 			continue

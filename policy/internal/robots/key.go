@@ -73,7 +73,8 @@ var keyPunctuation = strings.NewReplacer("-", "", "_", "", " ", "", "\t", "")
 // lookupKey returns the Key that name spells or misspells, or 0.
 func lookupKey(name string) (key Key, misspelt bool) {
 	name = keyPunctuation.Replace(strings.ToLower(strings.TrimSpace(name)))
-	switch key = keys[name]; {
+	key = keys[name]
+	switch {
 	case key != 0:
 		return key, false
 	case spelling.Near(name, "disallow") || slices.Contains(farMisspellings, name):

@@ -26,7 +26,8 @@ func ParseWindow(value string) (w Window, rest string, ok bool) {
 	for i := range ends {
 		hour, _ := strconv.Atoi(m[1+2*i])
 		minute, _ := strconv.Atoi(m[2+2*i])
-		if ends[i] = time.Duration(hour*60+minute) * time.Minute; minute > 59 || ends[i] > day {
+		ends[i] = time.Duration(hour*60+minute) * time.Minute
+		if minute > 59 || ends[i] > day {
 			return Window{}, value, false
 		}
 	}

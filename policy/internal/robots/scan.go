@@ -69,7 +69,8 @@ func splitRunOn(raw string) (parts []string) {
 // decode returns the whole lines within Limit, and whether the body went on.
 // Half a line could say the opposite of the whole: "Allow: /" of "Allow: /public".
 func decode(body []byte) (text string, cut bool) {
-	if cut = len(body) > Limit; cut {
+	cut = len(body) > Limit
+	if cut {
 		body = body[:Limit+1] // the last byte may show that a line ended
 	}
 	body = UTF8(body)

@@ -83,12 +83,14 @@ func Compile(text string) (*Selector, error) {
 	}
 	scan(text, func(i, depth int) {
 		if c := text[i]; depth == 0 && strings.IndexByte(combinators, c) >= 0 {
-			if add(i); c > ' ' {
+			add(i)
+			if c > ' ' {
 				combinator = c
 			}
 		}
 	})
-	if add(len(text)); failed != nil || len(s.parts) == 0 {
+	add(len(text))
+	if failed != nil || len(s.parts) == 0 {
 		return nil, ErrInvalid
 	}
 	return &s, nil
@@ -150,7 +152,8 @@ func (s *Selector) match(i int, n *html.Node, b *Budget) result {
 	combinator := s.parts[i].combinator
 	upward := combinator == ' ' || combinator == '>'
 	for !b.Spent() {
-		if n = step(n, upward, b); n == nil {
+		n = step(n, upward, b)
+		if n == nil {
 			break
 		}
 		if r := s.match(i-1, n, b); r != missed || combinator == '>' || combinator == '+' {
@@ -165,7 +168,8 @@ func (s *Selector) match(i int, n *html.Node, b *Budget) result {
 
 func step(n *html.Node, upward bool, b *Budget) *html.Node {
 	for {
-		if *b--; upward {
+		*b--
+		if upward {
 			n = n.Parent
 		} else {
 			n = n.PrevSibling
