@@ -26,7 +26,8 @@ func (e *evidence) cuts() (c cuts) {
 	}
 	c.reasons = append(c.reasons, e.elements.reasons...)
 	c.tookText = slices.ContainsFunc(e.html.Removed, func(text string) bool { return strings.TrimSpace(text) != "" })
-	c.widened, c.unread = e.html.Widened, e.unreadFrames
+	c.widened = e.html.Widened
+	c.unread = e.unreadFrames
 	for _, f := range e.frames {
 		c.add(f.cuts())
 	}

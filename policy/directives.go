@@ -41,11 +41,14 @@ func (r *robotsRules) eachLine(agent string, visit func(robots.Line, source), ke
 
 func (r *robotsRules) readPageRules(p *Policy) {
 	r.eachLine(p.agent, func(line robots.Line, from source) {
-		path, list := line.Value, shortForms[line.Key]
+		path := line.Value
+		list := shortForms[line.Key]
 		if line.Key == robots.PageRobots {
 			path, list, _ = strings.Cut(strings.ReplaceAll(line.Value, "\t", " "), " ")
 			if first := parseValues(path); !strings.Contains(path, "/") && len(first) > 0 && isDirective(first[0].Name) {
-				path, list, from.sloppy = "/", line.Value, true
+				path = "/"
+				list = line.Value
+				from.sloppy = true
 			}
 		}
 		rule := pageRule{robots.Compile(withoutOwnHost(path, r.origin)), from, parseValues(list)}

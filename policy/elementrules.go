@@ -45,15 +45,18 @@ func (r *robotsRules) readElementRules(p *Policy) {
 		}
 		m := quotedValues.FindStringSubmatch(line.Value)
 		if m == nil {
-			m, from.sloppy = bareValues.FindStringSubmatch(line.Value), true
+			m = bareValues.FindStringSubmatch(line.Value)
+			from.sloppy = true
 		}
 		if m == nil {
 			r.warn(line, "skipped: write selectors and then values in quotes, as in div.menu 'noindex'")
 			return
 		}
-		list, rule := m[1], elementRule{}
+		list := m[1]
+		rule := elementRule{}
 		if keyword := relKeyword.FindStringSubmatch(list); keyword != nil {
-			list, rule.attribute = strings.TrimSuffix(list, keyword[0]), fold(keyword[1])
+			list = strings.TrimSuffix(list, keyword[0])
+			rule.attribute = fold(keyword[1])
 		}
 		rule.level.add(p, from, parseValues(m[2])...)
 		if rule.attribute != "" {

@@ -140,7 +140,8 @@ func inTemplate(n *html.Node) bool {
 // levels returns what robots.txt and then its classes say of an element, and what robots.txt presets for its link.
 func (w *elements) levels(n *html.Node) (level, preset cascade) {
 	for i := range w.rules {
-		rule, into := &w.rules[i], &level
+		rule := &w.rules[i]
+		into := &level
 		if !rule.selector.Match(n, &w.budget) {
 			continue
 		}
@@ -201,5 +202,6 @@ func (w *elements) fallbackLinks(n *html.Node, st *standing) {
 	inner.walk(root, st)
 	// This text has not been mended, so a link in it may have lost a quote.
 	sound := slices.DeleteFunc(inner.links, func(link string) bool { return markup.HoldsMarkup([]byte(link)) })
-	w.links, w.budget = append(w.links, sound...), inner.budget
+	w.links = append(w.links, sound...)
+	w.budget = inner.budget
 }

@@ -68,13 +68,15 @@ func (m *pageMaker) content(depth, frames int, marked, inRoot bool) (source, lig
 		case kind <= 3 && inRoot:
 			name := fmt.Sprint("s", m.Uint32())
 			fills, _ = m.content(depth-1, frames, marked, false)
-			part, fills = "<slot name="+name+"></slot>", "<span slot="+name+">"+fills+"</span>"
+			part = "<slot name=" + name + "></slot>"
+			fills = "<span slot=" + name + ">" + fills + "</span>"
 		case kind <= 4:
 			part = hosted(m.content(depth-1, frames, marked, true))
 		default:
 			part = m.word(marked)
 		}
-		source, light = source+part, fills+light
+		source += part
+		light = fills + light
 	}
 	return source, light
 }

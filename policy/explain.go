@@ -67,7 +67,8 @@ func (x *explanation) addPaths(signal Signal, lines []robots.Line, why string) {
 }
 
 func (x *explanation) access(r *robotsRules) {
-	agent, file := x.policy.agent, r.file.robots
+	agent := x.policy.agent
+	file := r.file.robots
 	if named := file.For(agent, robots.UserAgent); len(named) > 0 {
 		x.add(SignalRobots, named[0], agent+" obeys this group")
 	}
@@ -114,7 +115,8 @@ func (x *explanation) aiCrawlers(s *Site) {
 }
 
 func (x *explanation) others(r *robotsRules) {
-	agent, file := x.policy.agent, r.file.robots
+	agent := x.policy.agent
+	file := r.file.robots
 	for _, line := range file.For(agent, robots.CrawlDelay, robots.RequestRate, robots.VisitTime) {
 		x.add(SignalRobots, line, "limits when requests are sent")
 	}

@@ -94,7 +94,8 @@ func (f *File) parse(body []byte) {
 		f.robots = robots.Parse(body)
 		return
 	}
-	cut, text := int64(len(body)) > f.ref.Limit(), robots.UTF8(body)
+	cut := int64(len(body)) > f.ref.Limit()
+	text := robots.UTF8(body)
 	switch {
 	case f.ref.Kind == FileRSL && cut:
 		f.unreadable("is larger than 2 MiB")
@@ -102,7 +103,8 @@ func (f *File) parse(body []byte) {
 		f.parseRSL(text)
 	case bytes.HasPrefix(bytes.TrimSpace(text), []byte("<")):
 		// Many sites answer every path with a page, which may differ each time.
-		f.sha256, f.problem = "", "is a web page, so there is taken to be none"
+		f.sha256 = ""
+		f.problem = "is a web page, so there is taken to be none"
 	case f.ref.Kind == FileTDMRep:
 		f.parseTDMRep(text, cut)
 	default:
@@ -154,7 +156,8 @@ type storedFile struct {
 func (f File) MarshalJSON() ([]byte, error) {
 	stored := storedFile{Kind: f.ref.Kind, URL: f.ref.URL, SHA256: f.sha256, Paths: f.paths, Problem: f.problem, Edition: f.edition}
 	if f.robots != nil {
-		stored.Lines, stored.Warnings = f.robots.Stored(), f.robots.Warnings()
+		stored.Lines = f.robots.Stored()
+		stored.Warnings = f.robots.Warnings()
 	}
 	return json.Marshal(stored)
 }

@@ -28,9 +28,11 @@ func (fs *findings) add(line int, message string) {
 		return
 	}
 	if at < 0 {
-		at, fs.list = len(fs.list), append(fs.list, finding{message: message})
+		at = len(fs.list)
+		fs.list = append(fs.list, finding{message: message})
 	}
-	f, number := &fs.list[at], strconv.Itoa(line)
+	f := &fs.list[at]
+	number := strconv.Itoa(line)
 	f.count++
 	switch {
 	case slices.Contains(f.lines, number):

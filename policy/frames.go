@@ -105,7 +105,8 @@ func (f *frame) hear(s *Site) *standing {
 		own.cascade[follow] = frameRuling(v.Reasons[len(v.Reasons)-1])
 	}
 	if !v.Store {
-		own.cascade[index], own.withheld = frameRuling(v.Reasons[0]), true
+		own.cascade[index] = frameRuling(v.Reasons[0])
+		own.withheld = true
 		f.refusal = &own.cascade[index].Reason
 	}
 	return own.atLeast(f.around)

@@ -126,14 +126,18 @@ func (v *viewer) walkFrame(n *html.Node) {
 }
 
 func (v *viewer) add(text string, cut int, st *standing, link *html.Node) {
-	p, by, shown := Passage{Text: text}, st.cut, st.cascade
+	p := Passage{Text: text}
+	by := st.cut
+	shown := st.cascade
 	if cut >= 0 && (by == nil || !by.OptOut) {
 		by = &v.elements.marks[cut]
 	}
 	shown[follow] = nil
 	if link != nil {
 		at := v.elements.view.links[link]
-		p.Link, p.Unfollowed, shown[follow] = markup.NodeLink(link), !v.elements.follows(at), at.cascade[follow]
+		p.Link = markup.NodeLink(link)
+		p.Unfollowed = !v.elements.follows(at)
+		shown[follow] = at.cascade[follow]
 	}
 	p.Removed = by != nil || st.withheld
 	if by != nil && (by.rule != "" || !st.withheld) {
@@ -144,7 +148,8 @@ func (v *viewer) add(text string, cut int, st *standing, link *html.Node) {
 		}
 		for _, a := range []aspect{index, archive, snippet} {
 			if shown[a] != nil && !shown[a].Restricts {
-				top.Overrode, shown[a] = append(top.Overrode, shown[a].Reason), nil
+				top.Overrode = append(top.Overrode, shown[a].Reason)
+				shown[a] = nil
 			}
 		}
 		p.Rulings = []Ruling{top}

@@ -32,7 +32,8 @@ func readMetas(tags []redact.Tag) (metas []meta) {
 // readMeta reads a tag generously, since a sloppy refusal still refuses:
 // property and http-equiv stand in for name, and repeated contents are joined.
 func readMeta(tag redact.Tag) (metas []meta) {
-	contents, names := tag.Values("content"), tag.Values("name")
+	contents := tag.Values("content")
+	names := tag.Values("name")
 	content := strings.Join(contents, ",")
 	exact := !tag.Quoted && !tag.Mended && len(contents) == 1 && len(names) == 1
 	exactName := fold(strings.Join(names, ""))

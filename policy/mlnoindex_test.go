@@ -43,9 +43,11 @@ var (
 func (a *author) pick(list []string) string { return list[a.IntN(len(list))] }
 
 func (a *author) word(marked bool) string {
-	list, word := &a.keep, "keep%dx"
+	list := &a.keep
+	word := "keep%dx"
 	if marked {
-		list, word = &a.drop, "drop%dx"
+		list = &a.drop
+		word = "drop%dx"
 	}
 	*list = append(*list, fmt.Sprintf(word, len(*list)))
 	return (*list)[len(*list)-1]

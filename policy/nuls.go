@@ -31,7 +31,8 @@ func (e *evidence) readDespiteNULs(s *Site, text []byte, reveal bool) error {
 // nulsMayHideRule reports whether a rule could need one NUL to be a space and another to be
 // nothing, which neither reading tries. A selector can name any word, and span several tags.
 func (w *elements) nulsMayHideRule(text []byte) bool {
-	places, inAllTags := placesOfNULs(text), 0
+	places := placesOfNULs(text)
+	inAllTags := 0
 	for l := markup.NewLexer(decode.ReplaceNULs(text, ""), false); l.Next(); {
 		if l.Kind == markup.Text || l.Kind == markup.Code {
 			continue

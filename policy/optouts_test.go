@@ -56,7 +56,8 @@ var permissions = []statement{
 
 func judgeStatements(t *testing.T, o Options, statements []statement) Verdict {
 	const origin = "https://a.test"
-	said, header := map[string][]string{}, http.Header{"Content-Type": {"text/html"}}
+	said := map[string][]string{}
+	header := http.Header{"Content-Type": {"text/html"}}
 	for _, s := range statements {
 		said[s.place] = append(said[s.place], s.say)
 		if s.place == "header" {

@@ -75,8 +75,11 @@ func (s *Site) Judge(page Page) Verdict {
 		return cuts.emptied(v)
 	}
 	doc.License = cmp.Or(doc.License, s.credit(e))
-	doc.URL, doc.Time, doc.Expires = strings.ToValidUTF8(page.URL, "\ufffd"), page.Time, directives.expires()
-	doc.Canonical, doc.RobotsSHA256 = canonical, s.robotsSHA256()
+	doc.URL = strings.ToValidUTF8(page.URL, "\ufffd")
+	doc.Time = page.Time
+	doc.Expires = directives.expires()
+	doc.Canonical = canonical
+	doc.RobotsSHA256 = s.robotsSHA256()
 	v.Permitted = Permitted{&doc, newWithheld(e, v.Reasons)}
 	v.Confirmable = s.confirmable(e)
 	return v
@@ -108,17 +111,22 @@ func (s *Site) applyOptOuts(v *Verdict, e *evidence) {
 // skip leaves a page out for a cause other than a signal, unless one already refuses it.
 func (v Verdict) skip(why string) Verdict {
 	if v.Store {
-		v.Store, v.Skipped = false, why
+		v.Store = false
+		v.Skipped = why
 	}
 	return v
 }
 
 // document extracts what the page supplies of a Document, and lets its listing fill in the rest.
 func (e *evidence) document(s *Site, cuts cuts) Document {
-	about, listed := e.about, s.listed()
+	about := e.about
+	listed := s.listed()
 	doc := Document{
-		Title: cmp.Or(about.Title, extract.Line(listed.Title)), Description: about.Description, ExcludedElements: len(cuts.reasons),
-		Parent: extract.Line(listed.Parent), Language: extract.Line(listed.Language),
+		Title:            cmp.Or(about.Title, extract.Line(listed.Title)),
+		Description:      about.Description,
+		ExcludedElements: len(cuts.reasons),
+		Parent:           extract.Line(listed.Parent),
+		Language:         extract.Line(listed.Language),
 	}
 	if !about.Described {
 		doc.Description = extract.Line(listed.Description)
@@ -128,7 +136,9 @@ func (e *evidence) document(s *Site, cuts cuts) Document {
 		return doc
 	}
 	content := e.content(s)
-	doc.Text, doc.License, doc.Flag = content.Text, e.absolute(content.Licence), content.Flag
+	doc.Text = content.Text
+	doc.License = e.absolute(content.Licence)
+	doc.Flag = content.Flag
 	if len(cuts.reasons) == 0 {
 		return doc
 	}

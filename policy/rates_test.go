@@ -46,7 +46,8 @@ func TestRatesAndWindows(t *testing.T) {
 		{"Visit-time: 0000-2400", "", "12:00", 0},
 		{"Visit-time: 0100-0200\nVisit-time: 1400-1500", "", "12:00", 2 * time.Hour},
 	} {
-		site, last := siteWith(t, test.lines), at(test.last)
+		site := siteWith(t, test.lines)
+		last := at(test.last)
 		if got := site.Opens(site.Next(test.folder, last, last)).Sub(last); got != test.wait || len(site.Warnings()) > 0 {
 			t.Errorf("%q: waits %v, want %v; %q", test.lines, got, test.wait, site.Warnings())
 		}

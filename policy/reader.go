@@ -43,13 +43,15 @@ func (r *reader) read(e *evidence, text []byte) error {
 // parseRuled parses a page, or the document of a frame if one is given. If a rule
 // withholds something, it parses again, to cut all that the author wrapped.
 func (r *reader) parseRuled(e *evidence, text []byte, in *frame) error {
-	marks, w := r.site.policy.marks, &e.elements
+	marks := r.site.policy.marks
+	w := &e.elements
 	err := r.parse(e, text, marks, in)
 	if err == nil && len(w.reasons) > 0 && !w.restores {
 		err = r.parse(e, text, append(slices.Clip(marks), w.wrapMark()), in)
 	}
 	if err == nil {
-		r.cost, r.steps = e.html.Cost, selectorSteps-w.budget
+		r.cost = e.html.Cost
+		r.steps = selectorSteps - w.budget
 	}
 	return err
 }

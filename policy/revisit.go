@@ -57,7 +57,8 @@ func (s *Site) confirmable(e *evidence) bool {
 // for a page whose Verdict was Confirmable, while its Stamp is unchanged. Store
 // says that the document may stay; Skipped, that only the body can tell.
 func (s *Site) Confirm(page Page) Verdict {
-	v, e := s.access(page.URL), &evidence{url: page.URL, base: page.URL, header: page.Header}
+	v := s.access(page.URL)
+	e := &evidence{url: page.URL, base: page.URL, header: page.Header}
 	s.applyOptOuts(&v, e)
 	directives, _ := s.pageCascade(page.URL, e)
 	if s.presets(page.URL).withholds() == nil {

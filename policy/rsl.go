@@ -40,7 +40,8 @@ func (r *robotsRules) readLicences(agent string) {
 	}
 	add := func(list *[]string, lines []robots.Line) {
 		for _, line := range lines {
-			url, known := r.licenceURL(line), r.licences.all()
+			url := r.licenceURL(line)
+			known := r.licences.all()
 			if url == "" {
 				r.warn(line, "skipped: License needs the URL of an RSL file")
 			} else if len(known) <= maxLicences && !slices.Contains(known, url) {
@@ -98,7 +99,8 @@ func (s *Site) siteLicensing(url string) (l licensing) {
 	if s.robots == nil || len(s.robots.licences.all()) == 0 {
 		return l
 	}
-	named, at := s.robots.licences.all(), addressOf(url)
+	named := s.robots.licences.all()
+	at := addressOf(url)
 	if len(named) > maxLicences {
 		l.add(named[0], tooManyLicences)
 		return l

@@ -116,7 +116,8 @@ func (e *rslElement) entry() pathRule {
 		}
 		for payment := range licence.own("payment") {
 			if fold(payment.attr("type")) == "attribution" {
-				rule.Attribution, rule.License = true, cmp.Or(rule.License, payment.standard())
+				rule.Attribution = true
+				rule.License = cmp.Or(rule.License, payment.standard())
 			}
 		}
 	}

@@ -32,6 +32,9 @@ func (w *elements) survey(document *html.Node) {
 	next := w.view
 	w.view = newView()
 	w.walk(document, &standing{})
-	w.earlier, w.view = w.view, next
-	w.links, w.erase, w.iframes = nil, nil, nil
+	w.earlier = w.view
+	w.view = next
+	w.links = nil
+	w.erase = nil
+	w.iframes = nil
 }

@@ -115,7 +115,8 @@ func (s *Site) access(url string) Verdict {
 		for _, r := range find(s, url) {
 			if s.policy.heeds(r.Signal) {
 				v.refuse(r)
-				v.Fetch, v.Follow = false, false
+				v.Fetch = false
+				v.Follow = false
 			}
 		}
 	}

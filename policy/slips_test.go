@@ -58,7 +58,8 @@ func markedPage(r *rand.Rand) (before, tag, after string) {
 	if r.IntN(4) == 0 {
 		return "<head>" + before, pick(slipMetas), "</head><p>" + pick(slipInlines) + "</p>" + pick(slipEndings)
 	}
-	wrapper, element := slipWrappers[r.IntN(len(slipWrappers))], slipElements[r.IntN(len(slipElements))]
+	wrapper := slipWrappers[r.IntN(len(slipWrappers))]
+	element := slipElements[r.IntN(len(slipElements))]
 	after = fmt.Sprintf(element[1], pick(slipInlines)) + "</" + element[0] + ">" + wrapper[1] + pick(slipEndings)
 	return before + wrapper[0], "<" + element[0] + pick(slipAttrs) + ">", after
 }

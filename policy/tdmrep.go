@@ -42,7 +42,8 @@ func (f *File) parseTDMRep(text []byte, cut bool) {
 	var unclear findings
 	lines := lineCounter{text: text}
 	for _, at := range jsonObject.FindAllIndex(text, -1) {
-		object, members := text[at[0]:at[1]], map[string]string{}
+		object := text[at[0]:at[1]]
+		members := map[string]string{}
 		for _, m := range jsonMember.FindAllSubmatch(object, -1) {
 			value := strings.Trim(string(m[2]), `"'“”`)
 			_ = json.Unmarshal(m[2], &value) // it has escapes only if it is a string

@@ -14,7 +14,8 @@ import (
 // decodeBody returns a page's media type, and its body as UTF-8, which may hold a few NULs.
 // Its error is a Verdict's Skipped.
 func (s *Site) decodeBody(page Page) (media string, text []byte, err error) {
-	contentType, listed := ContentType(page.Header), s.listed()
+	contentType := ContentType(page.Header)
+	listed := s.listed()
 	media = cmp.Or(decode.MediaType(contentType), listed.mediaType())
 	if media == "" {
 		media = decode.Sniff(page.Body)

@@ -56,7 +56,8 @@ func (v *Verdict) refuse(r Reason) {
 
 // addReason records a reason once, in a form that is safe to print and store.
 func (v *Verdict) addReason(r Reason) {
-	r.Where, r.Rule = printable(r.Where), printable(r.Rule)
+	r.Where = printable(r.Where)
+	r.Rule = printable(r.Rule)
 	if len(v.Reasons) < maxReasons && !slices.Contains(v.Reasons, r) {
 		v.Reasons = append(v.Reasons, r)
 	}

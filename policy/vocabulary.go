@@ -26,7 +26,8 @@ var (
 
 func (v *vocabulary) read(statement string) (says stance) {
 	for _, m := range labelled.FindAllStringSubmatch(strings.ToLower(statement), -1) {
-		label, value := strings.ReplaceAll(m[1], "_", "-"), m[4]
+		label := strings.ReplaceAll(m[1], "_", "-")
+		value := m[4]
 		switch {
 		case slices.Contains(v.grants, m[1]+m[2]+m[3]+value):
 			says = grants

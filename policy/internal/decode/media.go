@@ -45,7 +45,8 @@ func headerCharset(contentType string) (charset string) {
 	media := ""
 	for _, item := range splitTypes(contentType) {
 		if name := singleType(item); name != "" && name != media {
-			media, charset = name, ""
+			media = name
+			charset = ""
 		}
 		if m := charsetParam.FindStringSubmatch(item); m != nil {
 			charset = m[1]

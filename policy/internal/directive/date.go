@@ -21,7 +21,9 @@ func Date(arg string) (time.Time, bool) {
 		return time.Time{}, false
 	}
 	number := func(s string) int { n, _ := strconv.Atoi(s); return n }
-	year, month, day := number(m[1]+m[6]+m[9]), number(m[2]), number(m[3]+m[4]+m[8])
+	year := number(m[1] + m[6] + m[9])
+	month := number(m[2])
+	day := number(m[3] + m[4] + m[8])
 	if name := m[5] + m[7]; name != "" {
 		if at := strings.Index("jan feb mar apr may jun jul aug sep oct nov dec", name); at >= 0 {
 			month = at/4 + 1

@@ -52,15 +52,19 @@ func Parse(line string, known func(name string) bool) (values []Value) {
 		switch {
 		case v.Name == "unavailable_after" || v.Name == "unavailable-after":
 			rest = usualDates(rest)
-			v.Name, v.Arg = "unavailable_after", date.FindString(rest)
-			rest, v.Arg = rest[len(v.Arg):], strings.Trim(v.Arg, ` "'`)
+			v.Name = "unavailable_after"
+			v.Arg = date.FindString(rest)
+			rest = rest[len(v.Arg):]
+			v.Arg = strings.Trim(v.Arg, ` "'`)
 		case m[2] == "":
 		case known(v.Name) && known(following[1]):
 		case known(v.Name) || strings.HasPrefix(v.Name, "max-") || strings.HasPrefix(v.Name, "ai-training") || strings.Contains(m[2], "="),
 			!known(following[1]) && !addressed.MatchString(noPrefix.Replace(rest)):
-			v.Arg, rest = following[1], rest[len(following[0]):]
+			v.Arg = following[1]
+			rest = rest[len(following[0]):]
 		default:
-			agents, names = append(names, v.Name), nil
+			agents = append(names, v.Name)
+			names = nil
 			continue
 		}
 		if known(v.Name) || v.Arg != "" || addressed.MatchString(v.Name) {

@@ -61,7 +61,8 @@ func (f *flow) isAboutPage(p passage) bool {
 	case p.isItem():
 		return false
 	}
-	start, sentence := f.opening(p), f.endsWith(p, sentenceEnds)
+	start := f.opening(p)
+	sentence := f.endsWith(p, sentenceEnds)
 	switch {
 	case start.isCall():
 		return start.isBare() || p.isLinks() || !sentence && (p.link > 0 || p.text < labelLength)

@@ -12,7 +12,8 @@ import (
 
 func (r *renderer) inlineCode(at int) {
 	outer := r.inCode
-	r.inCode, r.newCode = r.markdown, r.newCode || !outer
+	r.inCode = r.markdown
+	r.newCode = r.newCode || !outer
 	r.codeDepth++
 	r.children(at)
 	r.codeDepth--
@@ -22,7 +23,8 @@ func (r *renderer) inlineCode(at int) {
 // wrapCode makes a code span of the current run.
 func (w *lines) wrapCode() {
 	w.scratch = append(w.scratch[:0], w.out[w.runAt:]...)
-	s, ticks := w.scratch, 1
+	s := w.scratch
+	ticks := 1
 	if w.risky {
 		ticks += longestTicks(s)
 		if w.cell {
@@ -51,7 +53,8 @@ func longestTicks(s []byte) (longest int) {
 			return longest
 		}
 		rest := bytes.TrimLeft(s[i:], "`")
-		longest, s = max(longest, len(s)-i-len(rest)), rest
+		longest = max(longest, len(s)-i-len(rest))
+		s = rest
 	}
 }
 
@@ -73,7 +76,8 @@ func (r *renderer) codeBlock(at int) {
 	}
 	r.newLine()
 	if !r.markdown {
-		r.out, r.gap = append(r.out, text...), blockGap
+		r.out = append(r.out, text...)
+		r.gap = blockGap
 		return
 	}
 	ticks := max(3, longestTicks(text)+1)

@@ -20,10 +20,12 @@ func (w *lines) escapeRun(last bool) {
 	out := w.out[:w.runAt]
 	var formulas texFinder
 	for i := 0; i < size; {
-		c, end := s[i], i+1
+		c := s[i]
+		end := i + 1
 		if c == '$' || c == '\\' {
 			if end := formulas.endOf(s[:size], i); end > i {
-				out, i = w.appendTeX(out, s[i:], end-i), end
+				out = w.appendTeX(out, s[i:], end-i)
+				i = end
 				continue
 			}
 		}
@@ -31,7 +33,8 @@ func (w *lines) escapeRun(last bool) {
 			for end < size && byteKind[s[end]] != riskyByte {
 				end++
 			}
-			out, i = append(out, s[i:end]...), end
+			out = append(out, s[i:end]...)
+			i = end
 			continue
 		}
 		for end < size && s[end] == c && (c == '*' || c == '_' || c == '~') {
@@ -45,7 +48,8 @@ func (w *lines) escapeRun(last bool) {
 			out = append(out, c)
 		}
 	}
-	w.out, w.scratch = out, s
+	w.out = out
+	w.scratch = s
 }
 
 func (w *lines) isMarkup(c byte, before, after []byte, endsLine bool) bool {

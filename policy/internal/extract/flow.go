@@ -73,7 +73,9 @@ func (f *flow) gather(at, inList int) {
 
 func (p *passage) add(n *node) {
 	p.to = int(n.end)
-	p.text, p.link, p.links = p.text+n.text, p.link+n.link, p.links+n.links
+	p.text += n.text
+	p.link += n.link
+	p.links += n.links
 	p.hints |= n.hints | n.holds
 }
 

@@ -21,9 +21,11 @@ func (r *renderer) formula(at int) bool {
 	if tex == "" {
 		return false
 	}
-	around, dollars := noGap, "$"
+	around := noGap
+	dollars := "$"
 	if display {
-		around, dollars = blockGap, "$$"
+		around = blockGap
+		dollars = "$$"
 	}
 	r.space(around)
 	if r.markdown && r.codeDepth == 0 {
@@ -93,7 +95,8 @@ func annotation(math *html.Node) string {
 // hidesPicturedMathML reports a hidden wrapper of MathML before a picture of the formula, as in MediaWiki.
 // Where the picture's TeX may not be read, what is left of the MathML says the same.
 func hidesPicturedMathML(n *html.Node) bool {
-	math, picture := firstElement(n), nextElement(n)
+	math := firstElement(n)
+	picture := nextElement(n)
 	return math != nil && math.DataAtom == atom.Math && isOnlyChild(math) &&
 		picture != nil && picture.DataAtom == atom.Img && hintsOf(picture, true)&formula != 0
 }

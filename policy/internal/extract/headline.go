@@ -44,7 +44,8 @@ func (h *headings) mayBeTitle(text string) bool {
 
 // noteHeading records an element that has been read, if it is a heading or may stand for one.
 func (r *reader) noteHeading(at int) {
-	n, h := &r.nodes[at], &r.headings
+	n := &r.nodes[at]
+	h := &r.headings
 	if h.first == 0 && (n.tag == atom.H1 || n.tag == atom.H2) {
 		h.first = at
 	}

@@ -96,7 +96,8 @@ func hintsOf(n *html.Node, inArticle bool) hint {
 	if n.DataAtom == atom.Html || n.DataAtom == atom.Body {
 		return classHints(markup.NodeAttr(n, "class")) & forum
 	}
-	h, named := tagHints(n.DataAtom), hint(0)
+	h := tagHints(n.DataAtom)
+	named := hint(0)
 	for _, a := range n.Attr {
 		switch a.Key {
 		case "class":

@@ -20,7 +20,8 @@ func (h *home) vote(href string) {
 	case host == "":
 		h.relative++
 	case h.lead == 0:
-		h.commonest, h.lead = host, 1
+		h.commonest = host
+		h.lead = 1
 	case host == h.commonest:
 		h.lead++
 	default:

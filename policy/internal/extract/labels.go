@@ -92,7 +92,8 @@ type opening struct {
 
 // openingOf finds the longest label that a line starts with.
 func openingOf(line string) (found opening) {
-	rest, phrase := line, ""
+	rest := line
+	phrase := ""
 	for words := 1; ; words++ {
 		var word string
 		word, rest = cutWord(rest)
@@ -102,7 +103,9 @@ func openingOf(line string) (found opening) {
 			break
 		}
 		if kind != noLabel {
-			found.label, found.words, found.rest = kind, words, strings.TrimSpace(rest)
+			found.label = kind
+			found.words = words
+			found.rest = strings.TrimSpace(rest)
 		}
 		phrase += " "
 	}

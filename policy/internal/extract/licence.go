@@ -31,12 +31,14 @@ func (r *reader) noteLicence(n *html.Node, parent int32) {
 	if n.DataAtom == atom.Meta {
 		switch strings.ToLower(markup.NodeAttr(n, "name") + markup.NodeAttr(n, "property") + markup.NodeAttr(n, "itemprop")) {
 		case "license", "licence", "dc.license", "dcterms.license", "dcterms:license", "dc.rights.license", "og:license", "cc:license", "citation_license":
-			c.value, c.declared = markup.NodeAttr(n, "content"), true
+			c.value = markup.NodeAttr(n, "content")
+			c.declared = true
 		case "rights", "copyright", "dc.rights", "dc:rights", "dc.rights.uri", "dcterms.rights":
 			c.value = markup.NodeAttr(n, "content")
 		}
 	} else {
-		c.value, c.href = markup.NodeAttr(n, "href"), true
+		c.value = markup.NodeAttr(n, "href")
+		c.href = true
 		if rel := markup.NodeAttr(n, "rel"); len(rel) >= len("license") {
 			c.declared = slices.Contains(strings.Fields(strings.ToLower(rel)), "license")
 		}
@@ -56,9 +58,11 @@ func (r *reader) noteLicence(n *html.Node, parent int32) {
 func (o *outline) licence() (best string) {
 	high := 0
 	for _, c := range o.claims {
-		name, rank := SPDX(c.value), 3
+		name := SPDX(c.value)
+		rank := 3
 		if name == "" && (c.declared || ccURL.MatchString(strings.ToLower(c.value))) {
-			name, rank = webAddress(c.value, c.href), 1
+			name = webAddress(c.value, c.href)
+			rank = 1
 		}
 		if c.declared {
 			rank++

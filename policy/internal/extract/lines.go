@@ -68,7 +68,8 @@ func (w *lines) words(s string) {
 			i += n
 			continue
 		}
-		start, seen := i, uint8(0)
+		start := i
+		seen := uint8(0)
 		for ; i < len(s); i++ {
 			kind := byteKind[s[i]]
 			if kind == spaceByte && (s[i] != ' ' || i+1 == len(s) || byteKind[s[i+1]] == spaceByte) && spaceAt(s, i) > 0 {
@@ -77,7 +78,8 @@ func (w *lines) words(s string) {
 			seen |= kind
 		}
 		w.begin()
-		w.out, w.risky = append(w.out, s[start:i]...), w.risky || seen&riskyByte != 0
+		w.out = append(w.out, s[start:i]...)
+		w.risky = w.risky || seen&riskyByte != 0
 	}
 }
 
@@ -115,7 +117,8 @@ func (w *lines) lineSoFar() []byte {
 // begin pays the gap that is owed before more text.
 func (w *lines) begin() {
 	if w.attached {
-		w.gap, w.attached = noGap, false
+		w.gap = noGap
+		w.attached = false
 	}
 	if !w.open || w.gap >= lineGap {
 		w.openLine()
@@ -125,7 +128,9 @@ func (w *lines) begin() {
 	if w.struck && !w.runIsStruck {
 		w.toggleStrike()
 	}
-	w.gap, w.runIsCode, w.newCode = noGap, w.inCode, false
+	w.gap = noGap
+	w.runIsCode = w.inCode
+	w.newCode = false
 }
 
 func (w *lines) openLine() {
@@ -133,7 +138,9 @@ func (w *lines) openLine() {
 	if w.markdown && w.heading > 0 {
 		w.out = append(append(w.out, "######"[:w.heading]...), ' ')
 	}
-	w.open, w.lineAt, w.runAt = true, len(w.out), len(w.out)
+	w.open = true
+	w.lineAt = len(w.out)
+	w.runAt = len(w.out)
 }
 
 func (w *lines) continueLine() {
@@ -163,7 +170,8 @@ func (w *lines) newLine() {
 	}
 	w.out = append(w.out, w.lead...)
 	copy(w.lead, w.indent)
-	w.shared, w.gap = len(w.indent), noGap
+	w.shared = len(w.indent)
+	w.gap = noGap
 }
 
 func (w *lines) endLine() {
@@ -190,18 +198,23 @@ func (w *lines) endRun(last bool) {
 	case w.risky && w.markdown:
 		w.escapeRun(last)
 	}
-	w.runAt, w.risky, w.runIsCode = len(w.out), false, false
+	w.runAt = len(w.out)
+	w.risky = false
+	w.runIsCode = false
 }
 
 // nest puts a marker before the next line and an indent before the rest. It returns the depth to go back to.
 func (w *lines) nest(marker, indent string) int {
 	depth := len(w.indent)
 	if w.markdown && depth < maxIndent {
-		w.lead, w.indent = append(w.lead, marker...), append(w.indent, indent...)
+		w.lead = append(w.lead, marker...)
+		w.indent = append(w.indent, indent...)
 	}
 	return depth
 }
 
 func (w *lines) unnest(depth int) {
-	w.lead, w.indent, w.shared = w.lead[:depth], w.indent[:depth], min(w.shared, depth)
+	w.lead = w.lead[:depth]
+	w.indent = w.indent[:depth]
+	w.shared = min(w.shared, depth)
 }

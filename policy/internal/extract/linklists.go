@@ -34,7 +34,8 @@ func (n *node) isMenu() bool {
 func (f *flow) markIntroduced() {
 	f.start(0)
 	for i := 1; i < len(f.passages); i++ {
-		before, p := f.passages[i-1], f.passages[i]
+		before := f.passages[i-1]
+		p := f.passages[i]
 		links := cmp.Or(p.list, p.from)
 		n := &f.nodes[links]
 		opensLinks := before.to <= links && p.isLinks() && !p.isHeading() && (n.isLinks() || !p.isItem())

@@ -60,7 +60,8 @@ func (c *census) count(at int) {
 }
 
 func (c *census) add(entries int, size int32) {
-	c.entries, c.inEntries = c.entries+entries, c.inEntries+size
+	c.entries += entries
+	c.inEntries += size
 }
 
 func (c *census) countOwnText(n *node) {

@@ -122,7 +122,8 @@ var accents = map[string]string{
 
 // specialForm returns the TeX of an accent, of an operator's limit or of a fraction without a bar, else the usual one.
 func (w *texWriter) specialForm(at int, children []int, usual string) string {
-	n, base := &w.nodes[at], &w.nodes[children[0]]
+	n := &w.nodes[at]
+	base := &w.nodes[children[0]]
 	accent, accented := accents[strings.TrimSpace(ownText(w.nodes[children[1]].Node))]
 	thickness := markup.NodeAttr(n.Node, "linethickness")
 	switch {
@@ -159,7 +160,8 @@ func (w *texWriter) fenced(at int) {
 
 // multiscripts writes a base with pairs of an index and an exponent after it, and after mprescripts before it.
 func (w *texWriter) multiscripts(at int) {
-	after, before := w.childElements(at), []int(nil)
+	after := w.childElements(at)
+	before := []int(nil)
 	for i, child := range after {
 		if w.nodes[child].Data == "mprescripts" {
 			after, before = after[:i], after[i+1:]
@@ -249,5 +251,6 @@ func (w *texWriter) write(s string) {
 	if first, _ := utf8.DecodeRuneInString(s); w.afterCommand && isLetterOrDigit(first) {
 		w.out = append(w.out, ' ')
 	}
-	w.out, w.afterCommand = append(w.out, s...), false
+	w.out = append(w.out, s...)
+	w.afterCommand = false
 }

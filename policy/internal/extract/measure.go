@@ -27,9 +27,11 @@ func (o *outline) measure() {
 			p.score -= junkCost * float32(n.size)
 			continue
 		case n.Type == html.TextNode:
-			n.text, n.own = n.size, n.size
+			n.text = n.size
+			n.own = n.size
 			if n.linked {
-				n.link, n.ownIn = n.size, n.size
+				n.link = n.size
+				n.ownIn = n.size
 			}
 		case n.block && n.own > 0:
 			n.scoreOwnText()
@@ -38,10 +40,13 @@ func (o *outline) measure() {
 			n.links++
 		}
 		if !n.block {
-			p.own, p.ownIn = p.own+n.own, p.ownIn+n.ownIn
+			p.own += n.own
+			p.ownIn += n.ownIn
 		}
 		if i > 0 {
-			p.text, p.link, p.links = p.text+n.text, p.link+n.link, p.links+n.links
+			p.text += n.text
+			p.link += n.link
+			p.links += n.links
 			p.prose += n.prose
 		}
 		if i > 0 && n.score != 0 {

@@ -46,7 +46,8 @@ func (m *Metadata) walk(n *html.Node) {
 		}
 	case atom.Meta:
 		if m.Description == "" && strings.EqualFold(markup.NodeAttr(n, "name"), "description") {
-			m.Description, m.Described = Line(markup.NodeAttr(n, "content")), true
+			m.Description = Line(markup.NodeAttr(n, "content"))
+			m.Described = true
 		}
 	}
 	for c := n.FirstChild; c != nil; c = c.NextSibling {

@@ -99,7 +99,8 @@ var hintTable = func() (t [2048]struct {
 			for t[at].hash != 0 {
 				at = (at + 1) % 2048
 			}
-			t[at].hash, t[at].hint = hash, h
+			t[at].hash = hash
+			t[at].hint = h
 		}
 	}
 	return t
@@ -140,7 +141,8 @@ func wordHints(s string) (all hint) {
 		case upper:
 			hash = mix(hash, c|0x20)
 		case c <= ' ':
-			all, name = all|name&^negated, 0
+			all |= name &^ negated
+			name = 0
 		case c == ':' || c == '[':
 			name = negated // a style utility, which names nothing
 		}

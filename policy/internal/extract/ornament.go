@@ -48,7 +48,8 @@ func (r *reader) countsLines(at int) bool {
 	}
 	source := codeText{outline: r.outline, keepsLines: true}
 	source.children(at)
-	count, last := 0, 0
+	count := 0
+	last := 0
 	for line := range bytes.Lines(source.out) {
 		text := string(bytes.TrimSpace(line))
 		if text == "" {
@@ -58,7 +59,8 @@ func (r *reader) countsLines(at int) bool {
 		if err != nil || count > 0 && number != last+1 {
 			return false
 		}
-		count, last = count+1, number
+		count++
+		last = number
 	}
 	return count > 1 || last == 1
 }

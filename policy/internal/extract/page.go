@@ -77,13 +77,16 @@ func Page(root *html.Node, opts Options) Content {
 
 func (ws *workspace) render(opts Options, parts ...int) string {
 	r := renderer{outline: &ws.outline, intact: opts.Intact, cellGap: blockGap}
-	r.out, r.scratch, r.markdown = ws.out[:0], ws.scratch[:0], opts.Markdown
+	r.out = ws.out[:0]
+	r.scratch = ws.scratch[:0]
+	r.markdown = opts.Markdown
 	for _, part := range parts {
 		r.space(blockGap)
 		r.element(part)
 	}
 	r.endLine()
-	ws.out, ws.scratch = r.out, r.scratch
+	ws.out = r.out
+	ws.scratch = r.scratch
 	return string(bytes.TrimRight(r.out, " \t\n"))
 }
 

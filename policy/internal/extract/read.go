@@ -32,7 +32,8 @@ func (o *outline) read(root *html.Node, opts Options) {
 }
 
 func (r *reader) children(n *html.Node, at int32, in context) {
-	last, lastClass := 0, ""
+	last := 0
+	lastClass := ""
 	for c := n.FirstChild; c != nil; c = c.NextSibling {
 		next := len(r.nodes)
 		switch c.Type {
@@ -48,7 +49,8 @@ func (r *reader) children(n *html.Node, at int32, in context) {
 		if class != "" && class == lastClass && r.nodes[last].tag == c.DataAtom {
 			r.nodes[last].peer, r.nodes[next].peer = true, true
 		}
-		last, lastClass = next, class
+		last = next
+		lastClass = class
 	}
 	r.nodes[at].end = int32(len(r.nodes))
 }
@@ -60,7 +62,8 @@ func (r *reader) text(n *html.Node, parent int32, in context) {
 	}
 	r.nodes = append(r.nodes, t)
 	p := &r.nodes[parent]
-	p.size, p.loose = p.size+t.size, p.loose || t.size > 2
+	p.size += t.size
+	p.loose = p.loose || t.size > 2
 }
 
 func (r *reader) element(n *html.Node, parent int32, in context) {
@@ -68,7 +71,8 @@ func (r *reader) element(n *html.Node, parent int32, in context) {
 	if Invisible(n) && !r.readsHidden(n) {
 		return
 	}
-	at, hints := len(r.nodes), r.hintsOf(n, in)
+	at := len(r.nodes)
+	hints := r.hintsOf(n, in)
 	inside := in.enter(n, hints)
 	r.nodes = append(r.nodes, node{
 		Node: n, tag: n.DataAtom, parent: parent, hints: hints,
@@ -76,8 +80,10 @@ func (r *reader) element(n *html.Node, parent int32, in context) {
 	})
 	r.children(n, int32(at), inside)
 	r.finish(at, in)
-	e, p := &r.nodes[at], &r.nodes[parent]
-	p.size, p.holds = p.size+e.size, p.holds|e.holds|e.hints
+	e := &r.nodes[at]
+	p := &r.nodes[parent]
+	p.size += e.size
+	p.holds |= e.holds | e.hints
 }
 
 func (r *reader) readsHidden(n *html.Node) bool {

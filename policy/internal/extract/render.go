@@ -90,10 +90,14 @@ func (r *renderer) structure(at int) bool {
 			return false // left unclosed, it has swallowed what follows
 		}
 		r.endLine()
-		r.gap, r.heading, r.flat = blockGap, n.level(), true
+		r.gap = blockGap
+		r.heading = n.level()
+		r.flat = true
 		r.children(at)
 		r.endLine()
-		r.gap, r.heading, r.flat = blockGap, 0, false
+		r.gap = blockGap
+		r.heading = 0
+		r.flat = false
 	case atom.Ul, atom.Ol, atom.Menu, atom.Dir:
 		r.list(at)
 	case atom.Li:
@@ -117,19 +121,25 @@ func (r *renderer) structure(at int) bool {
 func (r *renderer) list(at int) {
 	n := &r.nodes[at]
 	parent := &r.nodes[n.parent]
-	number, inItem, indented := r.number, r.inItem, r.indented
+	number := r.number
+	inItem := r.inItem
+	indented := r.indented
 	// A list directly in a list belongs to the item before it.
 	underItem := parent.is(list) && indented != ""
 	if underItem {
 		defer r.unnest(r.nest(indented, indented))
 	}
-	r.number, r.inItem, r.indented = firstNumber(n), false, ""
+	r.number = firstNumber(n)
+	r.inItem = false
+	r.indented = ""
 	// CommonMark §5.2: only a list that starts at 1 can interrupt a paragraph.
 	if !inItem && !underItem || r.number != 1 && r.number != -1 {
 		r.space(blockGap)
 	}
 	r.children(at)
-	r.number, r.inItem, r.indented = number, inItem, indented
+	r.number = number
+	r.inItem = inItem
+	r.indented = indented
 	endsItem := parent.tag == atom.Li && (n.size == 0 || !r.hasWords(int(n.end), int(parent.end)))
 	if !endsItem && !underItem {
 		r.space(blockGap)
@@ -156,7 +166,8 @@ func (r *renderer) item(at int) {
 	}
 	r.space(lineGap)
 	indent := "            "[:len(marker)]
-	depth, inItem := r.nest(marker, indent), r.inItem
+	depth := r.nest(marker, indent)
+	inItem := r.inItem
 	r.inItem = true
 	r.children(at)
 	r.inItem = inItem

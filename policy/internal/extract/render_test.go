@@ -42,7 +42,8 @@ func TestTextStaysText(t *testing.T) {
 	pieces := strings.Split("a|b|é|1|.|)|(|[|]|:|!|*|**|_|__|`|```|~|~~~|#|-|---|+|=|\\|&lt;|>|&amp;|amp;|/|@|x| | | |<br>|<i>|</i>|<code>|</code>", "|")
 	pieces = append(pieces, "|")
 	markdown := goldmark.New(goldmark.WithExtensions(extension.Table, extension.Strikethrough, extension.TaskList))
-	random, failures := rand.New(rand.NewPCG(1, 2)), 0
+	random := rand.New(rand.NewPCG(1, 2))
+	failures := 0
 	for range 20000 {
 		source := randomSource(random, pieces)
 		root := parse(t, source)

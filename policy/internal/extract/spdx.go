@@ -36,7 +36,9 @@ var spdxNames = func() map[string]string {
 	// A link to a GNU licence does not grant later versions.
 	for id := range strings.FieldsSeq("GFDL-1.1 GFDL-1.2 GFDL-1.3 GPL-2.0 GPL-3.0 LGPL-2.1 LGPL-3.0 AGPL-3.0") {
 		name := strings.ToLower(id)
-		names[name], names[name+"-only"], names[name+"-or-later"] = id+"-only", id+"-only", id+"-or-later"
+		names[name] = id + "-only"
+		names[name+"-only"] = id + "-only"
+		names[name+"-or-later"] = id + "-or-later"
 		names[strings.Replace(name, "gfdl", "fdl", 1)] = id + "-only"
 	}
 	return names

@@ -27,5 +27,6 @@ func (w *lines) toggleStrike() {
 	w.tilde = true
 	w.endRun(false)
 	w.out = append(w.out, "~~"...)
-	w.runAt, w.runIsStruck = len(w.out), !w.runIsStruck
+	w.runAt = len(w.out)
+	w.runIsStruck = !w.runIsStruck
 }

@@ -43,12 +43,14 @@ func (o *outline) shapeOf(table int) (s shape) {
 		filled := 0
 		for cell := range o.within(row, atom.Td, atom.Th) {
 			n := &o.nodes[cell]
-			s.headed, s.long = s.headed || n.tag == atom.Th, s.long || n.size > longCell
+			s.headed = s.headed || n.tag == atom.Th
+			s.long = s.long || n.size > longCell
 			if n.size > 0 || n.holds&formula != 0 {
 				filled++
 			}
 		}
-		s.rows, s.columns = s.rows+min(filled, 1), max(s.columns, filled)
+		s.rows += min(filled, 1)
+		s.columns = max(s.columns, filled)
 	}
 	return s
 }
@@ -126,7 +128,9 @@ func (r *renderer) table(at int) bool {
 	r.endLine()
 	r.gap = blockGap
 	var spans [maxSpan]int // how many more rows each column is taken for
-	headerEnd, headerColumns, columns := 0, 0, 0
+	headerEnd := 0
+	headerColumns := 0
+	columns := 0
 	for row := range r.within(at, atom.Tr, atom.Tr) {
 		if n := &r.nodes[row]; n.dropped || n.size == 0 && n.holds&formula == 0 && headerEnd > 0 {
 			for i := range spans {
@@ -137,7 +141,8 @@ func (r *renderer) table(at int) bool {
 		r.newLine()
 		columns = max(columns, r.row(row, &spans))
 		if headerEnd == 0 {
-			headerEnd, headerColumns = len(r.out), columns
+			headerEnd = len(r.out)
+			headerColumns = columns
 		}
 		r.gap = lineGap
 	}
@@ -190,13 +195,19 @@ func (r *renderer) cellText(at int) {
 	if r.markdown {
 		r.out = append(r.out, ' ')
 	}
-	r.open, r.flat, r.cell, r.gap, r.runAt = true, true, true, noGap, len(r.out)
+	r.open = true
+	r.flat = true
+	r.cell = true
+	r.gap = noGap
+	r.runAt = len(r.out)
 	r.cellAt = len(r.out)
 	if !r.nodes[at].dropped {
 		r.children(at)
 	}
 	r.endText()
-	r.open, r.flat, r.cell = false, false, false
+	r.open = false
+	r.flat = false
+	r.cell = false
 }
 
 func (r *renderer) span(cell int, name string) int {

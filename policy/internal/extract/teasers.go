@@ -21,13 +21,16 @@ func (s *sifter) markTeasers() {
 }
 
 func (s *sifter) markTeasersIn(parent int) {
-	end, teasers, posts := int(s.nodes[parent].end), 0, 0
+	end := int(s.nodes[parent].end)
+	teasers := 0
+	posts := 0
 	textGoesOn := false
 	for i := parent + 1; i < end; i = int(s.nodes[i].end) {
 		switch n := &s.nodes[i]; {
 		case n.dropped:
 		case s.looksLikeTeaser(i):
-			teasers, textGoesOn = teasers+1, false
+			teasers++
+			textGoesOn = false
 		case n.peer && n.is(story):
 			posts++
 		case n.is(paragraph) && n.text-n.link >= sentenceLength:
@@ -55,7 +58,9 @@ func (s *sifter) looksLikeTeaser(at int) bool {
 	if n.linked {
 		return !s.leavesSite(at, int(n.end))
 	}
-	hasTitle, breaksOff, paragraphs := false, false, 0
+	hasTitle := false
+	breaksOff := false
+	paragraphs := 0
 	for i := at + 1; i < min(int(n.end), at+teaserNodes); i++ {
 		c := &s.nodes[i]
 		if c.dropped {

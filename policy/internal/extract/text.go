@@ -99,7 +99,8 @@ func (w *writer) write(s string) {
 	if len(w.out) > 0 {
 		w.out = append(w.out, gapText[w.gap]...)
 	}
-	w.out, w.gap = append(w.out, s...), noGap
+	w.out = append(w.out, s...)
+	w.gap = noGap
 }
 
 func gapByTag(n *html.Node) gap {

@@ -26,7 +26,8 @@ func (f *flow) tidy(top int, isIndex bool) {
 // body returns the first and last passages that are surely text. Without any, all count as such.
 func (f *flow) body() (first, last int) {
 	isBody := func(p passage) bool { return p.isSubstantial() && !f.isAboutPage(p) }
-	first, last = slices.IndexFunc(f.passages, isBody), len(f.passages)-1
+	first = slices.IndexFunc(f.passages, isBody)
+	last = len(f.passages) - 1
 	for first >= 0 && !isBody(f.passages[last]) {
 		last--
 	}
@@ -109,7 +110,8 @@ const (
 // dropBareHeadings drops a heading or label over links that have all been dropped, such as "Related posts".
 func (f *flow) dropBareHeadings(top int) {
 	f.start(top)
-	next, nextRank := int(f.nodes[top].end), 0
+	next := int(f.nodes[top].end)
+	nextRank := 0
 	for _, p := range slices.Backward(f.passages) {
 		rank := f.rank(p)
 		if rank < textRank && !p.has(headline|titled) && f.headsNothing(p, nextRank <= rank, next) {

@@ -11,10 +11,12 @@ func (l *Lexer) mendSection() {
 	if len(l.Marks) == 0 {
 		return
 	}
-	section, opener := l.Raw(), "<!--"
+	section := l.Raw()
+	opener := "<!--"
 	closed := bytes.HasSuffix(section, []byte("-->"))
 	if l.Kind == Code {
-		opener, closed = "<"+l.Atom.String(), false
+		opener = "<" + l.Atom.String()
+		closed = false
 	}
 	if l.End < len(l.src) || closed {
 		section = section[:lastOpener(section, opener)]
@@ -46,17 +48,22 @@ func lastOpener(section []byte, opener string) int {
 // hideTags ends the current token at the first tag inside it, and makes the rest Hidden.
 func (l *Lexer) hideTags() {
 	if tag := nextTag(l.src[:l.End], l.Start); tag < l.End {
-		l.hidden, l.End, l.Mended = l.End, tag, true
+		l.hidden = l.End
+		l.End = tag
+		l.Mended = true
 	}
 }
 
 // readHidden knows only tags and text, so that nothing more is hidden.
 func (l *Lexer) readHidden() {
-	at, src := l.Start, l.src[:l.hidden]
-	l.Hidden, l.Quoted = true, true
+	at := l.Start
+	src := l.src[:l.hidden]
+	l.Hidden = true
+	l.Quoted = true
 	switch {
 	case !opensTag(src, at):
-		l.Kind, l.End = Text, nextTag(src, at+1)
+		l.Kind = Text
+		l.End = nextTag(src, at+1)
 	case src[at+1] == '/':
 		l.Kind = EndTag
 		l.readTag(src, at+2)

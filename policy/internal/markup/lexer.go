@@ -65,7 +65,8 @@ func (l *Lexer) Raw() []byte { return l.src[l.Start:l.End] }
 
 // Next moves to the next token, and reports whether there is one.
 func (l *Lexer) Next() bool {
-	at, src := l.End, l.src
+	at := l.End
+	src := l.src
 	if at >= len(src) {
 		return false
 	}
@@ -80,10 +81,13 @@ func (l *Lexer) Next() bool {
 	}
 	switch {
 	case at < l.code:
-		l.Kind, l.Atom, l.End = Code, previous, l.code
+		l.Kind = Code
+		l.Atom = previous
+		l.End = l.code
 		l.mendSection()
 	case !opensMarkup(src, at):
-		l.Kind, l.End = Text, textEnd(src, at)
+		l.Kind = Text
+		l.End = textEnd(src, at)
 	case isLetter(src[at+1]):
 		l.Kind = StartTag
 		l.readTag(src, at+1)
@@ -95,15 +99,19 @@ func (l *Lexer) Next() bool {
 			l.foreign--
 		}
 	case hasPrefixFold(src[at:], "<!--"):
-		l.Kind, l.End = Comment, commentEnd(src, at+len("<!--"))
+		l.Kind = Comment
+		l.End = commentEnd(src, at+len("<!--"))
 		l.mendSection()
 	case hasPrefixFold(src[at:], "<!doctype"):
-		l.Kind, l.End = Doctype, after(src, at, ">")
+		l.Kind = Doctype
+		l.End = after(src, at, ">")
 		l.hideTags()
 	case (l.xhtml || l.foreign > 0) && bytes.HasPrefix(src[at:], []byte("<![CDATA[")):
-		l.Kind, l.End = CDATA, after(src, at, "]]>")
+		l.Kind = CDATA
+		l.End = after(src, at, "]]>")
 	default:
-		l.Kind, l.End = Comment, after(src, at, ">")
+		l.Kind = Comment
+		l.End = after(src, at, ">")
 		l.hideTags()
 	}
 	return true
@@ -174,7 +182,8 @@ func commentEnd(src []byte, body int) int {
 
 // scriptEnd follows HTML §13.2.5.15: after "<!--", a nested <script> takes the next </script>.
 func scriptEnd(src []byte, at int) int {
-	escapeEnd, nested := 0, false
+	escapeEnd := 0
+	nested := false
 	for at = nextAngle(src, at); at < len(src); at = nextAngle(src, at+1) {
 		escaped := at < escapeEnd
 		nested = nested && escaped

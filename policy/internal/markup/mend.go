@@ -62,7 +62,8 @@ func (l *Lexer) endInName(src []byte) bool {
 		return false
 	}
 	l.endAt(offset(src, l.Name)+i, 0)
-	l.Name, l.Atom = l.Name[:i], lookup(l.Name[:i])
+	l.Name = l.Name[:i]
+	l.Atom = lookup(l.Name)
 	return true
 }
 
@@ -78,7 +79,8 @@ func (l *Lexer) endInAttrs(src []byte) {
 		if !l.carriesMarkup(a) {
 			continue
 		}
-		l.Attrs[n].Form, l.Mended = Runaway, true
+		l.Attrs[n].Form = Runaway
+		l.Mended = true
 		if a.Form == InQuotes {
 			l.Attrs[n].Form = Carrier
 		}
@@ -96,7 +98,9 @@ func (l *Lexer) endAt(end, own int) {
 		l.Incomplete = true
 		return
 	}
-	l.End, l.SelfClosed, l.Mended = end, false, true
+	l.End = end
+	l.SelfClosed = false
+	l.Mended = true
 }
 
 // meantAttrs returns what was meant of an attribute that runs into another tag, and where its own tag ends, or -1.
@@ -113,7 +117,8 @@ func (l *Lexer) meantAttrs(src []byte, a Attr) (meant []Attr, end int) {
 		return nil, -1
 	}
 	if end := looseEnd(a.Val); end >= 0 && l.lacksQuote(src, a, end) {
-		first, next := bytes.IndexAny(a.Val, "<>"), textEnd(a.Val, end)
+		first := bytes.IndexAny(a.Val, "<>")
+		next := textEnd(a.Val, end)
 		return []Attr{{a.Key, a.Val[:first], Runaway}, {Key: a.Val[first:next], Form: Spill}}, offset(src, a.Val) + end + 1
 	}
 	if tag := firstMarkup(a.Val); a.Form == Unpaired && tag < len(a.Val) {

@@ -27,7 +27,9 @@ func (l *Lexer) partName() {
 	}
 	if known := lookup(l.Name[:end]); known != 0 {
 		l.Attrs = slices.Insert(l.Attrs, 0, Attr{Key: l.Name[end:]})
-		l.Name, l.Atom, l.Mended = l.Name[:end], known, true
+		l.Name = l.Name[:end]
+		l.Atom = known
+		l.Mended = true
 	}
 }
 
@@ -45,9 +47,11 @@ func (l *Lexer) readPastStrayEnd(src []byte) {
 		return
 	}
 	var rest Lexer
-	from, end := l.End, rest.readAttrs(src, l.End)
+	from := l.End
+	end := rest.readAttrs(src, l.End)
 	for !l.Marks.In(src[from:end]) && end < len(src) {
-		from, end = end, rest.readAttrs(src, end)
+		from = end
+		end = rest.readAttrs(src, end)
 	}
 	text := src[l.End:end]
 	// A second ">" can only have been inside a value.
@@ -56,7 +60,9 @@ func (l *Lexer) readPastStrayEnd(src []byte) {
 		return
 	}
 	l.Attrs = append(l.Attrs, rest.Attrs...)
-	l.End, l.SelfClosed, l.Mended = end, rest.SelfClosed, true
+	l.End = end
+	l.SelfClosed = rest.SelfClosed
+	l.Mended = true
 	l.Incomplete = l.Incomplete || rest.Incomplete
 }
 

@@ -87,7 +87,8 @@ var class = [256]uint8{
 // readTag follows HTML §13.2.5.8, but keeps a tag that the end of src cuts short.
 func (l *Lexer) readTag(src []byte, at int) {
 	nameEnd := until(src, at, endsName)
-	l.Name, l.Atom = src[at:nameEnd], lookup(src[at:nameEnd])
+	l.Name = src[at:nameEnd]
+	l.Atom = lookup(src[at:nameEnd])
 	l.End = l.readAttrs(src, nameEnd)
 	l.mend(src)
 }
@@ -121,7 +122,8 @@ func readAttr(src []byte, at int) (a Attr, end int) {
 	start := skipSpace(src, equals+1)
 	if start == len(src) || !isQuote(src[start]) {
 		end = until(src, start, endsValue)
-		a.Val, a.Form = src[start:end], Bare
+		a.Val = src[start:end]
+		a.Form = Bare
 		if equals == keyEnd && start > equals+1 {
 			a.Form = Detached
 		}
@@ -129,10 +131,12 @@ func readAttr(src []byte, at int) (a Attr, end int) {
 	}
 	n := bytes.IndexByte(src[start+1:], src[start])
 	if n < 0 {
-		a.Val, a.Form = src[start+1:], Unpaired
+		a.Val = src[start+1:]
+		a.Form = Unpaired
 		return a, len(src)
 	}
-	a.Val, a.Form = src[start+1:start+1+n], InQuotes
+	a.Val = src[start+1 : start+1+n]
+	a.Form = InQuotes
 	return a, start + n + 2
 }
 

@@ -34,7 +34,8 @@ func (w Words) Find(src []byte) (start, end int) {
 
 // count looks for the word's last letter, which is a fast search.
 func count(src []byte, word string) int {
-	n, last := 0, len(word)-1
+	n := 0
+	last := len(word) - 1
 	for _, c := range [2]byte{word[last], word[last] &^ 0x20} {
 		for at := last; at < len(src); at++ {
 			i := bytes.IndexByte(src[at:], c)

@@ -110,7 +110,8 @@ func (b *budget) scope() int {
 
 func (b *budget) leaveCell() {
 	if t := &b.tables[len(b.tables)-1]; t.inCell {
-		b.active, t.inCell = b.active[:b.scope()], false
+		b.active = b.active[:b.scope()]
+		t.inCell = false
 	}
 }
 

@@ -26,7 +26,8 @@ func (o *outline) cuts(page *Page, chosen func(mark int) bool) []cut {
 		}
 		end := o.end(e)
 		if wider := max(o.lateEnd(e), o.misnamedEnd(e)); wider > end {
-			end, page.Widened = wider, page.Widened || e.closedItself()
+			end = wider
+			page.Widened = page.Widened || e.closedItself()
 		}
 		root := e.atom == atom.Html || e.atom == atom.Body || e.atom == atom.Frameset
 		nested := len(cuts) > 0 && e.start < cuts[len(cuts)-1].end
@@ -92,7 +93,9 @@ func (o *outline) lateEnd(e *element) int {
 		return 0
 	}
 	surplus := o.surplusAfter(e.name, e.start)
-	spare, end, limit := len(surplus), 0, o.size
+	spare := len(surplus)
+	end := 0
+	limit := o.size
 	if e.closedItself() {
 		end = e.closer.end
 	} else if e.closer != nil && len(o.surplusAfter(e.closer.target.name, e.start)) > 0 {

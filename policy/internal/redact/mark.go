@@ -70,7 +70,8 @@ type Tag struct {
 func NewTag(l *markup.Lexer) Tag {
 	t := Tag{Name: l.Atom.String(), Attrs: slices.Clone(l.Attrs), Quoted: l.Quoted, Mended: l.Mended}
 	if l.Atom != atom.Meta && l.IsMeta() {
-		t.Name, t.Mended = "meta", true
+		t.Name = "meta"
+		t.Mended = true
 		t.Attrs = append(t.Attrs, markup.Attr{Key: l.Name}) // it may have run into the first attribute
 	}
 	return t

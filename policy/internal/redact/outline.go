@@ -75,12 +75,14 @@ func (o *outline) startTag(l *markup.Lexer, mark int) {
 		o.endTableParts(rank, e.start)
 	}
 	if mark >= 0 {
-		e.adrift, e.cited = o.adrift(e), o.marks[mark].cite(l)
+		e.adrift = o.adrift(e)
+		e.cited = o.marks[mark].cite(l)
 		o.marked = append(o.marked, e)
 	}
 	if !leaf {
 		e.shadowed = o.open[e.name]
-		o.top, o.open[e.name] = e, e
+		o.top = e
+		o.open[e.name] = e
 	}
 }
 
@@ -101,7 +103,8 @@ func (o *outline) endTag(t *markup.Token) {
 	case target != nil:
 		c := &closer{span{t.Start, t.End}, target}
 		for ; o.top != target.parent; o.top = o.top.parent {
-			o.top.closer, o.open[o.top.name] = c, o.top.shadowed
+			o.top.closer = c
+			o.open[o.top.name] = o.top.shadowed
 		}
 	case !startOptional(t.Atom):
 		if t.Atom != 0 && len(o.surplus[name]) == 0 {

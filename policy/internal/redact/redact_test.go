@@ -64,7 +64,8 @@ func parserFindsMark(src string) bool {
 	for n := range root.Descendants() {
 		var ours, marked bool
 		for _, a := range n.Attr {
-			ours, marked = ours || a.Key == "id" && a.Val == "3", marked || a.Key == "mlnoindex"
+			ours = ours || a.Key == "id" && a.Val == "3"
+			marked = marked || a.Key == "mlnoindex"
 		}
 		if ours && marked {
 			return true

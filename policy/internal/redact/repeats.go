@@ -27,7 +27,8 @@ var (
 //
 // The site's name at the end of a title is not given away by a removed URL that has it too.
 func (p *Page) Repeats(title, kept string) bool {
-	whole, beforeName := phrasesOf(title), phrasesOf(withoutSiteName(title))
+	whole := phrasesOf(title)
+	beforeName := phrasesOf(withoutSiteName(title))
 	shared := map[string]bool{}
 	for _, text := range p.Removed {
 		if strings.Contains(text, "://") {
@@ -64,7 +65,8 @@ func withoutSiteName(title string) string {
 type phrases map[string]bool
 
 func phrasesOf(title string) phrases {
-	ps, words := phrases{}, Words(title)
+	ps := phrases{}
+	words := Words(title)
 	for i, word := range words {
 		ps[word] = isLong(word)
 		for n := 2; n <= longestPhrase && i+n <= len(words); n++ {

@@ -43,12 +43,16 @@ func (r *rewriter) rewrite(l *markup.Lexer, out []byte) ([]byte, error) {
 		if mark < 0 {
 			out = appendKept(out, l, r.Marks)
 			if inCut {
-				r.page.Removed, removed, inCut = append(r.page.Removed, string(removed)), removed[:0], false
+				r.page.Removed = append(r.page.Removed, string(removed))
+				removed = removed[:0]
+				inCut = false
 			}
 			continue
 		}
-		r.page.marked, inCut = true, true
-		out, removed = r.appendBlank(out, l, mark), appendRemoved(removed, l)
+		r.page.marked = true
+		inCut = true
+		out = r.appendBlank(out, l, mark)
+		removed = appendRemoved(removed, l)
 	}
 	if inCut {
 		r.page.Removed = append(r.page.Removed, string(removed))

@@ -140,7 +140,8 @@ func (b *builder) add(line Line) (problem string) {
 	switch {
 	case line.Key == UserAgent:
 		if b.hasRules {
-			b.group, b.hasRules = int32(len(b.file.agents)), false
+			b.group = int32(len(b.file.agents))
+			b.hasRules = false
 		}
 		b.file.agents = appendAgents(b.file.agents, line)
 	case !b.file.hasAgents() && (line.Key.isRule() || line.Key == CrawlDelay):
@@ -154,7 +155,8 @@ func (b *builder) add(line Line) (problem string) {
 			return "Crawl-delay must be a number of seconds"
 		}
 	}
-	line.from, line.to = b.group, int32(len(b.file.agents))
+	line.from = b.group
+	line.to = int32(len(b.file.agents))
 	b.file.lines = append(b.file.lines, line)
 	return ""
 }

@@ -33,7 +33,8 @@ func TestPatternAgreesWithDefinition(t *testing.T) {
 	folder := "/" + strings.Repeat("f", maxCompiled)
 	for range 2000 {
 		pattern := text("aa/***$$.:# \\")
-		compiled, long := Compile(pattern), Compile(folder+pattern)
+		compiled := Compile(pattern)
+		long := Compile(folder + pattern)
 		for range 20 {
 			path := text("aaa//$*.:# \\")
 			want := matchesByDefinition(pattern, path)

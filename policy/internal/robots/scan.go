@@ -57,7 +57,8 @@ func splitRunOn(raw string) (parts []string) {
 			for _, at := range runOn.FindAllStringSubmatchIndex(uncommented, -1) {
 				// "ai-training:" may be a label in a Content-Signal.
 				if next, _ := lookupKey(uncommented[at[2]:at[3]]); next != 0 && next != Training {
-					parts, start = append(parts, raw[start:at[0]]), at[0]
+					parts = append(parts, raw[start:at[0]])
+					start = at[0]
 				}
 			}
 		}
@@ -186,12 +187,14 @@ func splitKey(text string) (key Key, misspelt bool, start int) {
 // part of a selector until the quoted values have closed.
 func cutSelectorComment(text string) string {
 	var quote byte
-	brackets, closed := 0, false
+	brackets := 0
+	closed := false
 	for i := range len(text) {
 		switch c := text[i]; {
 		case quote != 0:
 			if c == quote {
-				quote, closed = 0, brackets == 0
+				quote = 0
+				closed = brackets == 0
 			}
 		case c == '\'' || c == '"':
 			quote = c

@@ -58,7 +58,8 @@ func Split(list string) (selectors []string) {
 	start := 0
 	scan(list, func(i, depth int) {
 		if list[i] == ',' && depth == 0 {
-			selectors, start = append(selectors, strings.TrimSpace(list[start:i])), i+1
+			selectors = append(selectors, strings.TrimSpace(list[start:i]))
+			start = i + 1
 		}
 	})
 	return append(selectors, strings.TrimSpace(list[start:]))
@@ -73,11 +74,14 @@ func Compile(text string) (*Selector, error) {
 	}
 	var s Selector
 	var failed error
-	start, combinator := 0, byte(' ')
+	start := 0
+	combinator := byte(' ')
 	add := func(end int) {
 		if end > start {
 			part, err := compileCompound(text[start:end], combinator)
-			s.parts, combinator, failed = append(s.parts, part), ' ', errors.Join(failed, err)
+			s.parts = append(s.parts, part)
+			combinator = ' '
+			failed = errors.Join(failed, err)
 		}
 		start = end + 1
 	}

@@ -29,7 +29,8 @@ func TestMatchesAsCascadiaDoes(t *testing.T) {
 			t.Fatalf("%s: %v", text, err)
 		}
 		root, _ := html.Parse(strings.NewReader(page))
-		theirs, budget := cascadia.MustCompile(text), Budget(1e9)
+		theirs := cascadia.MustCompile(text)
+		budget := Budget(1e9)
 		for n := range root.Descendants() {
 			if n.Type != html.ElementNode {
 				continue

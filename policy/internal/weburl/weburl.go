@@ -131,7 +131,8 @@ func canonicalise(parse func(string) (*whatwg.Url, error), ref string) (string, 
 			}
 			return next, nil
 		}
-		parse, ref = parser.Parse, next
+		parse = parser.Parse
+		ref = next
 	}
 	return "", errors.New("it cannot be sent as written; percent-encode its unusual characters")
 }

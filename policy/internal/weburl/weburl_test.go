@@ -81,7 +81,8 @@ func asCollySends(t *testing.T, raw string) string {
 
 func TestPlainPathAgreesWithParser(t *testing.T) {
 	const runs = 20000
-	random, plain := rand.New(rand.NewPCG(1, 2)), 0
+	random := rand.New(rand.NewPCG(1, 2))
+	plain := 0
 	for range runs {
 		if checkResolve(t, bases[random.IntN(len(bases))], randomRef(random)) {
 			plain++
