@@ -102,7 +102,8 @@ func (p *Policy) addressed(m meta) []directive.Value {
 // invitedByResponse reports whether a header or a well-formed meta tag asks us in by name.
 func (p *Policy) invitedByResponse(e *evidence) bool {
 	invites := func(v directive.Value) bool {
-		return v.Agent == p.agent && v.Arg == "" && (v.Name == "index" || v.Name == "all" || v.Name == "archive")
+		permits := v.Name == "index" || v.Name == "all" || v.Name == "archive"
+		return permits && v.Agent == p.agent && v.Arg == ""
 	}
 	inHeader := func(line string) bool { return slices.ContainsFunc(parseValues(line), invites) }
 	inMeta := func(m meta) bool { return !m.sloppy && slices.ContainsFunc(p.addressed(m), invites) }

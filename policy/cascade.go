@@ -1,6 +1,7 @@
 package policy
 
 import (
+	"slices"
 	"time"
 
 	"github.com/heedbot/heedbot/policy/internal/directive"
@@ -99,7 +100,8 @@ func (c *cascade) add(p *Policy, from source, values ...directive.Value) (ok boo
 					continue
 				}
 			}
-			if p.heeds(r.Signal) && (r.Restricts || !from.sloppy && v.Arg == "") {
+			mayPermit := !from.sloppy && v.Arg == ""
+			if p.heeds(r.Signal) && (r.Restricts || mayPermit) {
 				c.contest(a, r)
 			}
 		}
@@ -116,13 +118,22 @@ func isZero(number string) bool {
 	return true
 }
 
-// contest settles two rulings of one level: the weightier wins, then the restriction, then the earlier date.
+// beats reports whether r wins over another ruling of the same level. The greater
+// weight wins; then a restriction wins over a permission; then the earlier date wins.
+func (r *ruling) beats(other *ruling) bool {
+	if r.weight != other.weight {
+		return r.weight > other.weight
+	}
+	return r.Restricts && !other.Restricts || r.until.Before(other.until)
+}
+
+// contest adds a ruling to one level. If the aspect already has one, the winner of the two stays.
 func (c *cascade) contest(a aspect, r *ruling) {
 	old := c[a]
 	switch {
 	case old == nil:
 		c[a] = r
-	case r.weight > old.weight, r.weight == old.weight && (r.Restricts && !old.Restricts || r.until.Before(old.until)):
+	case r.beats(old):
 		c[a] = r.over(old)
 	default:
 		c[a] = old.over(r)
@@ -136,7 +147,8 @@ func (r *ruling) over(old *ruling) *ruling {
 		return r
 	}
 	both := *r
-	both.Overrode = append(append(r.Overrode[:len(r.Overrode):len(r.Overrode)], old.Reason), old.Overrode[:min(len(old.Overrode), remembered)]...)
+	inherited := old.Overrode[:min(len(old.Overrode), remembered)]
+	both.Overrode = slices.Concat(r.Overrode, []Reason{old.Reason}, inherited)
 	return &both
 }
 

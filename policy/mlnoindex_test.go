@@ -140,7 +140,8 @@ func FuzzJudge(f *testing.F) {
 		page := htmlPage(string(body))
 		page.Header.Set("Content-Type", contentType)
 		v := site.Judge(page)
-		if doc, sealed := v.Permitted.Document(); sealed != v.Store || sealed == (doc.Text == "") || !v.Store && v.Skipped == "" && len(v.Reasons) == 0 {
+		unexplained := !v.Store && v.Skipped == "" && len(v.Reasons) == 0
+		if doc, sealed := v.Permitted.Document(); sealed != v.Store || sealed == (doc.Text == "") || unexplained {
 			t.Errorf("inconsistent: %+v", v)
 		}
 		fields := verdictFields(v)

@@ -41,7 +41,9 @@ func (w *elements) nulsMayHideRule(text []byte) bool {
 		end, _ := slices.BinarySearch(places, l.End)
 		inTag := end - first
 		inAllTags += inTag
-		if len(w.rules) > 0 && inAllTags > 1 || inTag > 1 && mentionsRule(l.Raw()) && !w.isMarked(&l.Token) {
+		mayHideSelector := len(w.rules) > 0 && inAllTags > 1
+		mayHideRuleInTag := inTag > 1 && mentionsRule(l.Raw()) && !w.isMarked(&l.Token)
+		if mayHideSelector || mayHideRuleInTag {
 			return true
 		}
 	}

@@ -53,7 +53,8 @@ func (ps *preferences) add(kind *preferenceKind, lines []robots.Line, named, slo
 func (ps preferences) decide(kind *preferenceKind, path string) (best *preference) {
 	for i := range ps {
 		p := &ps[i]
-		if p.kind != kind || best != nil && best.named && !p.named || !p.path.Match(path) {
+		ownGroupDecided := best != nil && best.named && !p.named
+		if p.kind != kind || ownGroupDecided || !p.path.Match(path) {
 			continue
 		}
 		if best == nil || p.beats(best) {

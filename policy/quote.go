@@ -39,5 +39,6 @@ func isRuleWord(written string) bool {
 	word := joiners.Replace(fold(written))
 	isCrawler := botName.MatchString(word) || slices.ContainsFunc(trainingCrawlers, func(c string) bool { return strings.EqualFold(c, written) })
 	hasArgument := quotable.FindStringSubmatch(written)[1] != ""
-	return isDirective(word) || isNo(word) || slices.Contains(ruleWords, word) || isCrawler || hasArgument
+	isKeyword := isDirective(word) || isNo(word) || slices.Contains(ruleWords, word)
+	return isKeyword || isCrawler || hasArgument
 }

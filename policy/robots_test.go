@@ -115,10 +115,13 @@ func checkRobots(t *testing.T, site *Site, check []string) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		switch v := site.Access(url); {
-		case v.Fetch && v.Store && v.Follow && len(v.Reasons) == 0 && site.Allows(url):
+		v := site.Access(url)
+		allPermitted := v.Fetch && v.Store && v.Follow
+		nonePermitted := !v.Fetch && !v.Store && !v.Follow
+		switch {
+		case allPermitted && len(v.Reasons) == 0 && site.Allows(url):
 			got = "allow " + check[1]
-		case !v.Fetch && !v.Store && !v.Follow && len(v.Reasons) == 1 && !site.Allows(url):
+		case nonePermitted && len(v.Reasons) == 1 && !site.Allows(url):
 			got = "refuse " + check[1] + " " + strings.TrimPrefix(v.Reasons[0].Where, "robots.txt:")
 		default:
 			got = fmt.Sprintf("%+v", v)

@@ -55,6 +55,11 @@ func (l *compiledLicence) add(rule pathRule, site, path string) {
 	l.entries = append(l.entries, licenceEntry{rule, site, robots.Compile(path)})
 }
 
+// covers reports whether the entry's pattern matches a URL.
+func (e *licenceEntry) covers(at address) bool {
+	return (e.site == "" || e.site == at.site) && e.path.Match(at.path)
+}
+
 // An address is a URL as a licence sees it.
 type address struct{ site, path string }
 
@@ -84,7 +89,7 @@ func (l compiledLicence) decide(at address, fromPage bool, counts func(pathRule)
 			rank = math.MaxInt
 		}
 		wins := rank > high || rank == high && entry.Refusal != ""
-		if wins && counts(entry.pathRule) && (entry.site == "" || entry.site == at.site) && entry.path.Match(at.path) {
+		if wins && counts(entry.pathRule) && entry.covers(at) {
 			best, high = entry, rank
 		}
 	}

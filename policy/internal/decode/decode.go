@@ -154,10 +154,12 @@ func utf16Order(body []byte) encoding.Encoding {
 	}
 	// One stray NUL in 8-bit text must not pass: ask for a quarter of the characters, or an opening tag.
 	enough := max(len(head)/8, 2)
+	opensLittleTag := little > 2 && bytes.HasPrefix(head, []byte("<\x00"))
+	opensBigTag := big > 2 && bytes.HasPrefix(head, []byte("\x00<"))
 	switch {
-	case little > 4*big && (little >= enough || little > 2 && head[0] == '<' && head[1] == 0):
+	case little > 4*big && (little >= enough || opensLittleTag):
 		return utf16LE
-	case big > 4*little && (big >= enough || big > 2 && head[0] == 0 && head[1] == '<'):
+	case big > 4*little && (big >= enough || opensBigTag):
 		return utf16BE
 	}
 	return nil

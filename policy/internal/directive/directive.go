@@ -57,9 +57,10 @@ func Parse(line string, known func(name string) bool) (values []Value) {
 			rest = rest[len(v.Arg):]
 			v.Arg = strings.Trim(v.Arg, ` "'`)
 		case m[2] == "":
+			// No colon or equals sign follows, so the word is a value without an argument.
 		case known(v.Name) && known(following[1]):
-		case known(v.Name) || strings.HasPrefix(v.Name, "max-") || strings.HasPrefix(v.Name, "ai-training") || strings.Contains(m[2], "="),
-			!known(following[1]) && !addressed.MatchString(noPrefix.Replace(rest)):
+			// The colon only separates two values, as in "noindex: nofollow".
+		case takesArgument(v.Name, m[2], known), !startsWithValue(rest, following[1], known):
 			v.Arg = following[1]
 			rest = rest[len(following[0]):]
 		default:
@@ -79,6 +80,16 @@ func Parse(line string, known func(name string) bool) (values []Value) {
 			}
 		}
 	}
+}
+
+// takesArgument reports whether a word before this separator is a value, and so cannot be an agent.
+func takesArgument(name, separator string, known func(name string) bool) bool {
+	return known(name) || strings.HasPrefix(name, "max-") || strings.HasPrefix(name, "ai-training") || strings.Contains(separator, "=")
+}
+
+// startsWithValue reports whether the text after a colon, whose first word is given, could be addressed to an agent.
+func startsWithValue(text, firstWord string, known func(name string) bool) bool {
+	return known(firstWord) || addressed.MatchString(noPrefix.Replace(text))
 }
 
 // maxAgents bounds the list of agents before one colon, since each known value is repeated for each.

@@ -65,7 +65,8 @@ func (f *flow) isAboutPage(p passage) bool {
 	sentence := f.endsWith(p, sentenceEnds)
 	switch {
 	case start.isCall():
-		return start.isBare() || p.isLinks() || !sentence && (p.link > 0 || p.text < labelLength)
+		linkedOrShort := p.link > 0 || p.text < labelLength
+		return start.isBare() || p.isLinks() || !sentence && linkedOrShort
 	case start.label == stamp || start.label == imageBy:
 		return start.isStamp(p, sentence)
 	}

@@ -118,7 +118,9 @@ func isInFlow(n *html.Node) bool {
 
 // isWidget reports whether a name that often means clutter is here a page builder's word for any block.
 func (n *node) isWidget() bool {
-	return n.tag != atom.Form && !n.is(sidebar) && n.link*4 < n.text && (n.prose > widgetProse || n.holds&heading != 0)
+	fewLinks := n.link*4 < n.text
+	hasContent := n.prose > widgetProse || n.holds&heading != 0
+	return n.tag != atom.Form && !n.is(sidebar) && fewLinks && hasContent
 }
 
 // restoreNamed takes back the running text that was dropped for its name, on a page whose names mislead.

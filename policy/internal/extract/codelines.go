@@ -16,7 +16,8 @@ func showsCode(n *html.Node, h hint) bool {
 	switch {
 	case n.DataAtom == atom.Code:
 		styled := h&(keepsLines|styledBlock) != 0 && strings.Contains(ownText(n), "\n")
-		return markup.IsBlock(n.Parent.DataAtom) && isOnlyChild(n) && (styled || hasLineBreak(n) || isMadeOfLines(n))
+		fillsBlock := markup.IsBlock(n.Parent.DataAtom) && isOnlyChild(n)
+		return fillsBlock && (styled || hasLineBreak(n) || isMadeOfLines(n))
 	case n.DataAtom == atom.Div && h&keepsLines != 0:
 		return named || h&typeset != 0 && (firstElement(n) != nil || strings.Contains(ownText(n), "\n "))
 	}
@@ -72,12 +73,21 @@ func (l *codeText) children(at int) {
 			}
 		case n.isScript():
 			l.between(i, l.notationOf(i, l.out))
-		case n.block && n.tag != atom.Td || n.is(codeLine) && (l.atLineStart() || n.PrevSibling != nil && n.PrevSibling.Type == html.ElementNode):
+		case l.isLine(n):
 			l.line(i)
 		default:
 			l.children(i)
 		}
 	}
+}
+
+// isLine reports whether an element holds a line of code of its own.
+func (l *codeText) isLine(n *node) bool {
+	if n.block && n.tag != atom.Td {
+		return true
+	}
+	followsElement := n.PrevSibling != nil && n.PrevSibling.Type == html.ElementNode
+	return n.is(codeLine) && (l.atLineStart() || followsElement)
 }
 
 func (l *codeText) between(at int, how notation) {

@@ -37,7 +37,8 @@ func (w *lines) escapeRun(last bool) {
 			i = end
 			continue
 		}
-		for end < size && s[end] == c && (c == '*' || c == '_' || c == '~') {
+		isEmphasis := c == '*' || c == '_' || c == '~'
+		for isEmphasis && end < size && s[end] == c {
 			end++
 		}
 		escape := w.isMarkup(c, out, s[end:], last && end == size)
@@ -68,7 +69,9 @@ func (w *lines) isMarkup(c byte, before, after []byte, endsLine bool) bool {
 		return closes || w.struck || w.runIsStruck
 	case '<':
 		word, _, _ := bytes.Cut(after[:min(len(after), 80)], []byte(" "))
-		return (next|0x20)-'a' < 26 || next == '/' || next == '!' || next == '?' || bytes.IndexByte(word, '@') >= 0
+		opensHTML := isASCIILetter(next) || next == '/' || next == '!' || next == '?'
+		opensEmail := bytes.IndexByte(word, '@') >= 0
+		return opensHTML || opensEmail
 	case '&':
 		n := 0
 		for n < min(len(after)-1, 34) && (isAlnum(after[n]) || after[n] == '#') {
@@ -85,7 +88,11 @@ func (w *lines) isMarkup(c byte, before, after []byte, endsLine bool) bool {
 	return true
 }
 
-func isAlnum(c byte) bool { return (c|0x20)-'a' < 26 || c-'0' < 10 }
+func isAlnum(c byte) bool { return isASCIILetter(c) || isASCIIDigit(c) }
+
+func isASCIILetter(c byte) bool { return 'a' <= c && c <= 'z' || 'A' <= c && c <= 'Z' }
+
+func isASCIIDigit(c byte) bool { return '0' <= c && c <= '9' }
 
 // escapeLine keeps a line of text from being read as the start of a block.
 func (w *lines) escapeLine() {
@@ -116,21 +123,23 @@ func blockMarker(line []byte) int {
 	case '+':
 		starts = endsWord(1)
 	case '-', '*', '_', '=', '|', ':':
-		// An item, a rule, a heading's underline or a table's delimiter row.
-		starts = (c == '-' || c == '*') && endsWord(1) ||
-			len(bytes.Trim(line, "-*_=|: ")) == 0 && bytes.ContainsAny(line, "-*_=")
+		isItem := (c == '-' || c == '*') && endsWord(1)
+		// Such a line could be a rule, a heading's underline or a table's delimiter row.
+		onlyDelimiters := len(bytes.Trim(line, "-*_=|: ")) == 0 && bytes.ContainsAny(line, "-*_=")
+		starts = isItem || onlyDelimiters
 	case '~':
 		starts = bytes.HasPrefix(line, []byte("~~~"))
 	case '[':
-		// A link definition or a task's box.
+		// The line could be a link definition, or start with a task's box.
 		_, rest, closed := bytes.Cut(line, []byte("]"))
 		starts = !closed || bytes.Contains(line, []byte("]:")) || len(line)-len(rest) == 3 && bytes.ContainsAny(line[1:2], " xX")
 	default:
 		n := 0
-		for n < len(line) && line[n]-'0' < 10 {
+		for n < len(line) && isASCIIDigit(line[n]) {
 			n++
 		}
-		if 0 < n && n < min(len(line), 10) && (line[n] == '.' || line[n] == ')') && endsWord(n+1) {
+		isItemNumber := 0 < n && n < min(len(line), 10)
+		if isItemNumber && (line[n] == '.' || line[n] == ')') && endsWord(n+1) {
 			return n
 		}
 	}

@@ -92,21 +92,47 @@ func (f *flagger) noticeFlag(text string) string {
 			names = append(names, simplify(f.line(at, 100)))
 		}
 	}
-	notice := len(text) <= maxNotice
+
 	switch {
 	case f.leadsOn(text):
 		return flagRedirect
-	case slices.ContainsFunc(names, saysNotFound) && (notice || has(text, gone)),
-		notice && (saysNotFound(text) || opensWith(text, gone) && has(text, denials)):
+	case isNotFound(text, names):
 		return flagNotFound
-	case notice && opensWith(text, scriptPleas):
+	case isNotice(text) && opensWith(text, scriptPleas):
 		return flagScript
-	case opensWith(text, cookieNotices) && has(text, consents) && (notice || f.nodes[0].holds&control != 0) && mostlyAboutCookies(text),
-		notice && opensWith(text, loginPleas) && !strings.Contains(text, "comment"),
-		f.password && (notice && slices.ContainsFunc(names, func(s string) bool { return slices.Contains(loginTitles, s) }) || len(text) < 2*maxNotice && opensWith(text, loginPleas)):
+	case f.isCookieWall(text), f.isLoginWall(text, names):
 		return flagWall
 	}
 	return ""
+}
+
+// isNotice reports whether a text is short enough to be judged by its words alone.
+func isNotice(text string) bool { return len(text) <= maxNotice }
+
+// isNotFound reports whether a page says that it does not exist. Its names are the parts of its title, and its first headings.
+func isNotFound(text string, names []string) bool {
+	namedSo := slices.ContainsFunc(names, saysNotFound)
+	if !isNotice(text) {
+		return namedSo && has(text, gone)
+	}
+	return namedSo || saysNotFound(text) || opensWith(text, gone) && has(text, denials)
+}
+
+// isCookieWall reports whether a page only asks for consent to cookies.
+func (f *flagger) isCookieWall(text string) bool {
+	asksConsent := opensWith(text, cookieNotices) && has(text, consents)
+	hasControls := f.nodes[0].holds&control != 0
+	return asksConsent && (isNotice(text) || hasControls) && mostlyAboutCookies(text)
+}
+
+// isLoginWall reports whether a page only asks its reader to log in. With a password field, weaker signs are enough.
+func (f *flagger) isLoginWall(text string, names []string) bool {
+	asksLogin := len(text) < 2*maxNotice && opensWith(text, loginPleas)
+	if !f.password {
+		return asksLogin && isNotice(text) && !strings.Contains(text, "comment")
+	}
+	namedSo := slices.ContainsFunc(names, func(name string) bool { return slices.Contains(loginTitles, name) })
+	return asksLogin || namedSo && isNotice(text)
 }
 
 // mostlyAboutCookies tells a wall from a short page under a banner: the notice's words run to its end.

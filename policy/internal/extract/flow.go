@@ -60,7 +60,7 @@ func (f *flow) gather(at, inList int) {
 		case n.dropped || n.text == 0 && !n.is(formula):
 		case inRun:
 			f.passages[len(f.passages)-1].add(n)
-		case n.isLeaf() || n.is(code|heading) || n.isShortRow() || n.is(table) && f.isData(i):
+		case f.isPassage(i):
 			p := passage{from: i, list: inList}
 			p.add(n)
 			f.passages = append(f.passages, p)
@@ -69,6 +69,15 @@ func (f *flow) gather(at, inList int) {
 			f.gather(i, inList)
 		}
 	}
+}
+
+// isPassage reports whether a node is judged as a whole, and not by the blocks inside it.
+func (f *flow) isPassage(at int) bool {
+	n := &f.nodes[at]
+	if n.isLeaf() || n.is(code|heading) || n.isShortRow() {
+		return true
+	}
+	return n.is(table) && f.isData(at)
 }
 
 func (p *passage) add(n *node) {

@@ -97,8 +97,11 @@ func annotation(math *html.Node) string {
 func hidesPicturedMathML(n *html.Node) bool {
 	math := firstElement(n)
 	picture := nextElement(n)
-	return math != nil && math.DataAtom == atom.Math && isOnlyChild(math) &&
-		picture != nil && picture.DataAtom == atom.Img && hintsOf(picture, true)&formula != 0
+	wrapsMath := math != nil && math.DataAtom == atom.Math && isOnlyChild(math)
+	if !wrapsMath {
+		return false
+	}
+	return picture != nil && picture.DataAtom == atom.Img && hintsOf(picture, true)&formula != 0
 }
 
 // isBrokenTeX reports whether a block starts as displayed TeX does, and has only text and line breaks.

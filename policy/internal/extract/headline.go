@@ -52,7 +52,8 @@ func (r *reader) noteHeading(at int) {
 	if h.firstH1 == 0 && n.tag == atom.H1 {
 		h.firstH1 = at
 	}
-	mayStandIn := h.standIn == 0 && n.is(titleName) && n.block && !n.linked && n.holds&(heading|paragraph) == 0
+	isPlainBlock := n.block && !n.linked && n.holds&(heading|paragraph) == 0
+	mayStandIn := h.standIn == 0 && n.is(titleName) && isPlainBlock
 	switch {
 	case n.size >= maxHeadline:
 	case n.is(heading) && h.isTitle(r.line(at, 2*maxHeadline)):
@@ -82,7 +83,7 @@ func (s *sifter) headlineOf(top int) int {
 	lesser := 0
 	for i := top - 1; i > 0; i-- {
 		n := &s.nodes[i]
-		if !n.is(heading) || n.size == 0 || n.size >= maxHeadline || int(n.end) > top || 2*n.link > n.size {
+		if !n.mayBeHeadline() || int(n.end) > top {
 			continue
 		}
 		if n.is(titled | headline) {
@@ -93,6 +94,11 @@ func (s *sifter) headlineOf(top int) int {
 		}
 	}
 	return lesser
+}
+
+// mayBeHeadline reports whether a node is a short heading that is not mostly links.
+func (n *node) mayBeHeadline() bool {
+	return n.is(heading) && n.size != 0 && n.size < maxHeadline && 2*n.link <= n.size
 }
 
 // adjoins reports whether a heading is kept, and has no text between it and the main part.

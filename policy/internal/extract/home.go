@@ -33,7 +33,8 @@ func (h *home) vote(href string) {
 func (h *home) owns(href string) bool {
 	const fewLinks, clearLead = 8, 3
 	host := hostOf(href)
-	return host == "" || host == h.canonical || host == h.commonest && h.lead >= clearLead && h.relative < fewLinks
+	commonestIsOwn := h.lead >= clearLead && h.relative < fewLinks
+	return host == "" || host == h.canonical || host == h.commonest && commonestIsOwn
 }
 
 func isInPage(link *html.Node) bool { return strings.HasPrefix(hrefOf(link), "#") }

@@ -42,8 +42,8 @@ func (r *reader) noteLicence(n *html.Node, parent int32) {
 		if rel := markup.NodeAttr(n, "rel"); len(rel) >= len("license") {
 			c.declared = slices.Contains(strings.Fields(strings.ToLower(rel)), "license")
 		}
-		if !c.declared && (!c.link || !strings.Contains(c.value, "creativecommons.org/")) ||
-			strings.Contains(strings.ToLower(markup.NodeAttr(n, "type")), "rsl") {
+		namesLicence := c.declared || c.link && strings.Contains(c.value, "creativecommons.org/")
+		if !namesLicence || strings.Contains(strings.ToLower(markup.NodeAttr(n, "type")), "rsl") {
 			return
 		}
 	}
@@ -103,9 +103,13 @@ func (o *outline) speaksForPage(c claim) bool {
 	if image := imageWords.FindStringIndex(text); image != nil && (notice == nil || image[0] < notice[0]) {
 		return false
 	}
-	// A bare badge or name counts only outside the article.
-	return c.declared || around&footer != 0 || notice != nil ||
-		n.size < 80 && n.tag != atom.Li && around&(story|landmark|body) == 0 && !o.hasMuchAfter(int(n.end)) && !n.loose
+	if c.declared || around&footer != 0 || notice != nil {
+		return true
+	}
+	// A bare badge or name counts only outside the article, near the end of the page.
+	isBadge := n.size < 80 && n.tag != atom.Li && !n.loose
+	inArticle := around&(story|landmark|body) != 0
+	return isBadge && !inArticle && !o.hasMuchAfter(int(n.end))
 }
 
 func (o *outline) hasMuchAfter(at int) bool {
@@ -122,10 +126,12 @@ func webAddress(s string, relative bool) string {
 	if err != nil || u.User != nil || strings.ContainsAny(s, " <>\"") {
 		return ""
 	}
-	if u.Host != "" && (u.Scheme == "http" || u.Scheme == "https") || relative && u.Scheme == "" && strings.Contains(s, "/") {
+	isAbsolute := u.Host != "" && (u.Scheme == "http" || u.Scheme == "https")
+	isRelative := relative && u.Scheme == ""
+	if isAbsolute || isRelative && strings.Contains(s, "/") {
 		return strings.ToValidUTF8(u.String(), "")
 	}
-	if relative && u.Scheme == "" && u.Path != "" {
+	if isRelative && u.Path != "" {
 		return "./" + strings.ToValidUTF8(u.String(), "")
 	}
 	return ""

@@ -72,7 +72,7 @@ func (w *lines) words(s string) {
 		seen := uint8(0)
 		for ; i < len(s); i++ {
 			kind := byteKind[s[i]]
-			if kind == spaceByte && (s[i] != ' ' || i+1 == len(s) || byteKind[s[i+1]] == spaceByte) && spaceAt(s, i) > 0 {
+			if kind == spaceByte && !isSingleSpace(s, i) && spaceAt(s, i) > 0 {
 				break
 			}
 			seen |= kind
@@ -81,6 +81,11 @@ func (w *lines) words(s string) {
 		w.out = append(w.out, s[start:i]...)
 		w.risky = w.risky || seen&riskyByte != 0
 	}
+}
+
+// isSingleSpace reports whether s[i] is an ordinary space before a word, which can be copied as it is.
+func isSingleSpace(s string, i int) bool {
+	return s[i] == ' ' && i+1 < len(s) && byteKind[s[i+1]] != spaceByte
 }
 
 // keptLines writes text whose line breaks the page shows.

@@ -38,8 +38,9 @@ func (f *flow) markIntroduced() {
 		p := f.passages[i]
 		links := cmp.Or(p.list, p.from)
 		n := &f.nodes[links]
-		opensLinks := before.to <= links && p.isLinks() && !p.isHeading() && (n.isLinks() || !p.isItem())
-		if opensLinks && f.introduces(before, n) {
+		startsGroup := before.to <= links
+		isLinkGroup := p.isLinks() && !p.isHeading() && (n.isLinks() || !p.isItem())
+		if startsGroup && isLinkGroup && f.introduces(before, n) {
 			f.markAll(links, introduced)
 		}
 	}
@@ -49,10 +50,11 @@ func (f *flow) markIntroduced() {
 // it is a heading such as "References", or it is a sentence and they are a list beside it.
 func (f *flow) introduces(p passage, links *node) bool {
 	how := f.opening(p)
+	isLabel := how.label == pointer || how.label != noLabel && p.text < labelLength
 	switch {
 	case how.label == reference && how.isBare():
 		return true
-	case p.text < leastSentence/2 || p.isLinks() || how.label == pointer || how.label != noLabel && p.text < labelLength:
+	case p.text < leastSentence/2 || p.isLinks() || isLabel:
 		return false
 	case f.endsWith(p, ":："):
 		return true

@@ -107,15 +107,17 @@ func (c *census) roomAfter(at int) int32 {
 func (c *census) isCard(at int) bool {
 	n := &c.nodes[at]
 	fewWords := n.text < teaserLength && 2*n.prose < float32(n.text)
-	return n.peer && n.holds&image != 0 && n.link >= leastSentence && fewWords && n.holds&(code|table) == 0 && !c.leavesSite(at, int(n.end))
+	isLinkedPicture := n.holds&image != 0 && n.link >= leastSentence && n.holds&(code|table) == 0
+	return n.peer && isLinkedPicture && fewWords && !c.leavesSite(at, int(n.end))
 }
 
 // isEntry reports whether an element is a line of links, or a short item or row that a link to one of the site's pages opens.
 func (c *census) isEntry(at int) bool {
 	n := &c.nodes[at]
 	isLine := n.isLeaf() || n.isInnermostRow() || n.tag == atom.Li && n.holds&list == 0
+	hasLink := n.holds&link != 0 || n.linked
 	switch {
-	case !n.block || !isLine || n.holds&link == 0 && !n.linked || n.has(code):
+	case !n.block || !isLine || !hasLink || n.has(code):
 		return false
 	case 2*n.link > n.text:
 		return true

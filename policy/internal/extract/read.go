@@ -86,8 +86,12 @@ func (r *reader) element(n *html.Node, parent int32, in context) {
 	p.holds |= e.holds | e.hints
 }
 
+// readsHidden reports whether an element is read although it is invisible.
 func (r *reader) readsHidden(n *html.Node) bool {
-	return r.unfold && r.awaitsScript(n) || !r.intact && n.DataAtom == atom.Span && hidesPicturedMathML(n)
+	if r.unfold && r.awaitsScript(n) {
+		return true
+	}
+	return !r.intact && n.DataAtom == atom.Span && hidesPicturedMathML(n)
 }
 
 // finish adds the hints that depend on what an element holds.
@@ -212,6 +216,7 @@ func (in context) enter(n *html.Node, h hint) context {
 // weigh counts the bytes of s that are not spaces.
 func weigh(s string) (size int32) {
 	for i := range len(s) {
+		// The difference is negative for a byte above the space, so its sign bit counts that byte without a branch.
 		size += int32(uint32(' '-int32(s[i])) >> 31)
 	}
 	return size

@@ -63,7 +63,8 @@ func isLetter(n *node, c rune) bool { return n.size == int32(utf8.RuneLen(c)) &&
 
 // areRunsOfText reports the pieces of a sentence, which word processors cut anywhere.
 func areRunsOfText(parent, a, b *node) bool {
-	return parent.loose || parent.tag == atom.P || parent.tag == atom.Li && a.tag == atom.Span && b.tag == atom.Span
+	spansInItem := parent.tag == atom.Li && a.tag == atom.Span && b.tag == atom.Span
+	return parent.loose || parent.tag == atom.P || spansInItem
 }
 
 func isOpening(c rune) bool { return strings.ContainsRune("([{“‘«„/-$£@#", c) }
@@ -72,8 +73,11 @@ func isClosing(c rune) bool { return strings.ContainsRune(".,;:!?)]}”’»/-%"
 
 // isAnotherLink reports two links to different places, unless they are the parts of a name such as Vec::new.
 func isAnotherLink(a, b *node) bool {
-	return a.tag == atom.A && b.tag == atom.A && markup.NodeAttr(a.Node, "href") != markup.NodeAttr(b.Node, "href") &&
-		!strings.HasSuffix(ownText(a.Node), ".") && !strings.HasSuffix(ownText(a.Node), "::")
+	if a.tag != atom.A || b.tag != atom.A {
+		return false
+	}
+	nameGoesOn := strings.HasSuffix(ownText(a.Node), ".") || strings.HasSuffix(ownText(a.Node), "::")
+	return !nameGoesOn && markup.NodeAttr(a.Node, "href") != markup.NodeAttr(b.Node, "href")
 }
 
 func startsNewWord(last, first rune) bool {

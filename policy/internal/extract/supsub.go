@@ -38,7 +38,8 @@ type script struct {
 }
 
 func (n *node) isScript() bool {
-	return !n.block && (n.is(raised) || n.is(noteMark) && n.holds&raised == 0) && 0 < n.size && n.size <= maxScript
+	offBaseline := n.is(raised) || n.is(noteMark) && n.holds&raised == 0
+	return offBaseline && !n.block && 0 < n.size && n.size <= maxScript
 }
 
 // notationOf chooses how a script is written after a line's text so far.
@@ -86,7 +87,8 @@ func (s script) standsAsNote() bool {
 	last, _ := utf8.DecodeLastRuneInString(s.base)
 	isotope := unicode.IsUpper(s.next) && len(s.text) > 1
 	endsClause := strings.ContainsRune(`.,;:!?"”’»。`, last) && (last != '!' || len(s.base) > leastWord)
-	return (endsClause || s.lineStart && !isotope) && s.next != '/' && noteNumbers.MatchString(s.text)
+	startsLine := s.lineStart && !isotope
+	return (endsClause || startsLine) && s.next != '/' && noteNumbers.MatchString(s.text)
 }
 
 // isNumerator reports the top of a fraction that is set as a sup, a slash and a sub.

@@ -51,8 +51,11 @@ func (s *sifter) markTeasersIn(parent int) {
 // looksLikeTeaser reports whether an element has a title that leads to another of the site's pages, and at most an excerpt besides.
 func (s *sifter) looksLikeTeaser(at int) bool {
 	n := &s.nodes[at]
-	isLine := n.is(heading|list|paragraph) || n.tag == atom.Td || n.tag == atom.Tr || n.isLeaf() && n.holds&image == 0
-	if n.dropped || n.links == 0 || n.text > 2*teaserLength || isLine || n.has(code|headline|table) {
+	isTablePart := n.tag == atom.Td || n.tag == atom.Tr
+	isOnlyText := n.isLeaf() && n.holds&image == 0
+	isLine := n.is(heading|list|paragraph) || isTablePart || isOnlyText
+	holdsTooMuch := n.text > 2*teaserLength || n.has(code|headline|table)
+	if n.dropped || n.links == 0 || isLine || holdsTooMuch {
 		return false
 	}
 	if n.linked {

@@ -77,7 +77,8 @@ func (f *flow) dropPreamble() {
 			return
 		}
 		size += p.text
-		if size > preambleLength || p.has(code|table) || p.link == 0 && (p.isItem() || f.endsWith(p, sentenceEnds)) {
+		isText := p.link == 0 && (p.isItem() || f.endsWith(p, sentenceEnds))
+		if size > preambleLength || p.has(code|table) || isText {
 			return
 		}
 	}
@@ -132,10 +133,11 @@ func (f *flow) headsNothing(p passage, emptySection bool, next int) bool {
 }
 
 func (f *flow) rank(p passage) int {
+	mayBeLabel := p.text < labelLength && p.link == 0 && !p.isItem()
 	switch n := &f.nodes[p.from]; {
 	case n.is(heading) && n.text < sentenceLength:
 		return n.level()
-	case p.text < labelLength && p.link == 0 && !p.isItem() && (f.endsWith(p, ":") || f.opening(p).isCall()):
+	case mayBeLabel && (f.endsWith(p, ":") || f.opening(p).isCall()):
 		return labelRank
 	}
 	return textRank

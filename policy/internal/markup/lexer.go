@@ -156,7 +156,10 @@ func opensMarkup(src []byte, at int) bool {
 		return false
 	}
 	c := src[at+1]
-	return isLetter(c) || c == '!' || c == '?' || c == '/' && at+2 < len(src)
+	if c == '/' {
+		return at+2 < len(src)
+	}
+	return isLetter(c) || c == '!' || c == '?'
 }
 
 func textEnd(src []byte, at int) int {

@@ -7,8 +7,11 @@ import (
 
 // IsMetadata reports whether an element speaks for the document that it is in.
 func IsMetadata(n *html.Node) bool {
-	a := n.DataAtom
-	return n.Namespace == "" && (a == atom.Title || a == atom.Base || a == atom.Meta || a == atom.Link)
+	switch n.DataAtom {
+	case atom.Title, atom.Base, atom.Meta, atom.Link:
+		return n.Namespace == ""
+	}
+	return false
 }
 
 // Rename turns an element into another, with the same attributes and content.

@@ -60,8 +60,9 @@ func (b *budget) spend(t *markup.Token) bool {
 	default:
 		b.written = true
 	}
-	return b.nodes <= maxNodes && b.endTags <= maxEndTags && b.attrs <= maxAttrs && !t.Incomplete &&
-		b.copies <= maxCopies && len(b.active) <= maxFormatting && b.merges <= maxMerges
+	sourceFits := b.nodes <= maxNodes && b.endTags <= maxEndTags && b.attrs <= maxAttrs
+	repairsFit := b.copies <= maxCopies && len(b.active) <= maxFormatting && b.merges <= maxMerges
+	return sourceFits && repairsFit && !t.Incomplete
 }
 
 func (b *budget) startTag(t *markup.Token) {

@@ -121,8 +121,12 @@ func (o *outline) endTableParts(rank, at int) {
 	table := o.open["table"]
 	for _, a := range tableParts {
 		e := o.open[a.String()]
+		if e == nil {
+			continue
+		}
 		ended := tableRank(a) <= rank || a == atom.Caption || a == atom.Colgroup
-		if e != nil && ended && e.sibling == 0 && (table == nil || e.start > table.start) {
+		inSameTable := table == nil || e.start > table.start
+		if ended && inSameTable && e.sibling == 0 {
 			e.sibling = at
 		}
 	}
@@ -142,7 +146,11 @@ func tableRank(a atom.Atom) int {
 
 // startOptional and endOptional follow HTML §13.1.2.4.
 func startOptional(a atom.Atom) bool {
-	return a == atom.Html || a == atom.Head || a == atom.Body || a == atom.Tbody || a == atom.Colgroup
+	switch a {
+	case atom.Html, atom.Head, atom.Body, atom.Tbody, atom.Colgroup:
+		return true
+	}
+	return false
 }
 
 func endOptional(a atom.Atom) bool {

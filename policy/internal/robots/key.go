@@ -93,5 +93,9 @@ func (k Key) isRule() bool { return k == Allow || k == Disallow }
 // endsAgents reports whether the key ends a run of User-agent lines. RFC 9309 §2.2.4 names only its own
 // rules. The others are rules by their drafts, and would else pass one crawler's permission on to another.
 func (k Key) endsAgents() bool {
-	return k.isRule() || k == ContentUsage || k == ContentSignal || k == DisallowAITraining || k == AllowAITraining
+	switch k {
+	case ContentUsage, ContentSignal, DisallowAITraining, AllowAITraining:
+		return true
+	}
+	return k.isRule()
 }

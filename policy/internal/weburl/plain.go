@@ -69,7 +69,8 @@ func plainAbsolute(raw string) (string, bool) {
 	}
 	authority, target, hasPath := strings.Cut(rest, "/")
 	host, port, hasPort := strings.Cut(authority, ":")
-	if !plainHost(host) || hasPort && (port == defaultPort || !plainPort(port)) || !plainTarget(target) {
+	portNeedsRewriting := hasPort && (port == defaultPort || !plainPort(port))
+	if !plainHost(host) || portNeedsRewriting || !plainTarget(target) {
 		return "", false
 	}
 	if !hasPath {
