@@ -16,11 +16,12 @@ var trainingCrawlers = []string{
 	"ICC-Crawler", "FriendlyCrawler", "ChatGLM-Spider", "MistralAI-Training",
 }
 
-// bingbot crawls for search and for training alike, so only what Microsoft reads as a no to training binds us.
+// bingbot crawls both for search and for training. Of the rules for it, heedbot obeys
+// only those that Microsoft reads as a refusal of training.
 const bingbot = "bingbot"
 
-// trains reports whether the agent is a training crawler.
-func (p *Policy) trains(agent string) bool {
+// isTrainingCrawler reports whether the agent is a training crawler.
+func (p *Policy) isTrainingCrawler(agent string) bool {
 	return slices.ContainsFunc(p.aiCrawlers, func(crawler string) bool { return strings.EqualFold(crawler, agent) })
 }
 
@@ -41,7 +42,7 @@ func (s *Site) aiCrawlers(url string) (reasons []Reason) {
 	return reasons
 }
 
-// invited reports whether robots.txt asks us in by name, whatever is said to other crawlers.
+// invited reports whether robots.txt permits url to our agent by name. That outweighs what it says to other crawlers.
 func (s *Site) invited(url string) bool {
 	return s.robots != nil && (s.robots.aiGroups.invite(target(url)) || s.robots.preferences.invite(target(url)))
 }
@@ -54,7 +55,7 @@ func (s *Site) aiCrawlersInResponse(e *evidence) (reasons []Reason) {
 		}
 	}
 	for _, m := range e.metas {
-		if slices.ContainsFunc(s.policy.addressed(m), s.policy.barsTraining) {
+		if slices.ContainsFunc(s.policy.metaValues(m), s.policy.barsTraining) {
 			reasons = append(reasons, Reason{SignalAICrawlers, "meta", m.cite()})
 		}
 	}
@@ -64,7 +65,8 @@ func (s *Site) aiCrawlersInResponse(e *evidence) (reasons []Reason) {
 	return reasons
 }
 
-// barsTraining reports whether a value keeps another crawler from training on the page. The cascade rules on our own.
+// barsTraining reports whether a value keeps another crawler from training on the page.
+// Values for our own agent, or for everyone, are left to the cascade.
 func (p *Policy) barsTraining(v directive.Value) bool {
 	keepsNoCopy := v.Name == "noarchive" || v.Name == "nocache"
 	switch v.Agent {
@@ -75,19 +77,19 @@ func (p *Policy) barsTraining(v directive.Value) bool {
 			return true
 		}
 	}
-	return p.trains(v.Agent) && (keepsNoCopy || v.Name == "noindex" || v.Name == "none")
+	return p.isTrainingCrawler(v.Agent) && (keepsNoCopy || v.Name == "noindex" || v.Name == "none")
 }
 
-// addressed returns a meta tag's directives, each with the agent that it is for.
-func (p *Policy) addressed(m meta) []directive.Value {
+// metaValues returns a meta tag's directives, each with the agent that it is for.
+func (p *Policy) metaValues(m meta) []directive.Value {
 	agent := m.name
 	// A name may list several crawlers, with spaces between them.
 	for name := range strings.FieldsSeq(m.name) {
-		if p.trains(name) || name == bingbot && !p.trains(agent) {
+		if p.isTrainingCrawler(name) || name == bingbot && !p.isTrainingCrawler(agent) {
 			agent = name
 		}
 	}
-	if !p.isRobotsMeta(m) && !p.trains(agent) && agent != bingbot {
+	if !p.isRobotsMeta(m) && !p.isTrainingCrawler(agent) && agent != bingbot {
 		return nil
 	}
 	values := parseValues(m.content)
@@ -99,13 +101,13 @@ func (p *Policy) addressed(m meta) []directive.Value {
 	return values
 }
 
-// invitedByResponse reports whether a header or a well-formed meta tag asks us in by name.
+// invitedByResponse reports whether a header or a well-formed meta tag permits the page to our agent by name.
 func (p *Policy) invitedByResponse(e *evidence) bool {
 	invites := func(v directive.Value) bool {
 		permits := v.Name == "index" || v.Name == "all" || v.Name == "archive"
 		return permits && v.Agent == p.agent && v.Arg == ""
 	}
 	inHeader := func(line string) bool { return slices.ContainsFunc(parseValues(line), invites) }
-	inMeta := func(m meta) bool { return !m.sloppy && slices.ContainsFunc(p.addressed(m), invites) }
+	inMeta := func(m meta) bool { return !m.sloppy && slices.ContainsFunc(p.metaValues(m), invites) }
 	return slices.ContainsFunc(e.headerValues("X-Robots-Tag"), inHeader) || slices.ContainsFunc(e.metas, inMeta)
 }

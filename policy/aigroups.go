@@ -43,7 +43,7 @@ func readAIGroups(file *robots.File, p *Policy, compile func([]robots.Line) *rob
 }
 
 func (a *aiGroups) add(crawler string, lines []robots.Line, compile func([]robots.Line) *robots.Rules) {
-	// Most sites name them all in one group.
+	// Most sites name all the training crawlers in one group, which is compiled only once.
 	sameLine := func(a, b robots.Line) bool { return a.Number == b.Number }
 	if len(lines) == 0 || slices.ContainsFunc(a.groups, func(g aiGroup) bool { return slices.EqualFunc(g.lines, lines, sameLine) }) {
 		return

@@ -13,7 +13,7 @@ import (
 type aiTxt struct {
 	rules       *robots.Rules
 	preferences preferences
-	// denials are the file's other form, of keys and values. They count whichever agent they are written under.
+	// denials come from the Training and Training-Deny lines. They count whichever agent they are written under.
 	denials  *robots.Rules
 	aiGroups aiGroups
 }
@@ -44,7 +44,8 @@ func (a *aiTxt) size() int {
 	return a.rules.Size() + a.denials.Size() + perRule*len(a.preferences) + a.aiGroups.size()
 }
 
-// asFile returns a URL's path, and its path and query, as those of a file of its media type: ai.txt speaks in globs such as *.html.
+// asFile returns a URL's path with the file extension of its media type, both without and with
+// its query. The rules of ai.txt are patterns such as *.html, which a bare path would not match.
 func asFile(url, media string) []string {
 	path, query, hasQuery := strings.Cut(target(url), "?")
 	extension := ".html"
@@ -70,7 +71,7 @@ func forbidsFile(forbids pathTest, url, media string) (robots.Line, bool) {
 			return line, true
 		}
 	}
-	// A rule for the very URL, which the added extension would slip past.
+	// A rule that ends in "$" or names a query may match only the URL as written, without the added extension.
 	line, ok := forbids(target(url))
 	return line, ok && (strings.HasSuffix(line.Value, "$") || strings.Contains(line.Value, "?"))
 }

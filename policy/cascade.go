@@ -68,18 +68,21 @@ type ruling struct {
 	Ruling
 	// weight orders rules within a level: in robots.txt, it is the length of the path.
 	weight int
-	until  time.Time // of expiry
+	until  time.Time // the date of an unavailable_after
 }
 
-// A cascade holds the ruling on each aspect, or nil where there is none. One
-// level is built with add, and laid over the levels above it with under.
+// A cascade holds the ruling on each aspect, or nil where there is none.
+//
+// Directives come in five levels, and each overrides those before it: (1) robots.txt, (2) the
+// sitemap, (3) the page's headers and meta tags, (4) elements, and (5) a link's rel and rev.
+// The method add builds one level, and overriddenBy combines it with the next.
 type cascade [aspects]*ruling
 
 // A source is one place where directives are written.
 type source struct {
 	where, rule string
 	weight      int
-	// sloppy sources can restrict, but not permit.
+	// sloppy says that the source is malformed or misplaced, so that it can restrict but not permit.
 	sloppy bool
 }
 
@@ -102,7 +105,7 @@ func (c *cascade) add(p *Policy, from source, values ...directive.Value) (ok boo
 			}
 			mayPermit := !from.sloppy && v.Arg == ""
 			if p.heeds(r.Signal) && (r.Restricts || mayPermit) {
-				c.contest(a, r)
+				c.addRuling(a, r)
 			}
 		}
 	}
@@ -127,21 +130,21 @@ func (r *ruling) beats(other *ruling) bool {
 	return r.Restricts && !other.Restricts || r.until.Before(other.until)
 }
 
-// contest adds a ruling to one level. If the aspect already has one, the winner of the two stays.
-func (c *cascade) contest(a aspect, r *ruling) {
+// addRuling adds a ruling to one level. If the aspect already has one, the winner of the two stays.
+func (c *cascade) addRuling(a aspect, r *ruling) {
 	old := c[a]
 	switch {
 	case old == nil:
 		c[a] = r
 	case r.beats(old):
-		c[a] = r.over(old)
+		c[a] = r.overriding(old)
 	default:
-		c[a] = old.over(r)
+		c[a] = old.overriding(r)
 	}
 }
 
-// over returns r with old among the rules that it overrode, if they differ.
-func (r *ruling) over(old *ruling) *ruling {
+// overriding returns r with old among the rules that it overrode, if they differ.
+func (r *ruling) overriding(old *ruling) *ruling {
 	const remembered = 8
 	if old == nil || old.Restricts == r.Restricts && old.until.Equal(r.until) || len(r.Overrode) >= remembered {
 		return r
@@ -152,11 +155,11 @@ func (r *ruling) over(old *ruling) *ruling {
 	return &both
 }
 
-// under returns c overridden, value by value, by a lower level.
-func (c cascade) under(lower cascade) cascade {
+// overriddenBy returns c with each ruling replaced by that of the next level, where that has one.
+func (c cascade) overriddenBy(lower cascade) cascade {
 	for a, r := range lower {
 		if r != nil {
-			c[a] = r.over(c[a])
+			c[a] = r.overriding(c[a])
 		}
 	}
 	return c
@@ -166,7 +169,7 @@ func (c cascade) under(lower cascade) cascade {
 func (c cascade) cleared(from source) (lifted cascade) {
 	for a, r := range c {
 		if r != nil && r.Restricts {
-			lifted[a] = (&ruling{Ruling: Ruling{Reason: Reason{r.Signal, from.where, from.rule}}}).over(r)
+			lifted[a] = (&ruling{Ruling: Ruling{Reason: Reason{r.Signal, from.where, from.rule}}}).overriding(r)
 		}
 	}
 	return lifted

@@ -9,9 +9,9 @@ import (
 type cuts struct {
 	reasons  []Reason // one for each part
 	optedOut bool     // some part was an ML opt-out's
-	tookText bool
-	widened  bool
-	unread   bool // some frame was past a limit
+	tookText bool     // some part held text
+	widened  bool     // a surplus end tag made some part longer
+	unread   bool     // some frame was past a limit
 }
 
 func (e *evidence) cuts() (c cuts) {
@@ -34,7 +34,7 @@ func (e *evidence) cuts() (c cuts) {
 	return c
 }
 
-// add takes in the cuts of a frame, whose removed text the page already has.
+// add merges in the cuts of a frame. It leaves tookText, since frame.join has given the frame's removed text to the page.
 func (c *cuts) add(frame cuts) {
 	c.reasons = append(c.reasons, frame.reasons...)
 	c.optedOut = c.optedOut || frame.optedOut

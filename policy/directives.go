@@ -82,16 +82,16 @@ func (s *Site) presets(url string) cascade {
 	for _, l := range s.listings {
 		listed.add(s.policy, l.source(), parseValues(l.Action)...)
 	}
-	return site.under(listed)
+	return site.overriddenBy(listed)
 }
 
 // pageCascade returns levels 1 to 3.
 func (s *Site) pageCascade(url string, e *evidence) (c cascade, warnings []string) {
-	return s.underPage(s.presets(url), e)
+	return s.withPageLevel(s.presets(url), e)
 }
 
-// underPage lays level 3 over the levels above it. Headers and meta tags are one level.
-func (s *Site) underPage(c cascade, e *evidence) (_ cascade, warnings []string) {
+// withPageLevel lays level 3 over the levels above it. Headers and meta tags are one level.
+func (s *Site) withPageLevel(c cascade, e *evidence) (_ cascade, warnings []string) {
 	var page cascade
 	add := func(from source, values []directive.Value) {
 		if !page.add(s.policy, from, values...) && len(warnings) == 0 {
@@ -99,22 +99,22 @@ func (s *Site) underPage(c cascade, e *evidence) (_ cascade, warnings []string) 
 		}
 	}
 	for _, line := range e.headerValues("X-Robots-Tag") {
-		add(source{where: "header", rule: "X-Robots-Tag: " + line}, s.ours(line))
+		add(source{where: "header", rule: "X-Robots-Tag: " + line}, s.valuesForAgent(line))
 	}
 	for _, m := range e.metas {
 		if !s.policy.isRobotsMeta(m) {
 			continue
 		}
 		from := source{where: "meta", rule: m.cite(), sloppy: m.sloppy}
-		add(from, s.ours(m.content))
+		add(from, s.valuesForAgent(m.content))
 		if m.content == "" && !m.sloppy {
 			c = c.cleared(from)
 		}
 	}
-	return c.under(page), warnings
+	return c.overriddenBy(page), warnings
 }
 
-// ours returns the values in a line that are addressed to us, or to everyone.
-func (s *Site) ours(line string) []directive.Value {
+// valuesForAgent returns the values in a line that are addressed to us, or to everyone.
+func (s *Site) valuesForAgent(line string) []directive.Value {
 	return slices.DeleteFunc(parseValues(line), func(v directive.Value) bool { return v.Agent != "" && v.Agent != s.policy.agent })
 }

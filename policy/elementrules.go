@@ -15,10 +15,10 @@ import (
 	"github.com/heedbot/heedbot/policy/internal/selector"
 )
 
-// Past these limits a site's pages are left out, since some rule would go unheard.
+// Past these limits a site's pages are left out, since some rule would not be applied.
 const (
 	maxSelectors  = 500
-	selectorSteps = 10_000_000 // a page
+	selectorSteps = 10_000_000 // for one page with its frames
 )
 
 var errCostlyRules = errors.New("the site's Element-robots rules are too many or too costly")
@@ -109,15 +109,16 @@ func (p *Policy) classLevel(element, classes string) (level cascade) {
 	return level
 }
 
-// wrapMark makes a mark of the rules that need only a tag to decide, so that they also
-// cover what their author wrapped and the parser moved out. Its cuts cannot be restored.
+// wrapMark turns the rules that can be decided from a start tag alone into a mark. A mark is cut
+// from the source, so it also covers text that the author wrote inside an element and the parser
+// moved out of it. No nested rule can restore what a mark cuts.
 func (w *elements) wrapMark() mark {
 	alone := elements{policy: w.policy, budget: selectorSteps}
 	for _, rule := range w.rules {
 		if rule.selector.Local() {
 			alone.rules = append(alone.rules, rule)
 		} else if slices.ContainsFunc(rule.level[:], func(r *ruling) bool { return r != nil && !r.Restricts }) {
-			alone.rules = nil // it might override them
+			alone.rules = nil // this permission might override the other rules
 			break
 		}
 	}

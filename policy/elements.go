@@ -14,104 +14,105 @@ import (
 	"github.com/heedbot/heedbot/policy/internal/selector"
 )
 
-// elements is levels 4 and 5 of the cascade, laid over one page's tree. They
-// refine the page and never lift its own restriction, so they start from nothing.
+// elements applies levels 4 and 5 of the cascade to one document's tree, and holds the results.
+// These levels can never lift a restriction on the whole page, so they start from an empty cascade.
 type elements struct {
 	policy *Policy
 	marks  []mark
 	rules  []elementRule
 	budget selector.Budget
 
-	// least applies to the whole of a frame's document, and is nil in a page.
-	least *standing
+	// floor holds the restrictions on the whole of a frame's document, which no rule inside can lift. It is nil in a page.
+	floor *ruleState
 	// earlier is the tree as it was before the last step of flattening its shadow roots.
 	earlier view
 
-	links   []string     // that may be followed, as written
-	erase   []*html.Node // whose text or attributes are withheld
-	iframes []iframe     // that have a srcdoc
+	links   []string     // the links that may be followed, as written
+	erase   []*html.Node // the nodes whose text or attributes are withheld
+	iframes []iframe     // the iframes that have a srcdoc
 	reasons []Reason     // one for each part that is withheld
-	// restores says that something brings text back inside such a part.
+	// restores says that a rule permits some text again inside a withheld part.
 	restores bool
 
-	// view keeps every node's standing, for an inspection or for the next step of flattening.
+	// view keeps every node's ruleState, for an inspection or for the next step of flattening.
 	view view
 }
 
-// lay applies the rules to a parsed document.
-func (w *elements) lay(page *redact.Page) error {
+// apply applies the rules to a parsed document.
+func (w *elements) apply(page *redact.Page) error {
 	if page.Shadowed {
 		if err := w.flatten(page.Root); err != nil {
 			return err
 		}
 	}
-	w.walk(page.Root, &standing{})
+	w.walk(page.Root, &ruleState{})
 	if w.budget.Spent() {
 		return errCostlyRules
 	}
 	return nil
 }
 
-func (w *elements) walk(n *html.Node, outer *standing) {
+func (w *elements) walk(n *html.Node, outer *ruleState) {
 	for c := n.FirstChild; c != nil; c = c.NextSibling {
-		floor := cmp.Or(w.earlier.nodes[c], w.least)
-		var st *standing
+		floor := cmp.Or(w.earlier.nodes[c], w.floor)
+		var state *ruleState
 		if c.Type == html.ElementNode {
-			st = w.enter(c, outer, floor)
-			w.walk(c, st)
+			state = w.enter(c, outer, floor)
+			w.walk(c, state)
 		} else {
-			st = outer.atLeast(floor)
+			state = outer.atLeast(floor)
 		}
 		// Package redact removes what is inside a mark, and does not know of one in another view or document.
 		cutElsewhere := floor != nil && floor.cut != nil
-		if st.withheld || cutElsewhere {
+		if state.withheld || cutElsewhere {
 			w.erase = append(w.erase, c)
 		}
 		if w.view.keeps() {
-			w.view.nodes[c] = st
+			w.view.nodes[c] = state
 		}
 	}
 }
 
 // enter returns what applies inside an element, and notes the reason if a part to withhold begins there.
-func (w *elements) enter(n *html.Node, outer, floor *standing) *standing {
+func (w *elements) enter(n *html.Node, outer, floor *ruleState) *ruleState {
 	level, preset := w.levels(n)
 	cut, whole := redact.MarkOn(n, len(w.marks))
-	// The content of these is written elsewhere, so it is enough that their tag is in a cut.
+	// The content of a slot or an iframe is written elsewhere, so it is cut whenever the tag is inside a cut.
 	whole = whole || cut >= 0 && (n.DataAtom == atom.Slot || n.DataAtom == atom.Iframe)
-	st := outer
+	state := outer
 	if level != (cascade{}) || whole {
-		st = &standing{cascade: outer.under(level), cut: outer.cut}
+		state = &ruleState{cascade: outer.overriddenBy(level), cut: outer.cut}
 		if whole {
-			st.cutBy(&w.marks[cut])
+			state.cutBy(&w.marks[cut])
 		}
-		by := st.withholds()
-		st.withheld = by != nil
+		by := state.withholds()
+		state.withheld = by != nil
 		counted := outer.withheld || floor != nil && floor.withheld
-		if st.withheld && !counted {
+		if state.withheld && !counted {
 			w.reasons = append(w.reasons, by.Reason)
 		}
-		w.restores = w.restores || outer.withheld && !st.withheld
+		w.restores = w.restores || outer.withheld && !state.withheld
 	}
-	st = st.atLeast(floor)
-	w.noteLinks(n, st, preset, cut)
+	state = state.atLeast(floor)
+	w.noteLinks(n, state, preset, cut)
 	if n.DataAtom == atom.Iframe && n.Namespace == "" && markup.NodeAttr(n, "srcdoc") != "" {
-		w.iframes = append(w.iframes, iframe{n, st})
+		w.iframes = append(w.iframes, iframe{n, state})
 	}
-	return st
+	return state
 }
 
-// noteLinks keeps an element's links that may be followed. Its tag is in the cut of that mark, or of none if -1.
-func (w *elements) noteLinks(n *html.Node, st *standing, preset cascade, cut int) {
+// noteLinks keeps an element's links that may be followed.
+// The argument cut is the index of the mark whose cut holds the element's tag, or -1.
+func (w *elements) noteLinks(n *html.Node, state *ruleState, preset cascade, cut int) {
 	link := markup.NodeLink(n)
 	if link == "" {
-		if (n.DataAtom == atom.Noscript || n.DataAtom == atom.Noframes) && w.follows(st) {
-			w.fallbackLinks(n, st)
+		if (n.DataAtom == atom.Noscript || n.DataAtom == atom.Noframes) && w.follows(state) {
+			w.fallbackLinks(n, state)
 		}
 		return
 	}
-	at := *st
-	at.cascade = st.under(w.linkLevel(n, preset))
+	at := *state
+	at.cascade = state.overriddenBy(w.linkLevel(n, preset))
 	if cut >= 0 && w.marks[cut].OptOut {
 		at.cut = &w.marks[cut]
 	}
@@ -124,8 +125,8 @@ func (w *elements) noteLinks(n *html.Node, st *standing, preset cascade, cut int
 	}
 }
 
-func (w *elements) follows(st *standing) bool {
-	return !st.restricts(follow) && (st.cut == nil || !st.cut.OptOut || w.policy.followExcluded)
+func (w *elements) follows(state *ruleState) bool {
+	return !state.restricts(follow) && (state.cut == nil || !state.cut.OptOut || w.policy.followExcluded)
 }
 
 func inTemplate(n *html.Node) bool {
@@ -137,7 +138,8 @@ func inTemplate(n *html.Node) bool {
 	return false
 }
 
-// levels returns what robots.txt and then its classes say of an element, and what robots.txt presets for its link.
+// levels returns the directives on an element, in which its classes override robots.txt.
+// It also returns those that robots.txt presets for the element's link.
 func (w *elements) levels(n *html.Node) (level, preset cascade) {
 	for i := range w.rules {
 		rule := &w.rules[i]
@@ -150,17 +152,17 @@ func (w *elements) levels(n *html.Node) (level, preset cascade) {
 		}
 		for a, r := range rule.level {
 			if r != nil {
-				into.contest(aspect(a), r)
+				into.addRuling(aspect(a), r)
 			}
 		}
 	}
 	if classes := markup.NodeAttr(n, "class"); strings.Contains(classes, "-") {
-		level = level.under(w.policy.classLevel(markup.ElementName(n.DataAtom), classes))
+		level = level.overriddenBy(w.policy.classLevel(markup.ElementName(n.DataAtom), classes))
 	}
 	return level, preset
 }
 
-// linkLevel returns level 5: rel and rev, over their preset.
+// linkLevel returns level 5, in which a link's rel and rev attributes override what robots.txt presets for it.
 func (w *elements) linkLevel(n *html.Node, preset cascade) cascade {
 	var own cascade
 	for _, a := range n.Attr {
@@ -180,26 +182,27 @@ func (w *elements) linkLevel(n *html.Node, preset cascade) cascade {
 			}
 		}
 	}
-	return preset.under(cascade{follow: own[follow]})
+	return preset.overriddenBy(cascade{follow: own[follow]})
 }
 
-// fallbackLinks finds the links meant for readers like us, which the parser left as text.
-func (w *elements) fallbackLinks(n *html.Node, st *standing) {
+// fallbackLinks finds the links inside a noscript or noframes element, whose content the parser left as text.
+func (w *elements) fallbackLinks(n *html.Node, state *ruleState) {
 	if n.FirstChild == nil || n.FirstChild.Type != html.TextNode || !strings.Contains(strings.ToLower(n.FirstChild.Data), "href") {
 		return
 	}
-	fallback, err := html.ParseFragmentWithOptions(strings.NewReader(n.FirstChild.Data), &html.Node{Type: html.ElementNode, DataAtom: atom.Div, Data: "div"}, html.ParseOptionEnableScripting(false))
+	container := &html.Node{Type: html.ElementNode, DataAtom: atom.Div, Data: "div"}
+	fallback, err := html.ParseFragmentWithOptions(strings.NewReader(n.FirstChild.Data), container, html.ParseOptionEnableScripting(false))
 	if err != nil {
 		return
 	}
 	root := &html.Node{Type: html.ElementNode, DataAtom: atom.Div, Data: "div", Parent: n}
 	for _, c := range fallback {
-		if c.DataAtom != atom.Meta { // a refresh here leads only to a plea for scripts
+		if c.DataAtom != atom.Meta { // a refresh here leads only to a page that asks for JavaScript
 			root.AppendChild(c)
 		}
 	}
-	inner := elements{policy: w.policy, marks: w.marks, rules: w.rules, budget: w.budget, least: w.least}
-	inner.walk(root, st)
+	inner := elements{policy: w.policy, marks: w.marks, rules: w.rules, budget: w.budget, floor: w.floor}
+	inner.walk(root, state)
 	// This text has not been mended, so a link in it may have lost a quote.
 	sound := slices.DeleteFunc(inner.links, func(link string) bool { return markup.HoldsMarkup([]byte(link)) })
 	w.links = append(w.links, sound...)

@@ -10,19 +10,19 @@ import (
 	"github.com/heedbot/heedbot/policy/internal/redact"
 )
 
-// evidence is what a response, or a frame in it, holds, gathered once for all signals to read.
+// evidence holds what was found in a response, or in one of its frames. It is gathered once, and every signal reads it.
 type evidence struct {
 	url, media string
 	base       string // what its links are relative to
 	header     http.Header
 	about      extract.Metadata
-	licences   []string // that it names
+	licences   []string // the URLs of the RSL licences that it names
 	credit     string   // the licence under which those, or an inline one, ask for attribution
 	metas      []meta
 	html       *redact.Page // nil for plain text, and for a body that could not be read
 	elements   elements
 	frames     []*frame // the srcdoc documents that it shows
-	// unreadFrames says that it has more, past a limit.
+	// unreadFrames says that the document has further frames, which were past a limit.
 	unreadFrames bool
 	plain        []byte
 }

@@ -47,13 +47,13 @@ type File struct {
 	paths  []pathRule   // of tdmrep.json and RSL
 	// problem says what was wrong with the file, without quoting it.
 	problem string
-	edition int // that parsed it; 0 for the first
+	edition int // the edition that parsed the file; 0 for the first
 }
 
 // A pathRule says whether the paths that match a pattern may be used.
 type pathRule struct {
 	Pattern string `json:"pattern"`
-	// Refusal cites the rule that refuses; it is empty if they may.
+	// Refusal cites the rule that refuses. It is empty if the paths may be used.
 	Refusal string `json:"refusal,omitempty"`
 	// Silent says that an RSL entry neither refuses training nor permits it.
 	Silent bool `json:"silent,omitempty"`
@@ -120,7 +120,7 @@ func (f *File) Ref() FileRef { return f.ref }
 func (f *File) SHA256() string { return f.sha256 }
 
 // Outdated reports that an earlier release parsed the file, and may have left out a rule
-// that this one would hear. Fetch it again before you judge a page by it.
+// that this one would obey. Fetch it again before you judge a page by it.
 func (f *File) Outdated() bool {
 	// Edition 2 added keys, and fields to RSL's rules.
 	skippedLines := f.robots != nil && len(f.robots.Warnings()) > 0

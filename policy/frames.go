@@ -17,14 +17,14 @@ import (
 
 // A frame past these limits is not read.
 const (
-	maxFrames     = 1000 // a page, nested ones included
+	maxFrames     = 1000 // in one page, nested ones included
 	maxFrameDepth = 3    // each level reads the same source again
 )
 
 // An iframe is an element with a srcdoc, and what applies to it in the document around it.
 type iframe struct {
 	node   *html.Node
-	around *standing
+	around *ruleState
 }
 
 // A frame is an iframe whose document has been parsed.
@@ -51,7 +51,7 @@ func (r *reader) readFrames(e *evidence, depth int) error {
 		}
 		f := &frame{iframe: in, evidence: &evidence{url: e.url, media: e.media}}
 		source := []byte(markup.NodeAttr(in.node, "srcdoc"))
-		if err := r.parseRuled(f.evidence, source, f); err != nil {
+		if err := r.parseWithRules(f.evidence, source, f); err != nil {
 			return err
 		}
 		if err := r.readFrames(f.evidence, depth+1); err != nil {
@@ -85,22 +85,22 @@ func (r *reader) hides(n *html.Node) bool {
 	return hidden
 }
 
-// hear applies the tags that would refuse a page to the frame alone. It returns
-// the least that applies to all its content, which nothing in the frame can lift.
-func (f *frame) hear(s *Site) *standing {
+// applyOwnRules applies the meta tags and licences in a frame's document to that frame alone.
+// It returns the restrictions on all the frame's content, which nothing inside it can lift.
+func (f *frame) applyOwnRules(s *Site) *ruleState {
 	v := Verdict{Store: true, Follow: true}
 	f.base = f.url
 	s.applyOptOuts(&v, f.evidence)
-	// A page is stored under one licence, and waits for no other.
+	// A document is stored under one licence, and a frame's licence is never fetched, so such a frame is left out.
 	if ownTerms := len(f.licences) > 0 || f.credit != ""; ownTerms && s.policy.heeds(SignalRSL) {
 		v.refuse(Reason{SignalRSL, "link", "the frame has a licence of its own"})
 		v.Follow = v.Follow && s.policy.followExcluded
 	}
 	f.optedOut = !v.Store
 	// A page has one date of expiry, so a frame's own counts as past.
-	directives, _ := s.underPage(cascade{}, f.evidence)
+	directives, _ := s.withPageLevel(cascade{}, f.evidence)
 	directives.apply(&v, endOfTime)
-	var own standing
+	var own ruleState
 	if !v.Follow {
 		own.cascade[follow] = frameRuling(v.Reasons[len(v.Reasons)-1])
 	}
@@ -138,7 +138,7 @@ func (f *frame) join(outer *evidence) {
 
 	markup.Rename(f.node, atom.Div)
 	f.node.Attr = slices.DeleteFunc(f.node.Attr, func(a html.Attribute) bool { return a.Key == "srcdoc" })
-	markup.MoveChildren(f.node, markup.NewTemplate(), nil) // it is for browsers without frames
+	markup.MoveChildren(f.node, markup.NewTemplate(), nil) // an iframe's own content is for browsers without frames
 	var body *html.Node
 	for n := range f.html.Root.Descendants() {
 		if markup.IsMetadata(n) {

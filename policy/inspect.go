@@ -87,11 +87,11 @@ func (v *viewer) endBlock() {
 }
 
 func (v *viewer) walk(n, link *html.Node) {
-	st := v.elements.view.nodes[n]
+	state := v.elements.view.nodes[n]
 	switch n.Type {
 	case html.TextNode:
 		for text, cut := range v.html.Reveal(n.Data) {
-			v.add(text, cut, st, link)
+			v.add(text, cut, state, link)
 		}
 		return
 	case html.ElementNode:
@@ -110,7 +110,7 @@ func (v *viewer) walk(n, link *html.Node) {
 		defer v.endBlock()
 	}
 	if link == n && n.FirstChild == nil || n.DataAtom == atom.Img && link != nil {
-		v.add("[link]", -1, st, link)
+		v.add("[link]", -1, state, link)
 	}
 	for c := range n.ChildNodes() {
 		v.walk(c, link)
@@ -125,10 +125,10 @@ func (v *viewer) walkFrame(n *html.Node) {
 	}
 }
 
-func (v *viewer) add(text string, cut int, st *standing, link *html.Node) {
+func (v *viewer) add(text string, cut int, state *ruleState, link *html.Node) {
 	p := Passage{Text: text}
-	by := st.cut
-	shown := st.cascade
+	by := state.cut
+	shown := state.cascade
 	if cut >= 0 && (by == nil || !by.OptOut) {
 		by = &v.elements.marks[cut]
 	}
@@ -139,8 +139,8 @@ func (v *viewer) add(text string, cut int, st *standing, link *html.Node) {
 		p.Unfollowed = !v.elements.follows(at)
 		shown[follow] = at.cascade[follow]
 	}
-	p.Removed = by != nil || st.withheld
-	if by != nil && (by.rule != "" || !st.withheld) {
+	p.Removed = by != nil || state.withheld
+	if by != nil && (by.rule != "" || !state.withheld) {
 		// No directive lifts a mark, so one that tries is shown as overridden.
 		top := Ruling{Reason: by.reason(redact.Hit{Element: "…"}), Restricts: true}
 		if by.rule == "" {

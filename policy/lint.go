@@ -70,7 +70,7 @@ func (p *Policy) lintTag(l *markup.Lexer) (messages []string) {
 		if (a.Form == markup.Runaway || a.Form == markup.Carrier) && a.Is("href") {
 			messages = append(messages, "a link holds markup and is not followed; look for a missing quote")
 		}
-		if written := idleMark(a); written != "" {
+		if written := ineffectiveMark(a); written != "" {
 			element := markup.ElementName(l.Atom)
 			messages = append(messages, "<"+element+" "+written+"> has no effect; write <"+element+" mlnoindex>")
 		}
@@ -78,8 +78,8 @@ func (p *Policy) lintTag(l *markup.Lexer) (messages []string) {
 	return messages
 }
 
-// idleMark returns an attribute that looks like a mark and is none, as written, or "".
-func idleMark(a markup.Attr) string {
+// ineffectiveMark returns an attribute that looks like a mark and is none, as written, or "".
+func ineffectiveMark(a markup.Attr) string {
 	if looksLikeMark(a.Key) {
 		return string(a.Key)
 	}

@@ -76,7 +76,7 @@ var crawlerName = regexp.MustCompile(`bots?\b|crawler|spider|slurp|yandex|\bbing
 // addressesCrawler reports whether the tag speaks to any crawler. Another may mention an opt-out without meaning it.
 func (p *Policy) addressesCrawler(m meta) bool {
 	const longestName, longestList = 32, 200
-	if p.isRobotsMeta(m) || p.trains(m.name) {
+	if p.isRobotsMeta(m) || p.isTrainingCrawler(m.name) {
 		return true
 	}
 	return len(m.name) <= longestName && len(m.content) <= longestList && crawlerName.MatchString(m.name)

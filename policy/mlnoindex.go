@@ -36,10 +36,10 @@ func mlnoindexRefusals(s *Site, e *evidence) (reasons []Reason) {
 }
 
 // mlnoindexInMeta finds the word wherever a meta tag holds it, unless the tag only mentions it.
-func (p *Policy) mlnoindexInMeta(tag redact.Tag) (found sighting, ok bool) {
+func (p *Policy) mlnoindexInMeta(tag redact.Tag) (found occurrence, ok bool) {
 	holdsWord := func(a markup.Attr) bool { return mlnoindexWords.In(a.Key) || mlnoindexWords.In([]byte(a.Value())) }
 	if tag.Name != "meta" || !slices.ContainsFunc(tag.Attrs, holdsWord) {
-		return sighting{}, false
+		return occurrence{}, false
 	}
 	metas := readMeta(tag)
 	for _, m := range metas {
@@ -50,11 +50,11 @@ func (p *Policy) mlnoindexInMeta(tag redact.Tag) (found sighting, ok bool) {
 			if !strings.Contains(m.written, word) {
 				m.written = "…" + word + "…"
 			}
-			return sighting{m.cite(), damaged}, true
+			return occurrence{m.cite(), damaged}, true
 		case word != "":
-			return sighting{}, false
+			return occurrence{}, false
 		case p.addressesCrawler(m) && hasMLNoIndexToken(m.content):
-			return sighting{m.cite(), m.mended}, true
+			return occurrence{m.cite(), m.mended}, true
 		}
 	}
 	// A description, say, may mention the word, and may be marked as any other element is.
@@ -62,13 +62,13 @@ func (p *Policy) mlnoindexInMeta(tag redact.Tag) (found sighting, ok bool) {
 	for _, a := range tag.Attrs {
 		found, ok = mlnoindexInAttr(a)
 		if ok && (found.damaged || !describes) {
-			return sighting{"<meta " + found.cited + ">", true}, true
+			return occurrence{"<meta " + found.cited + ">", true}, true
 		}
 		if !describes && hasMLNoIndexToken(a.Value()) {
-			return sighting{"<meta …" + mlnoindexWord([]byte(a.Value())) + "…>", true}, true
+			return occurrence{"<meta …" + mlnoindexWord([]byte(a.Value())) + "…>", true}, true
 		}
 	}
-	return sighting{}, false
+	return occurrence{}, false
 }
 
 // describesPage reports whether a meta tag has a content, and a name that shows no sign of a slip.
@@ -133,7 +133,7 @@ func isWholeTag(l *markup.Lexer, size int) bool {
 }
 
 // mlnoindexInToken finds a mark of either kind, on the page or on an element.
-func (p *Policy) mlnoindexInToken(l *markup.Lexer) (found sighting, ok bool) {
+func (p *Policy) mlnoindexInToken(l *markup.Lexer) (found occurrence, ok bool) {
 	if l.IsMeta() {
 		found, ok = p.mlnoindexInMeta(redact.NewTag(l))
 		if ok {
@@ -141,7 +141,7 @@ func (p *Policy) mlnoindexInToken(l *markup.Lexer) (found sighting, ok bool) {
 		}
 	}
 	if l.Kind != markup.StartTag {
-		return sighting{}, false
+		return occurrence{}, false
 	}
 	return mlnoindexInTag(&l.Token)
 }

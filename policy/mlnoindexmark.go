@@ -26,8 +26,8 @@ var mlnoindexMark = mark{SignalMLNoIndex, "<? mlnoindex>", redact.Mark{
 	},
 }}
 
-// A sighting is the word, found where it refuses.
-type sighting struct {
+// An occurrence is a place where the word mlnoindex counts as a refusal.
+type occurrence struct {
 	// cited quotes it, with "…" for whatever may be page text.
 	cited string
 	// damaged says that it is not written as MLNoIndex 2023.1 has it.
@@ -37,38 +37,38 @@ type sighting struct {
 // bracketedAddress matches the start of <https://example.org/mlnoindex> or <mlnoindex@example.org>, which are no tags.
 var bracketedAddress = regexp.MustCompile(`^(?i:https?:|ftp:|mailto:.*|www\..+|[\w.+-]+@[\w-]+(?:\.[\w-]+)+)$`)
 
-func mlnoindexInTag(t *markup.Token) (found sighting, ok bool) {
+func mlnoindexInTag(t *markup.Token) (found occurrence, ok bool) {
 	if t.Atom == 0 && bracketedAddress.Match(t.Name) {
-		return sighting{}, false
+		return occurrence{}, false
 	}
 	for _, a := range t.Attrs {
 		found, ok = mlnoindexInAttr(a)
 		if ok {
-			return sighting{"<" + markup.ElementName(t.Atom) + " " + found.cited + ">", found.damaged || t.Mended || t.Hidden}, true
+			return occurrence{"<" + markup.ElementName(t.Atom) + " " + found.cited + ">", found.damaged || t.Mended || t.Hidden}, true
 		}
 	}
 	if word := mlnoindexWord(t.Name); word != "" {
-		return sighting{"<" + elide(t.Name, word) + ">", true}, true
+		return occurrence{"<" + elide(t.Name, word) + ">", true}, true
 	}
-	return sighting{}, false
+	return occurrence{}, false
 }
 
-func mlnoindexInAttr(a markup.Attr) (found sighting, ok bool) {
+func mlnoindexInAttr(a markup.Attr) (found occurrence, ok bool) {
 	if a.Form == markup.Borrowed && !slices.Contains(mlnoindexWords, strings.TrimPrefix(fold(string(a.Key)), "data-")) {
-		return sighting{}, false // it is enough that it marks the tag in which it was written
+		return occurrence{}, false // it is enough that it marks the tag in which it was written
 	}
 	if word := mlnoindexWord(a.Key); word != "" {
 		withdrawn := bytes.HasSuffix(a.Key, []byte(word)) && !mlnoindexRefuses(a.Value())
-		return sighting{citeKey(a, word), !a.Is("mlnoindex") || !a.WellFormed()}, !withdrawn
+		return occurrence{citeKey(a, word), !a.Is("mlnoindex") || !a.WellFormed()}, !withdrawn
 	}
 	word := mlnoindexWord(a.Val)
 	switch {
 	case word == "":
-		return sighting{}, false
+		return occurrence{}, false
 	case isClass(a) && hasMLNoIndexClass(a.Value()):
-		return sighting{`class="` + elide(bytes.TrimSpace(a.Val), word) + `"`, true}, true
+		return occurrence{`class="` + elide(bytes.TrimSpace(a.Val), word) + `"`, true}, true
 	}
-	return sighting{"…" + word + "…", true}, !onlyMentions(a)
+	return occurrence{"…" + word + "…", true}, !onlyMentions(a)
 }
 
 // citeKey quotes an attribute whose key holds the word.
@@ -117,7 +117,8 @@ func onlyMentions(a markup.Attr) bool {
 	return standsApart(a, a.Val[:start])
 }
 
-// namingKeys may have the word alone for their value. Any other, as in <p hidden=mlnoindex>, lacks its own.
+// namingKeys are the attributes whose value may well be just the word. In any other, as in
+// <p hidden=mlnoindex>, the real value is taken to be missing, and the word is a mark.
 var namingKeys = strings.Fields("href src id title alt name for value content")
 
 func takesName(a markup.Attr) bool {

@@ -12,8 +12,8 @@ import (
 
 // This file reads a text that holds a few NULs, and sees that they hide no rule.
 
-// readDespiteNULs reads text without its NULs. One may have stood for a space,
-// though, so the page is left out if that reading finds a rule that this one misses.
+// readDespiteNULs reads text with its NULs removed. A NUL may have stood for a space, so the text
+// is also read with spaces in their place. If that finds a further rule, the page is left out.
 func (e *evidence) readDespiteNULs(s *Site, text []byte, reveal bool) error {
 	spaced := new(*e)
 	if err := e.read(s, decode.ReplaceNULs(text, ""), reveal); err != nil {
@@ -50,7 +50,8 @@ func (w *elements) nulsMayHideRule(text []byte) bool {
 	return false
 }
 
-// isMarked reports a start tag whose element is cut, whatever else it may say. A meta tag speaks for more than itself.
+// isMarked reports whether a start tag's element is cut, whatever else the tag may say.
+// A meta tag never counts, since a rule hidden in it would apply to the whole page.
 func (w *elements) isMarked(t *markup.Token) bool {
 	if t.Kind != markup.StartTag || t.Atom == atom.Meta {
 		return false

@@ -50,14 +50,14 @@ func (s *Site) Judge(page Page) Verdict {
 		return v.skip(err.Error())
 	}
 	if needs := s.unread(e.licences); len(needs) > 0 {
-		// Its links may be excluded too.
+		// An unread licence may forbid following the links as well as storing the text.
 		if v.Store || v.Follow {
 			v.Needs = needs
 		}
 		v.Follow = v.Follow && s.policy.followExcluded
 		v = v.skip("it names a licence that has not been read")
 	}
-	// What a refused page would have lost besides is no reason for refusing it.
+	// The cuts in a refused page are not why it was refused, so they stay out of its reasons.
 	var cuts cuts
 	if len(v.RefusedBy) == 0 {
 		cuts = e.cuts()

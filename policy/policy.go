@@ -76,12 +76,12 @@ type Policy struct {
 	aiCrawlers     []string
 	content        Content
 	format         Format
-	marks          []mark // those that are heeded
-	settings       []byte // those that a verdict on a body depends on
-	edition        []byte // what else it depends on: see Site.Stamp
+	marks          []mark // the marks whose signals are heeded
+	settings       []byte // the options that a verdict on a body depends on
+	edition        []byte // the release and the list of crawlers, which it also depends on: see Site.Stamp
 }
 
-// RFC 9309 §2.2.1, and digits, which real crawlers' names have.
+// agentToken follows RFC 9309 §2.2.1, but also allows digits, which real crawlers' names have.
 var agentToken = regexp.MustCompile(`^[a-z0-9_-]+$`)
 
 // New checks the options and returns their Policy.

@@ -20,11 +20,11 @@ type preferenceKind struct {
 	signal Signal
 	keys   []robots.Key
 	read   func(robots.Line) (path string, says stance)
-	// invites says that a grant is one to train.
+	// invites says that a grant of this kind permits training, and so outweighs rules for other crawlers.
 	invites bool
 }
 
-// Each kind is settled on its own, so that a yes of one kind lifts no other's no.
+// Each kind is decided on its own, so that a grant of one kind cannot lift a refusal of another.
 var preferenceKinds = []*preferenceKind{contentUsage.inRobots(), contentSignal.inRobots(), contentUse.inRobots(), aiTrainingRules}
 
 // A preference is a robots.txt line that takes a stance.
@@ -49,7 +49,8 @@ func (ps *preferences) add(kind *preferenceKind, lines []robots.Line, named, slo
 	}
 }
 
-// decide lets the agent's own group speak first. Within a group the longest path wins, and "no" wins ties.
+// decide returns the line of one kind that rules on a path, or nil. The agent's own group
+// comes first. Within a group the longest path wins, and a refusal wins a tie.
 func (ps preferences) decide(kind *preferenceKind, path string) (best *preference) {
 	for i := range ps {
 		p := &ps[i]

@@ -7,7 +7,7 @@ import (
 	"github.com/heedbot/heedbot/policy/internal/robots"
 )
 
-// maxTimedRules bounds the rates and windows that are weighed at every turn.
+// maxTimedRules bounds the rates and windows that are checked before every request.
 const maxTimedRules = 64
 
 // rates holds Crawl-delay, Request-rate and Visit-time.

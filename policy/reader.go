@@ -17,9 +17,9 @@ type reader struct {
 	// reveal leaves what would be removed in the tree, for an inspection.
 	reveal bool
 
-	cost   redact.Cost     // of the documents so far
-	steps  selector.Budget // that selectors have taken in them
-	frames int             // met so far
+	cost   redact.Cost     // what parsing the documents so far has cost
+	steps  selector.Budget // the steps that selectors have taken in those documents
+	frames int             // how many frames have been met so far
 	// hidden remembers which elements around frames are invisible, since many frames can share them.
 	hidden map[*html.Node]bool
 }
@@ -30,7 +30,7 @@ func newReader(s *Site, reveal bool) *reader {
 
 // read fills in the evidence from a page's HTML.
 func (r *reader) read(e *evidence, text []byte) error {
-	err := r.parseRuled(e, text, nil)
+	err := r.parseWithRules(e, text, nil)
 	if err == nil {
 		err = r.readFrames(e, 0)
 	}
@@ -40,9 +40,9 @@ func (r *reader) read(e *evidence, text []byte) error {
 	return err
 }
 
-// parseRuled parses a page, or the document of a frame if one is given. If a rule
+// parseWithRules parses a page, or the document of a frame if one is given. If a rule
 // withholds something, it parses again, to cut all that the author wrapped.
-func (r *reader) parseRuled(e *evidence, text []byte, in *frame) error {
+func (r *reader) parseWithRules(e *evidence, text []byte, in *frame) error {
 	marks := r.site.policy.marks
 	w := &e.elements
 	err := r.parse(e, text, marks, in)
@@ -56,7 +56,7 @@ func (r *reader) parseRuled(e *evidence, text []byte, in *frame) error {
 	return err
 }
 
-// parse builds the tree and lays the element rules over it.
+// parse builds the tree and applies the element rules to it.
 func (r *reader) parse(e *evidence, text []byte, marks []mark, in *frame) (err error) {
 	how := redact.Options{XHTML: e.media == decode.XHTML && in == nil, Reveal: r.reveal, Spent: r.cost}
 	for _, m := range marks {
@@ -79,10 +79,10 @@ func (r *reader) parse(e *evidence, text []byte, marks []mark, in *frame) (err e
 		w.view = newView()
 	}
 	if in != nil {
-		w.least = in.hear(r.site)
+		w.floor = in.applyOwnRules(r.site)
 		e.html.Root.Parent = in.node // so that a selector can name what is around the frame
 	}
-	return w.lay(e.html)
+	return w.apply(e.html)
 }
 
 // finish redacts a parsed document, unless it is to be revealed, and joins its frames to it.

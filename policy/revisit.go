@@ -11,8 +11,8 @@ import (
 	"github.com/heedbot/heedbot/policy/internal/decode"
 )
 
-// edition numbers heedbot's reading of pages. Raise it when a release hears a refusal
-// that the last did not, or writes text differently, so that no 304 confirms what that one stored.
+// edition is the version of heedbot's reading of pages. Raise it when a release obeys a new refusal
+// or writes text differently. A 304 then no longer confirms a document that an earlier release stored.
 const edition = 2
 
 // Stamp names the settings, site rules and release that a verdict on url's body
@@ -46,8 +46,8 @@ func (s *Site) urgentStamp(url string) string {
 	return hex.EncodeToString(sum.Sum(nil)[:6])
 }
 
-// confirmable reports that nothing in the body makes up for a refusal elsewhere,
-// or depends on a further file. Only then can a 304 be judged without it.
+// confirmable reports whether a 304 for the page can be judged without its body. It cannot if
+// the body may override a refusal in a header or a site file, or if the page names a licence.
 func (s *Site) confirmable(e *evidence) bool {
 	return len(e.licences) == 0 && s.presets(e.url).withholds() == nil && !s.policy.invitedByResponse(e) &&
 		!slices.ContainsFunc(e.metas, func(m meta) bool { return m.name == "tdm-reservation" })

@@ -23,14 +23,14 @@ const (
 // namedLicences are the URLs in the License lines that bind an agent.
 type namedLicences struct {
 	own []string // in a group that names it
-	// general ones give way wherever one of its own permits training.
+	// general holds the others. They are ignored wherever one of the agent's own permits training.
 	general []string
 }
 
 func (n namedLicences) all() []string { return slices.Concat(n.own, n.general) }
 
-// readLicences sets another crawler's lines aside only if we have our own: a
-// line at the end of the file is in the last group, but is often meant for all.
+// readLicences ignores the License lines in other crawlers' groups only if our agent has its own.
+// A line at the end of the file belongs to the last group, but is often meant for everyone.
 func (r *robotsRules) readLicences(agent string) {
 	file := r.file.robots
 	own := slices.DeleteFunc(file.Named(agent, robots.License), func(l robots.Line) bool { return l.Guessed || r.licenceURL(l) == "" })

@@ -18,7 +18,7 @@ type compiledLicence struct {
 
 type licenceEntry struct {
 	pathRule
-	site string // that its pattern names, if it is a full URL
+	site string // the site that the pattern names, if the pattern is a full URL
 	path robots.Pattern
 }
 
@@ -96,22 +96,22 @@ func (l compiledLicence) decide(at address, fromPage bool, counts func(pathRule)
 	return best
 }
 
-// speaks reports whether a rule refuses training or permits it. Only then does it displace a broader one.
-func speaks(r pathRule) bool { return !r.Silent }
+// isExplicit reports whether a rule refuses training or permits it. Only then does it displace a broader one.
+func isExplicit(r pathRule) bool { return !r.Silent }
 
 func (l compiledLicence) terms(at address, fromPage bool) Terms {
-	if entry := l.decide(at, fromPage, speaks); entry != nil && entry.Refusal != "" {
+	if entry := l.decide(at, fromPage, isExplicit); entry != nil && entry.Refusal != "" {
 		return entry.terms(l.url)
 	}
-	if entry := l.decide(at, fromPage, func(r pathRule) bool { return speaks(r) || r.Attribution }); entry != nil {
+	if entry := l.decide(at, fromPage, func(r pathRule) bool { return isExplicit(r) || r.Attribution }); entry != nil {
 		return entry.terms(l.url)
 	}
 	return Terms{}
 }
 
-// permits reports whether the licence permits training on a URL in so many words.
+// permits reports whether the licence explicitly permits training on a URL.
 func (l compiledLicence) permits(at address) bool {
-	entry := l.decide(at, false, speaks)
+	entry := l.decide(at, false, isExplicit)
 	return entry != nil && entry.Refusal == ""
 }
 

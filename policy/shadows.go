@@ -13,25 +13,25 @@ const maxNesting = 512 + 1
 
 // flatten turns a tree with shadow roots into the one that a browser shows.
 //
-// A publisher may have had either in mind, so the rules are laid over the tree before each step.
-// What applies to a node in one view is the least that applies to it in the next.
+// A publisher may have written a selector for the tree as parsed or as shown, so the rules are
+// applied before each step. A node keeps every restriction that an earlier step found for it.
 func (w *elements) flatten(document *html.Node) error {
 	roots := shadow.Find(document)
-	w.survey(document)
+	w.applyBeforeChange(document)
 	roots.Fill()
 	if markup.NestsDeeper(document, maxNesting) {
 		return redact.ErrTooComplex
 	}
-	w.survey(document)
+	w.applyBeforeChange(document)
 	roots.Unwrap()
 	return nil
 }
 
-// survey lays the rules over a tree that is about to change, and keeps only its standings and reasons.
-func (w *elements) survey(document *html.Node) {
+// applyBeforeChange applies the rules to a tree that is about to change, and keeps only the nodes' states and the reasons.
+func (w *elements) applyBeforeChange(document *html.Node) {
 	next := w.view
 	w.view = newView()
-	w.walk(document, &standing{})
+	w.walk(document, &ruleState{})
 	w.earlier = w.view
 	w.view = next
 	w.links = nil

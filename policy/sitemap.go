@@ -60,7 +60,7 @@ func (l Listing) source() source {
 	return source{where: inSitemap + l.Sitemap, rule: "<action>" + l.Action + "</action>"}
 }
 
-// deletions returns the listings that say the URL is to be deleted and skipped.
+// deletions returns a reason for each listing that says the URL is to be deleted and skipped.
 func (s *Site) deletions(string) (reasons []Reason) {
 	for _, l := range s.listings {
 		if slices.ContainsFunc(parseValues(l.Action), func(v directive.Value) bool { return v.Name == "delete" }) {

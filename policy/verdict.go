@@ -41,8 +41,8 @@ type Reason struct {
 }
 
 const (
-	maxReasons   = 32  // a verdict
-	maxRuleRunes = 200 // a reason
+	maxReasons   = 32  // in one verdict
+	maxRuleRunes = 200 // in one reason
 )
 
 // refuse keeps the page out, for this reason.

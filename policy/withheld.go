@@ -12,7 +12,7 @@ const runWords = 4
 
 var runSeed = maphash.MakeSeed()
 
-// withheld recognises the text that a page lost, and cannot give it back.
+// withheld holds hashes of the text that was cut from a page. They can recognise that text, but not reproduce it.
 type withheld struct {
 	signal Signal
 	runs   map[uint64]struct{}
@@ -38,7 +38,7 @@ func newWithheld(e *evidence, reasons []Reason) *withheld {
 	for _, text := range e.html.Removed {
 		for line := range strings.Lines(text) {
 			if words := redact.Words(line); len(words) > 0 {
-				// A long passage is sampled once many are known, but each is heard of.
+				// Past the limit, only the first run of each line is kept, so that every line can still be recognised.
 				if len(w.runs) >= maxRuns {
 					words = words[:min(len(words), runWords)]
 				}

@@ -22,9 +22,9 @@ var (
 )
 
 const (
-	bom        = "\ufeff"
-	escape     = 0x1b
-	metaWindow = 64 << 10 // how far to look for a meta charset; long heads push it past HTML's 1,024 bytes
+	bom             = "\ufeff"
+	escape          = 0x1b
+	metaSearchLimit = 64 << 10 // how far to look for a meta charset; long heads push it past HTML's 1,024 bytes
 )
 
 var (
@@ -110,7 +110,7 @@ func labels(body []byte, contentType string) []string {
 	if label := headerCharset(contentType); label != "" {
 		found = append(found, label)
 	}
-	for l := markup.NewLexer(body[:min(len(body), metaWindow)], false); l.Next(); {
+	for l := markup.NewLexer(body[:min(len(body), metaSearchLimit)], false); l.Next(); {
 		switch {
 		case l.Kind == markup.Comment:
 			if m := xmlEncoding.FindSubmatch(l.Raw()); m != nil {

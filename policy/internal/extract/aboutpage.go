@@ -67,8 +67,8 @@ func (f *flow) isAboutPage(p passage) bool {
 	case start.isCall():
 		linkedOrShort := p.link > 0 || p.text < labelLength
 		return start.isBare() || p.isLinks() || !sentence && linkedOrShort
-	case start.label == stamp || start.label == imageBy:
-		return start.isStamp(p, sentence)
+	case start.label == dateline || start.label == imageBy:
+		return start.isDateline(p, sentence)
 	}
 	line := f.excerpt(p.from, p.to, 2*labelLength)
 	return p.text < labelLength && !sentence && isDate(line) || strings.HasPrefix(line, "©")
@@ -83,8 +83,8 @@ func isDate(line string) bool {
 	return len(words) <= 1 || len(words) == 2 && isNames(line)
 }
 
-// isStamp tells "Updated 3 May 2020" and "By Ann Lee" from sentences that start with the same word.
-func (o opening) isStamp(p passage, sentence bool) bool {
+// isDateline tells "Updated 3 May 2020" and "By Ann Lee" from sentences that start with the same word.
+func (o opening) isDateline(p passage, sentence bool) bool {
 	switch {
 	case o.colon:
 		return 2*p.link > p.text || p.links > 1 || longWords(o.rest) <= 2

@@ -23,15 +23,15 @@ var (
 		this page does not exist|this page doesn t exist|page could not be found|angeforderte seite|page que vous cherchez|page demandée|página que buscas`)
 	denials = phrases(` not | t |no longer|moved|nicht| pas |introuvable| no `)
 
-	scriptPleas = phrases(`enable javascript|javascript is required|javascript is disabled|javascript must be enabled|requires javascript|
+	scriptPrompts = phrases(`enable javascript|javascript is required|javascript is disabled|javascript must be enabled|requires javascript|
 		turn on javascript|without javascript enabled|javascript is not enabled|javascript to be enabled|javascript needs to be enabled|need javascript|
 		aktivieren sie javascript|javascript aktivieren|activer javascript|activez javascript|activer le javascript|habilita javascript|activa javascript|
 		habilitar javascript|activar javascript|ative o javascript|abilita javascript|abilitare javascript|schakel javascript|включите javascript|javascriptを有効|javascript を有効|启用javascript|启用 javascript`)
 
 	cookieNotices = phrases(`we use cookies|site uses cookies|we and our partners|we value your privacy|cookies to continue|enable cookies|verwenden cookies|verwendet cookies|nutzen cookies|
 		utilisons des cookies|utilise des cookies|utilizamos cookies|usamos cookies|utiliza cookies|utilizziamo i cookie|utilizza i cookie|gebruiken cookies|используем cookie|cookieを使用|使用cookie`)
-	consents   = phrases(`accept|agree|consent|allow|continue|akzeptier|zustimm|acept|aceit|accett|akkoord|принять|同意`)
-	loginPleas = phrases(`log in to continue|login to continue|sign in to continue|log in to view|login to view|sign in to view|log in to see|sign in to see|
+	consents     = phrases(`accept|agree|consent|allow|continue|akzeptier|zustimm|acept|aceit|accett|akkoord|принять|同意`)
+	loginPrompts = phrases(`log in to continue|login to continue|sign in to continue|log in to view|login to view|sign in to view|log in to see|sign in to see|
 		log in to read|sign in to read|log in to access|sign in to access|must be logged in to view|must be logged in to see|must be logged in to access|must be logged in to read|must log in|must sign in|need to log in|need to sign in|
 		login required|subscribe to continue|subscribe to read|for subscribers only|for members only|melden sie sich an um|anmeldung erforderlich|
 		connectez vous pour|vous devez être connecté|inicia sesión para|inicie sesión para|faça login para|accedi per continuare|log in om|войдите чтобы|ログインしてください|ログインが必要|请先登录|请登录|로그인이 필요`)
@@ -71,8 +71,8 @@ func (f *flagger) flag(text string) string {
 	return ""
 }
 
-// frameFlag returns the flag of a page that has nothing but what its site puts around every page.
-func (f *flagger) frameFlag() string {
+// boilerplateFlag returns the flag of a page that has nothing but its site's boilerplate.
+func (f *flagger) boilerplateFlag() string {
 	if f.nodes[0].holds&link == 0 {
 		return ""
 	}
@@ -94,11 +94,11 @@ func (f *flagger) noticeFlag(text string) string {
 	}
 
 	switch {
-	case f.leadsOn(text):
+	case f.onlyRedirects(text):
 		return flagRedirect
 	case isNotFound(text, names):
 		return flagNotFound
-	case isNotice(text) && opensWith(text, scriptPleas):
+	case isNotice(text) && opensWith(text, scriptPrompts):
 		return flagScript
 	case f.isCookieWall(text), f.isLoginWall(text, names):
 		return flagWall
@@ -127,7 +127,7 @@ func (f *flagger) isCookieWall(text string) bool {
 
 // isLoginWall reports whether a page only asks its reader to log in. With a password field, weaker signs are enough.
 func (f *flagger) isLoginWall(text string, names []string) bool {
-	asksLogin := len(text) < 2*maxNotice && opensWith(text, loginPleas)
+	asksLogin := len(text) < 2*maxNotice && opensWith(text, loginPrompts)
 	if !f.password {
 		return asksLogin && isNotice(text) && !strings.Contains(text, "comment")
 	}

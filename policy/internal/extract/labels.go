@@ -11,7 +11,7 @@ type label uint8
 const (
 	noLabel     label = iota
 	pointer           // it leads to other articles
-	stamp             // it dates, signs or files the page
+	dateline          // it dates, signs or files the page
 	appeal            // it asks the reader to share, subscribe or comment
 	imageBy           // it credits a picture
 	authorBox         // it heads a note on the author
@@ -35,7 +35,7 @@ var labelPhrases = map[label]string{
 		articoli correlati|lees ook|lees meer|läs också|läs mer|les også|læs også|lue myös|czytaj także|czytaj też|
 		czytaj również|czytaj więcej|zobacz także|dowiedz się więcej|čtěte také|читайте также|читайте також|baca juga|
 		関連記事|あわせて読みたい|相关阅读|相关文章|延伸閱讀|관련기사`,
-	stamp: `last modified|last updated|last update|last edited|last changed|last reviewed|last revised|page last|
+	dateline: `last modified|last updated|last update|last edited|last changed|last reviewed|last revised|page last|
 		this page last|this page was last|this document was last|this article was last|page updated|updated|modified|
 		published|first published|posted|this entry was|written by|reviewed by|edited by|medically reviewed|by|author|
 		filed under|tags|tagged|tag|category|categories|topics|keywords|labels|permalink|reading time|retrieved from|

@@ -67,7 +67,7 @@ func (o *outline) licence() (best string) {
 		if c.declared {
 			rank++
 		}
-		if name != "" && rank > high && (!c.link || o.speaksForPage(c)) {
+		if name != "" && rank > high && (!c.link || o.isPageLicence(c)) {
 			best, high = name, rank
 		}
 	}
@@ -81,8 +81,8 @@ var (
 		`dieses werk|cette œuvre|ce site|esta obra|este obra|quest'opera|この 作品|本作品`)
 )
 
-// speaksForPage tells a page's licence notice from an image's credit, and from an article that links to a licence.
-func (o *outline) speaksForPage(c claim) bool {
+// isPageLicence tells a page's licence notice from an image's credit, and from an article that links to a licence.
+func (o *outline) isPageLicence(c claim) bool {
 	var around hint
 	block := -1
 	for at := c.parent; at > 0; at = o.nodes[at].parent {

@@ -106,7 +106,7 @@ func (w *lines) lineBreak() {
 	w.space(lineGap)
 }
 
-// lineSoFar returns the end of the line that the next word will follow, with any space that is owed.
+// lineSoFar returns the end of the line that the next word will follow, with any pending space.
 func (w *lines) lineSoFar() []byte {
 	switch {
 	case !w.open || w.gap >= lineGap:
@@ -119,7 +119,7 @@ func (w *lines) lineSoFar() []byte {
 	return w.out[w.lineAt:]
 }
 
-// begin pays the gap that is owed before more text.
+// begin writes the pending gap, and opens or closes the markup that the next word needs.
 func (w *lines) begin() {
 	if w.attached {
 		w.gap = noGap

@@ -46,13 +46,13 @@ func (f *flow) markIntroduced() {
 	}
 }
 
-// introduces reports whether a passage leads on to the links after it: it ends in a colon,
+// introduces reports whether a passage announces the links after it: it ends in a colon,
 // it is a heading such as "References", or it is a sentence and they are a list beside it.
 func (f *flow) introduces(p passage, links *node) bool {
-	how := f.opening(p)
-	isLabel := how.label == pointer || how.label != noLabel && p.text < labelLength
+	start := f.opening(p)
+	isLabel := start.label == pointer || start.label != noLabel && p.text < labelLength
 	switch {
-	case how.label == reference && how.isBare():
+	case start.label == reference && start.isBare():
 		return true
 	case p.text < leastSentence/2 || p.isLinks() || isLabel:
 		return false

@@ -8,9 +8,9 @@ import (
 	"golang.org/x/net/html/atom"
 )
 
-// A census sorts the text of a page's main part into entries, which each point to another page, and the rest.
+// An entryCounter sorts the text of a page's main part into entries, which each point to another page, and the rest.
 // Headings, and the few words that describe an entry, count as neither.
-type census struct {
+type entryCounter struct {
 	*outline
 	entries          int
 	inEntries, other int32
@@ -19,7 +19,7 @@ type census struct {
 
 // isListing reports whether a page is an index, a table of contents or a series of teasers.
 func (f *flagger) isListing() bool {
-	c := census{outline: f.outline}
+	c := entryCounter{outline: f.outline}
 	c.count(f.top)
 	if c.other > articleLength {
 		c.inEntries -= c.dropped // what is left is a text of its own
@@ -36,7 +36,7 @@ func (f *flagger) isListing() bool {
 	return share > onlyEntries
 }
 
-func (c *census) count(at int) {
+func (c *entryCounter) count(at int) {
 	switch n := &c.nodes[at]; {
 	case n.is(contents):
 		c.countContents(at)
@@ -59,22 +59,22 @@ func (c *census) count(at int) {
 	}
 }
 
-func (c *census) add(entries int, size int32) {
+func (c *entryCounter) add(entries int, size int32) {
 	c.entries += entries
 	c.inEntries += size
 }
 
-func (c *census) countOwnText(n *node) {
+func (c *entryCounter) countOwnText(n *node) {
 	switch {
 	case !n.block:
-	case 2*n.ownIn > n.own:
+	case 2*n.ownLink > n.own:
 		c.add(1, n.own)
 	default:
 		c.other += n.own
 	}
 }
 
-func (c *census) countChildren(at int) {
+func (c *entryCounter) countChildren(at int) {
 	var room int32 // for the description of the last entry
 	for i := at + 1; i < int(c.nodes[at].end); i = int(c.nodes[i].end) {
 		n := &c.nodes[i]
@@ -93,7 +93,7 @@ func (c *census) countChildren(at int) {
 }
 
 // roomAfter returns how much text may describe an element: an excerpt under a title, or a line beside a link.
-func (c *census) roomAfter(at int) int32 {
+func (c *entryCounter) roomAfter(at int) int32 {
 	switch n := &c.nodes[at]; {
 	case n.is(heading) && c.isTitle(at):
 		return teaserLength
@@ -104,7 +104,7 @@ func (c *census) roomAfter(at int) int32 {
 }
 
 // isCard reports one of a series of pictures that each have a link to one of the site's pages and a few words.
-func (c *census) isCard(at int) bool {
+func (c *entryCounter) isCard(at int) bool {
 	n := &c.nodes[at]
 	fewWords := n.text < teaserLength && 2*n.prose < float32(n.text)
 	isLinkedPicture := n.holds&image != 0 && n.link >= leastSentence && n.holds&(code|table) == 0
@@ -112,7 +112,7 @@ func (c *census) isCard(at int) bool {
 }
 
 // isEntry reports whether an element is a line of links, or a short item or row that a link to one of the site's pages opens.
-func (c *census) isEntry(at int) bool {
+func (c *entryCounter) isEntry(at int) bool {
 	n := &c.nodes[at]
 	isLine := n.isLeaf() || n.isInnermostRow() || n.tag == atom.Li && n.holds&list == 0
 	hasLink := n.holds&link != 0 || n.linked
@@ -125,7 +125,7 @@ func (c *census) isEntry(at int) bool {
 	return n.text-n.link < entryLength && n.tag != atom.P && c.opensWithLink(at) && !c.leavesSite(at, int(n.end))
 }
 
-func (c *census) isRowOfFigures(at int) bool {
+func (c *entryCounter) isRowOfFigures(at int) bool {
 	figures := 0
 	for cell := range c.within(at, atom.Td, atom.Td) {
 		if isNumber(ownText(c.nodes[cell].Node)) {
@@ -142,7 +142,7 @@ func isNumber(text string) bool {
 }
 
 // opensWithLink reports whether an element's first word leads to another page. In a back-of-book index, the term comes first.
-func (c *census) opensWithLink(at int) bool {
+func (c *entryCounter) opensWithLink(at int) bool {
 	for i := at + 1; i < min(int(c.nodes[at].end), at+2*nearby); i++ {
 		n := &c.nodes[i]
 		if n.is(link) && n.size > 0 {
@@ -156,7 +156,7 @@ func (c *census) opensWithLink(at int) bool {
 }
 
 // listsFiles reports whether a block of preformatted text has a link for each line, as a server's view of a folder has.
-func (c *census) listsFiles(at int) bool {
+func (c *entryCounter) listsFiles(at int) bool {
 	links, lines := 0, 0
 	for i := at + 1; i < int(c.nodes[at].end); i = int(c.nodes[i].end) {
 		switch n := &c.nodes[i]; {
@@ -171,11 +171,11 @@ func (c *census) listsFiles(at int) bool {
 
 func opensLine(n *html.Node) bool {
 	before := n.PrevSibling
-	return before.Type == html.TextNode && (weigh(before.Data) == 0 || strings.HasSuffix(before.Data, "\n"))
+	return before.Type == html.TextNode && (countNonSpace(before.Data) == 0 || strings.HasSuffix(before.Data, "\n"))
 }
 
 // linkText returns the size of an element's links. Unlike its link field, it counts those that are set as code.
-func (c *census) linkText(at int) (size int32) {
+func (c *entryCounter) linkText(at int) (size int32) {
 	for i := at + 1; i < int(c.nodes[at].end); i++ {
 		if n := &c.nodes[i]; n.is(link) {
 			size += n.text
@@ -186,7 +186,7 @@ func (c *census) linkText(at int) (size int32) {
 }
 
 // countContents counts the entries of a table of contents, dropped or not, if they lead to other pages.
-func (c *census) countContents(at int) {
+func (c *entryCounter) countContents(at int) {
 	for i := at; i < int(c.nodes[at].end); i++ {
 		if n := &c.nodes[i]; n.is(link) && !isInPage(n.Node) {
 			c.add(1, n.size)

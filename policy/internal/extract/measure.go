@@ -14,7 +14,7 @@ func (o *outline) measure() {
 	nodes := o.nodes
 	for i := range nodes {
 		n := &nodes[i]
-		n.text, n.link, n.own, n.ownIn, n.links, n.prose, n.score = 0, 0, 0, 0, 0, 0, 0
+		n.text, n.link, n.own, n.ownLink, n.links, n.prose, n.score = 0, 0, 0, 0, 0, 0, 0
 	}
 	for i := len(nodes) - 1; i >= 0; i-- {
 		n := &nodes[i]
@@ -31,7 +31,7 @@ func (o *outline) measure() {
 			n.own = n.size
 			if n.linked {
 				n.link = n.size
-				n.ownIn = n.size
+				n.ownLink = n.size
 			}
 		case n.block && n.own > 0:
 			n.scoreOwnText()
@@ -41,7 +41,7 @@ func (o *outline) measure() {
 		}
 		if !n.block {
 			p.own += n.own
-			p.ownIn += n.ownIn
+			p.ownLink += n.ownLink
 		}
 		if i > 0 {
 			p.text += n.text
@@ -70,7 +70,7 @@ func (o *outline) decay(n *node) float32 {
 
 // ownWords parts a block's own text into plain text and bare links. Links in a sentence are part of it.
 func (n *node) ownWords() (plain, linked float32) {
-	plain, linked = float32(n.own-n.ownIn), float32(n.ownIn)
+	plain, linked = float32(n.own-n.ownLink), float32(n.ownLink)
 	if plain > linked {
 		return plain + linked, 0
 	}

@@ -15,7 +15,7 @@ type outline struct {
 	measured bool // the sums in the nodes are up to date
 	traits
 	headings headings
-	home     home
+	ownSite  ownSite
 	claims   []claim // of a licence
 }
 
@@ -41,12 +41,12 @@ type node struct {
 	peer        bool // a neighbour has the same tag and first class
 	dropped     bool
 
-	size       int32   // its text, before anything is dropped
-	text, link int32   // its text that is not dropped, and how much of that is in links
-	own, ownIn int32   // the same, without the blocks inside it
-	links      int32   // how many links it holds
-	prose      float32 // its running text
-	score      float32
+	size         int32   // its text, before anything is dropped
+	text, link   int32   // its text that is not dropped, and how much of that is in links
+	own, ownLink int32   // the same, without the blocks inside it
+	links        int32   // how many links it holds
+	prose        float32 // its running text
+	score        float32
 }
 
 // is reports whether a node has any of these hints.

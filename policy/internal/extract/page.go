@@ -33,7 +33,7 @@ type Content struct {
 
 const (
 	maxShell    = 200 // bytes of text in a page that may be only a shell
-	minFallback = 500 // bytes of text in a fallback that is more than a plea for scripts
+	minFallback = 500 // bytes of text in a fallback that is more than a request to enable JavaScript
 )
 
 // Replaces reports whether c, read from a page's Fallback, is the page's real content.
@@ -61,13 +61,13 @@ func Page(root *html.Node, opts Options) Content {
 	c := Content{Text: ws.render(opts, ws.sifter.partsAround(top)...), Licence: o.licence()}
 	flags := flagger{outline: o, top: top}
 	c.Flag = flags.flag(c.Text)
-	onlyFrame := c.Text == ""
-	if onlyFrame || opts.All {
+	onlyBoilerplate := c.Text == ""
+	if onlyBoilerplate || opts.All {
 		o.keepAll()
 		c.Text = ws.render(opts, 0)
 	}
-	if onlyFrame {
-		c.Flag = cmp.Or(flags.noticeFlag(c.Text), c.Flag, flags.frameFlag())
+	if onlyBoilerplate {
+		c.Flag = cmp.Or(flags.noticeFlag(c.Text), c.Flag, flags.boilerplateFlag())
 	}
 	if opts.unfolds() && len(c.Text) < maxShell && len(o.fallback) > minFallback {
 		c.Fallback = o.fallback

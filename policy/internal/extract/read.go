@@ -13,11 +13,11 @@ import (
 // A reader walks a tree once, and makes its outline.
 type reader struct {
 	*outline
-	intact  bool // nothing was cut from the page
-	unfold  bool // read the hidden elements that a script would show
-	fold    fold
-	ids     map[string]bool // all that the page has, gathered only if need be
-	noteIDs map[string]bool // to which the footnote marks so far lead
+	intact    bool // nothing was cut from the page
+	unfold    bool // read the hidden elements that a script would show
+	accordion accordion
+	ids       map[string]bool // all that the page has, gathered only if need be
+	noteIDs   map[string]bool // to which the footnote marks so far lead
 }
 
 // A context is what an element inherits.
@@ -56,7 +56,7 @@ func (r *reader) children(n *html.Node, at int32, in context) {
 }
 
 func (r *reader) text(n *html.Node, parent int32, in context) {
-	t := node{Node: n, parent: parent, end: int32(len(r.nodes) + 1), size: weigh(n.Data), linked: in.linked}
+	t := node{Node: n, parent: parent, end: int32(len(r.nodes) + 1), size: countNonSpace(n.Data), linked: in.linked}
 	if in.keepsLines {
 		t.hints = keepsLines
 	}
@@ -104,7 +104,7 @@ func (r *reader) finish(at int, in context) {
 		n.hints |= vacant
 	}
 	if n.hints&(link|fragment) == link {
-		r.home.vote(hrefOf(n.Node))
+		r.ownSite.vote(hrefOf(n.Node))
 	}
 	r.noteFootnote(n, in)
 	r.noteQuestion(at, in)
@@ -145,7 +145,7 @@ func (r *reader) noteTraits(n *html.Node, parent int32) {
 		}
 	case atom.Link:
 		if markup.NodeAttr(n, "rel") == "canonical" {
-			r.home.canonical = hostOf(markup.NodeAttr(n, "href"))
+			r.ownSite.canonical = hostOf(markup.NodeAttr(n, "href"))
 		}
 		r.noteLicence(n, parent)
 	case atom.Meta:
@@ -213,8 +213,8 @@ func (in context) enter(n *html.Node, h hint) context {
 	return in
 }
 
-// weigh counts the bytes of s that are not spaces.
-func weigh(s string) (size int32) {
+// countNonSpace counts the bytes of s that are not spaces.
+func countNonSpace(s string) (size int32) {
 	for i := range len(s) {
 		// The difference is negative for a byte above the space, so its sign bit counts that byte without a branch.
 		size += int32(uint32(' '-int32(s[i])) >> 31)

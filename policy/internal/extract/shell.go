@@ -27,8 +27,8 @@ func isForward(meta *html.Node) bool {
 var forwardings = phrases(`redirecting|being redirected|be redirected|not redirected|page has moved|page has been moved|document has moved|moved permanently|object moved|
 	weitergeleitet|redirigé|redirigiendo|redirigido|redirecionando|redirecionado|перенаправл|リダイレクト|正在跳转`)
 
-// leadsOn reports whether a page with this simplified text does no more than send its reader to another, by a refresh, a script or a link.
-func (f *flagger) leadsOn(text string) bool {
+// onlyRedirects reports whether a page with this simplified text does no more than send its reader to another, by a refresh, a script or a link.
+func (f *flagger) onlyRedirects(text string) bool {
 	if f.forwards {
 		return len(text) <= 2*maxNotice
 	}
@@ -52,14 +52,14 @@ func (f *flagger) isShell(text string) bool {
 		return false
 	}
 	if root.size >= maxShell {
-		return root.holds&vacant != 0 && !f.saysSomething()
+		return root.holds&vacant != 0 && !f.hasWrittenText()
 	}
 	complete := root.holds&(landmark|story) != 0 && root.holds&headline != 0
-	return root.holds&(mount|vacant) != 0 && !complete || !f.saysSomething()
+	return root.holds&(mount|vacant) != 0 && !complete || !f.hasWrittenText()
 }
 
-// saysSomething reports whether the main part has text that was written as such: a paragraph, list or table that is no "Loading...".
-func (f *flagger) saysSomething() bool {
+// hasWrittenText reports whether the main part has text that was written as such: a paragraph, list or table that is no "Loading...".
+func (f *flagger) hasWrittenText() bool {
 	n := &f.nodes[f.top]
 	text := f.line(f.top, maxShell)
 	trailsOff := strings.HasSuffix(text, "..") || strings.HasSuffix(text, "…")

@@ -73,7 +73,7 @@ func (s *sifter) looksLikeTeaser(at int) bool {
 		mayBeTitle := c.is(heading) || n.holds&image != 0 && c.block && c.text >= menuLink
 		hasTitle = hasTitle || mayBeTitle && s.isTitle(i)
 		breaksOff = breaksOff || c.breaksOff()
-		if c.block && c.own-c.ownIn >= sentenceLength {
+		if c.block && c.own-c.ownLink >= sentenceLength {
 			paragraphs++
 		}
 	}

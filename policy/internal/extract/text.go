@@ -49,7 +49,7 @@ var gapText = [...]string{"", " ", "\n", "\n\n"}
 
 type writer struct {
 	out []byte
-	gap gap // owed before the next text
+	gap gap // to be written before the next text
 }
 
 func (w *writer) walk(n *html.Node) {

@@ -14,7 +14,7 @@ func (f *flow) tidy(top int, isIndex bool) {
 	f.dropWhere(func(i int) bool {
 		p := f.passages[i]
 		if i < first {
-			return f.isAboutPage(p) || !isIndex && p.isSignpost()
+			return f.isAboutPage(p) || !isIndex && p.onlyLeadsAway()
 		}
 		return i > last && !f.opensSection(i) && f.isAboutPage(p)
 	})
@@ -39,8 +39,8 @@ func (f *flow) opensSection(i int) bool {
 	return f.passages[i-1].isHeading() && f.passages[i].link == 0
 }
 
-// isSignpost reports whether a passage before the text only leads elsewhere, as a category or a way back does.
-func (p passage) isSignpost() bool {
+// onlyLeadsAway reports whether a passage before the text only leads elsewhere, as a category or a way back does.
+func (p passage) onlyLeadsAway() bool {
 	return p.isOnlyLinks() && !p.has(heading|introduced) && !p.isItem()
 }
 
@@ -102,7 +102,7 @@ func (f *flow) leadsAway(p passage) bool {
 	return p.isOnlyLinks() && !amidText && !p.has(introduced|fragment) && !f.leavesSite(p.from, p.to)
 }
 
-// These follow the levels of headings, in the order of how much a passage heads.
+// These ranks continue the heading levels 1 to 6: a label ranks below every heading, and text below a label.
 const (
 	labelRank = 7 + iota
 	textRank
@@ -124,7 +124,8 @@ func (f *flow) dropBareHeadings(top int) {
 	}
 }
 
-// headsNothing reports whether a heading or label has lost its links. One that is a call, such as "Related", heads no text that follows them.
+// headsNothing reports whether the links under a heading or label have been dropped.
+// A label such as "Related" belongs only to its links, even if text follows them.
 func (f *flow) headsNothing(p passage, emptySection bool, next int) bool {
 	if start := f.opening(p); start.isCall() {
 		return emptySection || start.label == pointer && f.lostLinks(p.to, next)

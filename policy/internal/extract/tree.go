@@ -59,7 +59,7 @@ func isOnlyChild(n *html.Node) bool {
 
 // isEdge reports whether a neighbour is missing, or is only the space at one end of its parent.
 func isEdge(neighbour, end *html.Node) bool {
-	return neighbour == nil || neighbour == end && neighbour.Type == html.TextNode && weigh(neighbour.Data) == 0
+	return neighbour == nil || neighbour == end && neighbour.Type == html.TextNode && countNonSpace(neighbour.Data) == 0
 }
 
 // hasLineBreak reports whether a br parts an element's children.

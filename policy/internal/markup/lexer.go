@@ -43,7 +43,7 @@ type Token struct {
 // A Lexer reads the tokens of one document.
 type Lexer struct {
 	Token // the current one; Next overwrites it
-	// Marks tip the balance: markup that holds one, and can be read in two ways, is read so that the mark is found.
+	// Marks are the words to look for in damaged markup. Where that can be read in two ways, it is read so that the word is found.
 	Marks Words
 
 	src     []byte
@@ -52,7 +52,7 @@ type Lexer struct {
 	code    int // where the script or style that was just opened ends
 	hidden  int // where the Hidden tokens end
 	foreign int // open svg and math elements
-	reread  int // bytes that mended tags gave back
+	reread  int // bytes that are read a second time, because mending shortened a tag
 }
 
 // NewLexer returns a Lexer for UTF-8 source.

@@ -27,7 +27,7 @@ func (l *Lexer) mend(src []byte) {
 		l.endInAttrs(src)
 	}
 	if marked {
-		l.partName()
+		l.splitName()
 	}
 }
 
@@ -36,16 +36,16 @@ func (l *Lexer) mend(src []byte) {
 // in <p class="a><p class="b">, the value `a><p class=` is followed by the key `b"`.
 func (l *Lexer) findUnpaired(src []byte) {
 	const strays = `"'<`
-	debris := false
+	straysFollow := false
 	for n, a := range slices.Backward(l.Attrs) {
 		if a.Form != InQuotes {
-			debris = debris || bytes.ContainsAny(a.Key, strays) || bytes.ContainsAny(a.Val, strays)
+			straysFollow = straysFollow || bytes.ContainsAny(a.Key, strays) || bytes.ContainsAny(a.Val, strays)
 			continue
 		}
-		if debris || bytes.HasSuffix(a.Val, []byte("=")) && abuts(src, a.Val) {
+		if straysFollow || bytes.HasSuffix(a.Val, []byte("=")) && abuts(src, a.Val) {
 			l.Attrs[n].Form = Unpaired
 		}
-		debris = bytes.ContainsAny(a.Key, strays)
+		straysFollow = bytes.ContainsAny(a.Key, strays)
 	}
 }
 
@@ -150,7 +150,8 @@ func (l *Lexer) lacksQuote(src []byte, a Attr, end int) bool {
 	if markupFollows && firstMarkup(a.Val) > end && abuts(src, a.Val) {
 		return true
 	}
-	// By chance it closes well. It still ran away if it holds a mark, the end of that tag, and text after it.
+	// The value looks well closed, perhaps by chance. It still lacks its quote if it holds a mark,
+	// then the end of that mark's tag, and then text.
 	_, mark := l.Marks.Find(a.Val)
 	if mark < 0 {
 		return false

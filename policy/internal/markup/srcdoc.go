@@ -14,9 +14,9 @@ func (t *Token) HasSrcdoc() bool {
 
 // SrcdocIsWhole reports whether an iframe's tag is free of slips. After a stray
 // quote, the rest of its document is outside the value, with any refusal that it holds.
-func (t *Token) SrcdocIsWhole() bool { return !slices.ContainsFunc(t.Attrs, isDebris) }
+func (t *Token) SrcdocIsWhole() bool { return !slices.ContainsFunc(t.Attrs, isDamaged) }
 
-func isDebris(a Attr) bool {
+func isDamaged(a Attr) bool {
 	if bytes.ContainsAny(a.Key, `"'<&`) {
 		return true
 	}

@@ -13,8 +13,8 @@ import (
 
 // These slips put a mark outside its tag's attributes. They are mended only where there is a mark.
 
-// partName gives a tag its name back when the space after the name is missing or odd, as in <p;mlnoindex>.
-func (l *Lexer) partName() {
+// splitName gives a tag its name back when the space after the name is missing or odd, as in <p;mlnoindex>.
+func (l *Lexer) splitName() {
 	if l.Atom != 0 {
 		return
 	}

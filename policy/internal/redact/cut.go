@@ -59,7 +59,7 @@ func (o *outline) end(e *element) int {
 		return e.end
 	case e.sibling > 0:
 		return min(e.sibling, parentEnd)
-	case e.adrift || !e.endsByItself():
+	case e.mayBeMoved || !e.endsByItself():
 		return parentEnd
 	}
 	return e.end

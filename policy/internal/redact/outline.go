@@ -14,17 +14,17 @@ type span struct{ start, end int }
 // An element is a start tag, nested as the author wrote it: only end tags close anything.
 type element struct {
 	span
-	name     string
-	atom     atom.Atom
-	parent   *element
-	shadowed *element // the open element of the same name that this one is inside
-	closer   *closer  // nil if it is open at the end of the source
-	sibling  int      // of a table part: where the next one that ends it starts, or 0
-	mark     int      // or -1
-	cited    string
-	leaf     bool // void or empty
-	quoted   bool
-	adrift   bool // the parser may drop the tag, or move its content away
+	name       string
+	atom       atom.Atom
+	parent     *element
+	shadowed   *element // the open element of the same name that this one is inside
+	closer     *closer  // nil if it is open at the end of the source
+	sibling    int      // of a table part: where the next one that ends it starts, or 0
+	mark       int      // or -1
+	cited      string
+	leaf       bool // void or empty
+	quoted     bool
+	mayBeMoved bool // the parser may drop the tag, or move its content away
 }
 
 // A closer is an end tag. It closes its target, and all that is still open inside it.
@@ -47,9 +47,9 @@ type outline struct {
 
 func readOutline(l *markup.Lexer, size int, marks []Mark, spent Cost) (*outline, error) {
 	o := &outline{size: size, marks: marks, surplus: map[string][]span{}, open: map[string]*element{}}
-	cost := budget{Cost: spent}
+	cost := costEstimate{Cost: spent}
 	for l.Next() {
-		if !cost.spend(&l.Token) {
+		if !cost.add(&l.Token) {
 			return nil, ErrTooComplex
 		}
 		switch l.Kind {
@@ -75,7 +75,7 @@ func (o *outline) startTag(l *markup.Lexer, mark int) {
 		o.endTableParts(rank, e.start)
 	}
 	if mark >= 0 {
-		e.adrift = o.adrift(e)
+		e.mayBeMoved = o.mayBeMoved(e)
 		e.cited = o.marks[mark].cite(l)
 		o.marked = append(o.marked, e)
 	}
@@ -86,8 +86,9 @@ func (o *outline) startTag(l *markup.Lexer, mark int) {
 	}
 }
 
-// adrift reports whether the parser cannot be left to find an element's end.
-func (o *outline) adrift(e *element) bool {
+// mayBeMoved reports whether the parser may drop an element's tag or move its content away.
+// The end of such an element has to be found in the source.
+func (o *outline) mayBeMoved(e *element) bool {
 	unknown := e.atom == 0 // it may be a slip for any element
 	movesContent := e.atom == atom.Table || e.atom == atom.Form || tableRank(e.atom) > 0
 	droppedInSelect := o.open["select"] != nil && e.atom != atom.Option && e.atom != atom.Optgroup

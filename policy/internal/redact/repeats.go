@@ -9,9 +9,9 @@ import (
 )
 
 const (
-	telltaleRun     = 4 // this many words in a row are no coincidence
-	telltaleLetters = 4 // nor is a word or line this long
-	longestPhrase   = 8 // words; a longer one is compared piece by piece
+	identifyingRun     = 4 // this many words in a row are no coincidence
+	identifyingLetters = 4 // nor is a word or line this long
+	longestPhrase      = 8 // words; a longer one is compared piece by piece
 )
 
 var (
@@ -61,7 +61,7 @@ func withoutSiteName(title string) string {
 	return title[:last]
 }
 
-// phrases holds every short run of a title's words, and whether it is telling by itself.
+// phrases holds every short run of a title's words, and whether that run alone would identify a removed text.
 type phrases map[string]bool
 
 func phrasesOf(title string) phrases {
@@ -70,7 +70,7 @@ func phrasesOf(title string) phrases {
 	for i, word := range words {
 		ps[word] = isLong(word)
 		for n := 2; n <= longestPhrase && i+n <= len(words); n++ {
-			ps[strings.Join(words[i:i+n], " ")] = n >= telltaleRun
+			ps[strings.Join(words[i:i+n], " ")] = n >= identifyingRun
 		}
 	}
 	for _, part := range append(titleSeparator.Split(title, -1), title) {
@@ -81,7 +81,7 @@ func phrasesOf(title string) phrases {
 	return ps
 }
 
-func isLong(phrase string) bool { return utf8.RuneCountInString(phrase) >= telltaleLetters }
+func isLong(phrase string) bool { return utf8.RuneCountInString(phrase) >= identifyingLetters }
 
 func (ps phrases) has(phrase string) bool {
 	_, ok := ps[phrase]

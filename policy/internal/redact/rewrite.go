@@ -23,13 +23,13 @@ type rewriter struct {
 // cannot find in them any text or tags that the search for marks passed over.
 func (r *rewriter) rewrite(l *markup.Lexer, out []byte) ([]byte, error) {
 	var (
-		cost    = budget{Cost: r.Spent}
+		cost    = costEstimate{Cost: r.Spent}
 		removed []byte
 		ranged  = -1
 		inCut   bool
 	)
 	for l.Next() {
-		if !cost.spend(&l.Token) {
+		if !cost.add(&l.Token) {
 			return nil, ErrTooComplex
 		}
 		r.page.gather(l)
@@ -154,9 +154,10 @@ func (r *rewriter) appendBlank(out []byte, l *markup.Lexer, mark int) []byte {
 	case l.Kind == markup.EndTag:
 		return appendEndTag(out, l.Name)
 	}
-	out = append(append(out, '<'), l.Name...)
+	out = append(out, '<')
+	out = append(out, l.Name...)
 	if own := markOn(&l.Token, r.Marks); own >= 0 {
-		out = fmt.Appendf(out, ` %s="%d"`, cutAttr, r.weightier(own, mark))
+		out = fmt.Appendf(out, ` %s="%d"`, cutAttr, r.effectiveMark(own, mark))
 	} else {
 		out = fmt.Appendf(out, ` %s="%d"`, insideAttr, mark)
 	}
@@ -194,8 +195,9 @@ func isPassedOn(a markup.Attr) bool {
 	return a.Sound() || a.Form == markup.Runaway && !comesOut && !bytes.ContainsAny(a.Val, "<>")
 }
 
-// weightier keeps a directive's mark inside an opt-out's cut from passing its links off as its own.
-func (r *rewriter) weightier(own, around int) int {
+// effectiveMark returns the mark to record on a marked element that is inside a cut. An opt-out around
+// the element wins, since the element's own mark might let its links be followed.
+func (r *rewriter) effectiveMark(own, around int) int {
 	if r.Marks[around].OptOut {
 		return around
 	}

@@ -18,8 +18,8 @@ const maxWarnings = 20
 type Line struct {
 	Number int
 	Key    Key
-	// Misspelt says that the key was. Guessed says that only a misspelt User-agent line
-	// ties this one to the agent that was asked for. Neither kind of line grants anything.
+	// Misspelt says that the line's key was misspelt. Guessed says that only a misspelt User-agent
+	// line ties this one to the agent that was asked for. Neither kind of line grants anything.
 	Misspelt, Guessed bool
 
 	Text  string // as written, without comment or padding
@@ -39,7 +39,7 @@ type File struct {
 // A mention is an agent's name in a User-agent line.
 type mention struct {
 	token    string // in lower case
-	misspelt bool   // the line's key was
+	misspelt bool   // the line's key was misspelt
 }
 
 // Names reports whether a User-agent line names the agent.

@@ -84,11 +84,11 @@ func newGlob(pattern string, how reading) *glob {
 
 // match reports whether a normalised path matches. Package robotstxt decides,
 // but is asked only about a path that passes mayMatch.
-func (g *glob) match(path string, budget *atomic.Int64) bool {
+func (g *glob) match(path string, cacheSpace *atomic.Int64) bool {
 	if !g.mayMatch(path) {
 		return false
 	}
-	matcher := g.loadMatcher(budget)
+	matcher := g.loadMatcher(cacheSpace)
 	if matcher == nil {
 		return true // the literals are all in place, which is a match
 	}
@@ -96,9 +96,9 @@ func (g *glob) match(path string, budget *atomic.Int64) bool {
 }
 
 // loadMatcher returns a robotstxt group that disallows only this pattern, or nil if the
-// pattern is too long or is rejected. The group is kept for the next call while budget,
-// in bytes, lasts. A nil budget is no limit.
-func (g *glob) loadMatcher(budget *atomic.Int64) *robotstxt.Group {
+// pattern is too long or is rejected. The group is kept for the next call while cacheSpace,
+// in bytes, lasts. A nil cacheSpace is no limit.
+func (g *glob) loadMatcher(cacheSpace *atomic.Int64) *robotstxt.Group {
 	if len(g.text) > maxCompiled {
 		return nil
 	}
@@ -114,7 +114,7 @@ func (g *glob) loadMatcher(budget *atomic.Int64) *robotstxt.Group {
 		return nil
 	}
 	matcher := data.FindGroup(Everyone)
-	if budget == nil || budget.Add(-int64(g.matcherSize())) >= 0 {
+	if cacheSpace == nil || cacheSpace.Add(-int64(g.matcherSize())) >= 0 {
 		g.matcher.Store(matcher)
 	}
 	return matcher

@@ -78,7 +78,7 @@ func TestRulesKeepFewMatchers(t *testing.T) {
 			t.Fatalf("path %d is decided by line %d", i, line.Number)
 		}
 	}
-	if size := held(); size == 0 || size > matcherBudget {
+	if size := held(); size == 0 || size > maxCachedBytes {
 		t.Errorf("%d bytes of matchers are kept", size)
 	}
 }

@@ -6,18 +6,18 @@ import (
 	"sync/atomic"
 )
 
-// matcherBudget bounds the bytes of compiled matchers that one Rules keeps.
+// maxCachedBytes bounds the bytes of compiled matchers that one Rules keeps.
 // Past it, a matcher is compiled for each use.
-const matcherBudget = 128 << 10
+const maxCachedBytes = 128 << 10
 
 // Rules is a set of Allow and Disallow lines. It is safe for concurrent use.
 type Rules struct {
-	lines   []Line
-	ranked  [readings][]rule // the first match wins
-	escapes bool             // whether the readings differ
-	guessed *Rules           // of the Guessed lines, whose Allow lifts no other line's Disallow
-	size    int
-	budget  atomic.Int64
+	lines      []Line
+	ranked     [readings][]rule // the first match wins
+	escapes    bool             // whether the readings differ
+	guessed    *Rules           // the Guessed lines, kept apart so that their Allow cannot lift another line's Disallow
+	size       int
+	cacheSpace atomic.Int64 // the bytes that are left for keeping compiled matchers
 }
 
 type rule struct {
@@ -41,7 +41,7 @@ func NewRules(lines []Line) *Rules {
 
 func compile(lines []Line) *Rules {
 	r := &Rules{lines: lines, size: 128 + 64*cap(lines)}
-	r.budget.Store(matcherBudget)
+	r.cacheSpace.Store(maxCachedBytes)
 	matchers := 0
 	for i, line := range lines {
 		if !line.Key.isRule() || line.Value == "" {
@@ -58,7 +58,7 @@ func compile(lines []Line) *Rules {
 		}
 		r.escapes = r.escapes || globs[asWritten] != globs[decoded]
 	}
-	r.size += min(matchers, matcherBudget)
+	r.size += min(matchers, maxCachedBytes)
 	for _, ranked := range r.ranked {
 		slices.SortFunc(ranked, byPrecedence)
 	}
@@ -102,7 +102,7 @@ func (r *Rules) Forbids(target string) (Line, bool) {
 
 func (r *Rules) forbids(path string, how reading) (Line, bool) {
 	for _, rule := range r.ranked[how] {
-		if rule.glob.match(path, &r.budget) {
+		if rule.glob.match(path, &r.cacheSpace) {
 			if rule.allow {
 				break
 			}

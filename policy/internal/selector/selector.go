@@ -142,8 +142,8 @@ type result int
 const (
 	matched result = iota
 	missed
-	// hopeless says that no element further up could match either, which keeps descendant chains linear.
-	hopeless
+	// missedAllAbove says that no element further up could match either, which keeps descendant chains linear.
+	missedAllAbove
 )
 
 func (s *Selector) match(i int, n *html.Node, b *Budget) result {
@@ -165,7 +165,7 @@ func (s *Selector) match(i int, n *html.Node, b *Budget) result {
 		}
 	}
 	if upward {
-		return hopeless
+		return missedAllAbove
 	}
 	return missed
 }

@@ -22,14 +22,14 @@ const (
 // A Cost is how much of those limits has been used.
 type Cost struct{ nodes, endTags, attrs, copies, merges int }
 
-// A budget estimates, from tokens alone, what parsing will cost.
-type budget struct {
+// A costEstimate predicts, from tokens alone, what parsing will cost.
+type costEstimate struct {
 	Cost
 
 	rootAttrs int
 	active    []formatting // models HTML §13.2.4.3
 	tables    []table
-	written   bool // content has come since copies were last charged
+	written   bool // there has been content since copies were last counted
 }
 
 type formatting struct {
@@ -45,8 +45,8 @@ type table struct {
 
 var seed = maphash.MakeSeed()
 
-// spend charges for one token, and reports whether the page is still affordable.
-func (b *budget) spend(t *markup.Token) bool {
+// add adds the cost of one token, and reports whether the page is still within the limits.
+func (b *costEstimate) add(t *markup.Token) bool {
 	switch t.Kind {
 	case markup.StartTag:
 		b.nodes++
@@ -65,7 +65,7 @@ func (b *budget) spend(t *markup.Token) bool {
 	return sourceFits && repairsFit && !t.Incomplete
 }
 
-func (b *budget) startTag(t *markup.Token) {
+func (b *costEstimate) startTag(t *markup.Token) {
 	switch a := t.Atom; {
 	case a == atom.Html || a == atom.Body:
 		b.rootAttrs += len(t.Attrs)
@@ -87,7 +87,7 @@ func (b *budget) startTag(t *markup.Token) {
 	}
 }
 
-func (b *budget) endTag(a atom.Atom) {
+func (b *costEstimate) endTag(a atom.Atom) {
 	if isFormatting(a) {
 		b.deactivate(a)
 		return
@@ -102,14 +102,14 @@ func (b *budget) endTag(a atom.Atom) {
 }
 
 // scope returns where the formatting elements of the current cell begin.
-func (b *budget) scope() int {
+func (b *costEstimate) scope() int {
 	if n := len(b.tables); n > 0 && b.tables[n-1].inCell {
 		return min(b.tables[n-1].outside, len(b.active))
 	}
 	return 0
 }
 
-func (b *budget) leaveCell() {
+func (b *costEstimate) leaveCell() {
 	if t := &b.tables[len(b.tables)-1]; t.inCell {
 		b.active = b.active[:b.scope()]
 		t.inCell = false
@@ -117,7 +117,7 @@ func (b *budget) leaveCell() {
 }
 
 // reopen assumes the worst: that this tag closes every active formatting element.
-func (b *budget) reopen() {
+func (b *costEstimate) reopen() {
 	if b.written {
 		for _, f := range b.active[b.scope():] {
 			b.copies += f.weight
@@ -126,7 +126,7 @@ func (b *budget) reopen() {
 	b.written = false
 }
 
-func (b *budget) activate(t *markup.Token) {
+func (b *costEstimate) activate(t *markup.Token) {
 	f := formatting{atom: t.Atom, weight: 1 + len(t.Attrs)/2}
 	if t.Atom == atom.A {
 		b.deactivate(atom.A) // links do not nest
@@ -146,7 +146,7 @@ func (b *budget) activate(t *markup.Token) {
 	}
 }
 
-func (b *budget) deactivate(a atom.Atom) {
+func (b *costEstimate) deactivate(a atom.Atom) {
 	for i, first := len(b.active)-1, b.scope(); i >= first; i-- {
 		if b.active[i].atom == a {
 			b.active = slices.Delete(b.active, i, i+1)

@@ -14,23 +14,23 @@ import (
 func (r *reader) awaitsScript(n *html.Node) bool {
 	id := markup.NodeAttr(n, "id")
 	if n.DataAtom == atom.Div || n.DataAtom == atom.Section {
-		return strings.HasPrefix(id, "S:") || hintsOf(n, true)&panel != 0 || r.answersFold(id)
+		return strings.HasPrefix(id, "S:") || hintsOf(n, true)&panel != 0 || r.isAccordionPanel(id)
 	}
-	return markup.IsBlock(n.DataAtom) && r.answersFold(id)
+	return markup.IsBlock(n.DataAtom) && r.isAccordionPanel(id)
 }
 
-// A fold is the last question that was read, which a click would answer.
-type fold struct {
+// An accordion is the last question or heading read whose hidden panel a click would show.
+type accordion struct {
 	end      int    // of the question, in the outline
 	controls string // the id of its answer, if it names one
 }
 
-// answersFold reports whether a hidden element is the one that the last question names, or else the very next.
-func (r *reader) answersFold(id string) bool {
-	if r.fold.controls != "" {
-		return id == r.fold.controls
+// isAccordionPanel reports whether a hidden element is the one that the last question names, or else the very next.
+func (r *reader) isAccordionPanel(id string) bool {
+	if r.accordion.controls != "" {
+		return id == r.accordion.controls
 	}
-	return r.fold.end > 0 && len(r.nodes)-r.fold.end < nearby && !r.hasWords(r.fold.end, len(r.nodes))
+	return r.accordion.end > 0 && len(r.nodes)-r.accordion.end < nearby && !r.hasWords(r.accordion.end, len(r.nodes))
 }
 
 // noteQuestion recognises, once it has been read, a button that is a heading or a question and not a control.
@@ -43,7 +43,7 @@ func (r *reader) noteQuestion(at int, in context) {
 	text := r.line(at, labelledLength)
 	if titles || strings.ContainsAny(text, "?？؟") || n.is(toggle|panel) && isTopic(text) {
 		n.hints &^= control
-		r.fold = fold{end: len(r.nodes), controls: markup.NodeAttr(n.Node, "aria-controls")}
+		r.accordion = accordion{end: len(r.nodes), controls: markup.NodeAttr(n.Node, "aria-controls")}
 	}
 }
 

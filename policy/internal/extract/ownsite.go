@@ -6,8 +6,8 @@ import (
 	"golang.org/x/net/html"
 )
 
-// A home tells which links stay on a page's own site.
-type home struct {
+// An ownSite tells which links stay on a page's own site.
+type ownSite struct {
 	canonical string // the host that the page names as its own
 	relative  int    // how many of its links name no host
 	// commonest is the host that leads Boyer and Moore's majority vote among the others.
@@ -15,7 +15,7 @@ type home struct {
 	lead      int
 }
 
-func (h *home) vote(href string) {
+func (h *ownSite) vote(href string) {
 	switch host := hostOf(href); {
 	case host == "":
 		h.relative++
@@ -29,8 +29,9 @@ func (h *home) vote(href string) {
 	}
 }
 
-// owns takes the commonest host for the site's own only where the page does not use relative links for that.
-func (h *home) owns(href string) bool {
+// owns reports whether a link stays on the page's site. The commonest host counts
+// as the site's own only on a page that has few relative links.
+func (h *ownSite) owns(href string) bool {
 	const fewLinks, clearLead = 8, 3
 	host := hostOf(href)
 	commonestIsOwn := h.lead >= clearLead && h.relative < fewLinks
@@ -52,7 +53,7 @@ func hostOf(href string) string {
 func (o *outline) leavesSite(from, to int) bool {
 	for i := from; i < min(to, from+teaserNodes); i++ {
 		if n := &o.nodes[i]; n.is(link) && n.size > 0 {
-			return !o.home.owns(hrefOf(n.Node))
+			return !o.ownSite.owns(hrefOf(n.Node))
 		}
 	}
 	return false
