@@ -1,6 +1,7 @@
 package policy
 
 import (
+	"slices"
 	"time"
 
 	"github.com/heedbot/heedbot/policy/internal/directive"
@@ -67,18 +68,21 @@ type ruling struct {
 	Ruling
 	// weight orders rules within a level: in robots.txt, it is the length of the path.
 	weight int
-	until  time.Time // of expiry
+	until  time.Time // the date of an unavailable_after
 }
 
-// A cascade holds the ruling on each aspect, or nil where there is none. One
-// level is built with add, and laid over the levels above it with under.
+// A cascade holds the ruling on each aspect, or nil where there is none.
+//
+// Directives come in five levels, and each overrides those before it: (1) robots.txt, (2) the
+// sitemap, (3) the page's headers and meta tags, (4) elements, and (5) a link's rel and rev.
+// The method add builds one level, and overriddenBy combines it with the next.
 type cascade [aspects]*ruling
 
 // A source is one place where directives are written.
 type source struct {
 	where, rule string
 	weight      int
-	// sloppy sources can restrict, but not permit.
+	// sloppy says that the source is malformed or misplaced, so that it can restrict but not permit.
 	sloppy bool
 }
 
@@ -93,13 +97,15 @@ func (c *cascade) add(p *Policy, from source, values ...directive.Value) (ok boo
 		for _, a := range effect.on {
 			r := &ruling{Ruling: Ruling{Reason: Reason{aspectSignal[a], from.where, printable(from.rule)}, Restricts: effect.restricts}, weight: from.weight}
 			if a == expiry {
-				if r.until, _ = directive.Date(v.Arg); r.until.IsZero() {
+				r.until, _ = directive.Date(v.Arg)
+				if r.until.IsZero() {
 					ok = false
 					continue
 				}
 			}
-			if p.heeds(r.Signal) && (r.Restricts || !from.sloppy && v.Arg == "") {
-				c.contest(a, r)
+			mayPermit := !from.sloppy && v.Arg == ""
+			if p.heeds(r.Signal) && (r.Restricts || mayPermit) {
+				c.addRuling(a, r)
 			}
 		}
 	}
@@ -115,35 +121,45 @@ func isZero(number string) bool {
 	return true
 }
 
-// contest settles two rulings of one level: the weightier wins, then the restriction, then the earlier date.
-func (c *cascade) contest(a aspect, r *ruling) {
+// beats reports whether r wins over another ruling of the same level. The greater
+// weight wins; then a restriction wins over a permission; then the earlier date wins.
+func (r *ruling) beats(other *ruling) bool {
+	if r.weight != other.weight {
+		return r.weight > other.weight
+	}
+	return r.Restricts && !other.Restricts || r.until.Before(other.until)
+}
+
+// addRuling adds a ruling to one level. If the aspect already has one, the winner of the two stays.
+func (c *cascade) addRuling(a aspect, r *ruling) {
 	old := c[a]
 	switch {
 	case old == nil:
 		c[a] = r
-	case r.weight > old.weight, r.weight == old.weight && (r.Restricts && !old.Restricts || r.until.Before(old.until)):
-		c[a] = r.over(old)
+	case r.beats(old):
+		c[a] = r.overriding(old)
 	default:
-		c[a] = old.over(r)
+		c[a] = old.overriding(r)
 	}
 }
 
-// over returns r with old among the rules that it overrode, if they differ.
-func (r *ruling) over(old *ruling) *ruling {
+// overriding returns r with old among the rules that it overrode, if they differ.
+func (r *ruling) overriding(old *ruling) *ruling {
 	const remembered = 8
 	if old == nil || old.Restricts == r.Restricts && old.until.Equal(r.until) || len(r.Overrode) >= remembered {
 		return r
 	}
 	both := *r
-	both.Overrode = append(append(r.Overrode[:len(r.Overrode):len(r.Overrode)], old.Reason), old.Overrode[:min(len(old.Overrode), remembered)]...)
+	inherited := old.Overrode[:min(len(old.Overrode), remembered)]
+	both.Overrode = slices.Concat(r.Overrode, []Reason{old.Reason}, inherited)
 	return &both
 }
 
-// under returns c overridden, value by value, by a lower level.
-func (c cascade) under(lower cascade) cascade {
+// overriddenBy returns c with each ruling replaced by that of the next level, where that has one.
+func (c cascade) overriddenBy(lower cascade) cascade {
 	for a, r := range lower {
 		if r != nil {
-			c[a] = r.over(c[a])
+			c[a] = r.overriding(c[a])
 		}
 	}
 	return c
@@ -153,7 +169,7 @@ func (c cascade) under(lower cascade) cascade {
 func (c cascade) cleared(from source) (lifted cascade) {
 	for a, r := range c {
 		if r != nil && r.Restricts {
-			lifted[a] = (&ruling{Ruling: Ruling{Reason: Reason{r.Signal, from.where, from.rule}}}).over(r)
+			lifted[a] = (&ruling{Ruling: Ruling{Reason: Reason{r.Signal, from.where, from.rule}}}).overriding(r)
 		}
 	}
 	return lifted

@@ -47,13 +47,13 @@ type File struct {
 	paths  []pathRule   // of tdmrep.json and RSL
 	// problem says what was wrong with the file, without quoting it.
 	problem string
-	edition int // that parsed it; 0 for the first
+	edition int // the edition that parsed the file; 0 for the first
 }
 
 // A pathRule says whether the paths that match a pattern may be used.
 type pathRule struct {
 	Pattern string `json:"pattern"`
-	// Refusal cites the rule that refuses; it is empty if they may.
+	// Refusal cites the rule that refuses. It is empty if the paths may be used.
 	Refusal string `json:"refusal,omitempty"`
 	// Silent says that an RSL entry neither refuses training nor permits it.
 	Silent bool `json:"silent,omitempty"`
@@ -94,7 +94,8 @@ func (f *File) parse(body []byte) {
 		f.robots = robots.Parse(body)
 		return
 	}
-	cut, text := int64(len(body)) > f.ref.Limit(), robots.UTF8(body)
+	cut := int64(len(body)) > f.ref.Limit()
+	text := robots.UTF8(body)
 	switch {
 	case f.ref.Kind == FileRSL && cut:
 		f.unreadable("is larger than 2 MiB")
@@ -102,7 +103,8 @@ func (f *File) parse(body []byte) {
 		f.parseRSL(text)
 	case bytes.HasPrefix(bytes.TrimSpace(text), []byte("<")):
 		// Many sites answer every path with a page, which may differ each time.
-		f.sha256, f.problem = "", "is a web page, so there is taken to be none"
+		f.sha256 = ""
+		f.problem = "is a web page, so there is taken to be none"
 	case f.ref.Kind == FileTDMRep:
 		f.parseTDMRep(text, cut)
 	default:
@@ -118,7 +120,7 @@ func (f *File) Ref() FileRef { return f.ref }
 func (f *File) SHA256() string { return f.sha256 }
 
 // Outdated reports that an earlier release parsed the file, and may have left out a rule
-// that this one would hear. Fetch it again before you judge a page by it.
+// that this one would obey. Fetch it again before you judge a page by it.
 func (f *File) Outdated() bool {
 	// Edition 2 added keys, and fields to RSL's rules.
 	skippedLines := f.robots != nil && len(f.robots.Warnings()) > 0
@@ -154,7 +156,8 @@ type storedFile struct {
 func (f File) MarshalJSON() ([]byte, error) {
 	stored := storedFile{Kind: f.ref.Kind, URL: f.ref.URL, SHA256: f.sha256, Paths: f.paths, Problem: f.problem, Edition: f.edition}
 	if f.robots != nil {
-		stored.Lines, stored.Warnings = f.robots.Stored(), f.robots.Warnings()
+		stored.Lines = f.robots.Stored()
+		stored.Warnings = f.robots.Warnings()
 	}
 	return json.Marshal(stored)
 }

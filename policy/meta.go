@@ -32,7 +32,8 @@ func readMetas(tags []redact.Tag) (metas []meta) {
 // readMeta reads a tag generously, since a sloppy refusal still refuses:
 // property and http-equiv stand in for name, and repeated contents are joined.
 func readMeta(tag redact.Tag) (metas []meta) {
-	contents, names := tag.Values("content"), tag.Values("name")
+	contents := tag.Values("content")
+	names := tag.Values("name")
 	content := strings.Join(contents, ",")
 	exact := !tag.Quoted && !tag.Mended && len(contents) == 1 && len(names) == 1
 	exactName := fold(strings.Join(names, ""))
@@ -75,7 +76,7 @@ var crawlerName = regexp.MustCompile(`bots?\b|crawler|spider|slurp|yandex|\bbing
 // addressesCrawler reports whether the tag speaks to any crawler. Another may mention an opt-out without meaning it.
 func (p *Policy) addressesCrawler(m meta) bool {
 	const longestName, longestList = 32, 200
-	if p.isRobotsMeta(m) || p.trains(m.name) {
+	if p.isRobotsMeta(m) || p.isTrainingCrawler(m.name) {
 		return true
 	}
 	return len(m.name) <= longestName && len(m.content) <= longestList && crawlerName.MatchString(m.name)

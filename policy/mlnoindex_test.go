@@ -43,9 +43,11 @@ var (
 func (a *author) pick(list []string) string { return list[a.IntN(len(list))] }
 
 func (a *author) word(marked bool) string {
-	list, word := &a.keep, "keep%dx"
+	list := &a.keep
+	word := "keep%dx"
 	if marked {
-		list, word = &a.drop, "drop%dx"
+		list = &a.drop
+		word = "drop%dx"
 	}
 	*list = append(*list, fmt.Sprintf(word, len(*list)))
 	return (*list)[len(*list)-1]
@@ -117,7 +119,8 @@ func TestMarkedTextNeverComesOut(t *testing.T) {
 		if !a.sloppy {
 			words = append(words, a.keep...)
 		}
-		if checkWords(t, verdictFields(site.Judge(htmlPage(head+a.String()))), words); t.Failed() {
+		checkWords(t, verdictFields(site.Judge(htmlPage(head+a.String()))), words)
+		if t.Failed() {
 			t.Fatalf("seed %d: %s", seed, a.String())
 		}
 	}
@@ -137,7 +140,8 @@ func FuzzJudge(f *testing.F) {
 		page := htmlPage(string(body))
 		page.Header.Set("Content-Type", contentType)
 		v := site.Judge(page)
-		if doc, sealed := v.Permitted.Document(); sealed != v.Store || sealed == (doc.Text == "") || !v.Store && v.Skipped == "" && len(v.Reasons) == 0 {
+		unexplained := !v.Store && v.Skipped == "" && len(v.Reasons) == 0
+		if doc, sealed := v.Permitted.Document(); sealed != v.Store || sealed == (doc.Text == "") || unexplained {
 			t.Errorf("inconsistent: %+v", v)
 		}
 		fields := verdictFields(v)

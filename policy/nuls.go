@@ -12,8 +12,8 @@ import (
 
 // This file reads a text that holds a few NULs, and sees that they hide no rule.
 
-// readDespiteNULs reads text without its NULs. One may have stood for a space,
-// though, so the page is left out if that reading finds a rule that this one misses.
+// readDespiteNULs reads text with its NULs removed. A NUL may have stood for a space, so the text
+// is also read with spaces in their place. If that finds a further rule, the page is left out.
 func (e *evidence) readDespiteNULs(s *Site, text []byte, reveal bool) error {
 	spaced := new(*e)
 	if err := e.read(s, decode.ReplaceNULs(text, ""), reveal); err != nil {
@@ -31,7 +31,8 @@ func (e *evidence) readDespiteNULs(s *Site, text []byte, reveal bool) error {
 // nulsMayHideRule reports whether a rule could need one NUL to be a space and another to be
 // nothing, which neither reading tries. A selector can name any word, and span several tags.
 func (w *elements) nulsMayHideRule(text []byte) bool {
-	places, inAllTags := placesOfNULs(text), 0
+	places := placesOfNULs(text)
+	inAllTags := 0
 	for l := markup.NewLexer(decode.ReplaceNULs(text, ""), false); l.Next(); {
 		if l.Kind == markup.Text || l.Kind == markup.Code {
 			continue
@@ -40,14 +41,17 @@ func (w *elements) nulsMayHideRule(text []byte) bool {
 		end, _ := slices.BinarySearch(places, l.End)
 		inTag := end - first
 		inAllTags += inTag
-		if len(w.rules) > 0 && inAllTags > 1 || inTag > 1 && mentionsRule(l.Raw()) && !w.isMarked(&l.Token) {
+		mayHideSelector := len(w.rules) > 0 && inAllTags > 1
+		mayHideRuleInTag := inTag > 1 && mentionsRule(l.Raw()) && !w.isMarked(&l.Token)
+		if mayHideSelector || mayHideRuleInTag {
 			return true
 		}
 	}
 	return false
 }
 
-// isMarked reports a start tag whose element is cut, whatever else it may say. A meta tag speaks for more than itself.
+// isMarked reports whether a start tag's element is cut, whatever else the tag may say.
+// A meta tag never counts, since a rule hidden in it would apply to the whole page.
 func (w *elements) isMarked(t *markup.Token) bool {
 	if t.Kind != markup.StartTag || t.Atom == atom.Meta {
 		return false

@@ -23,14 +23,14 @@ const (
 // namedLicences are the URLs in the License lines that bind an agent.
 type namedLicences struct {
 	own []string // in a group that names it
-	// general ones give way wherever one of its own permits training.
+	// general holds the others. They are ignored wherever one of the agent's own permits training.
 	general []string
 }
 
 func (n namedLicences) all() []string { return slices.Concat(n.own, n.general) }
 
-// readLicences sets another crawler's lines aside only if we have our own: a
-// line at the end of the file is in the last group, but is often meant for all.
+// readLicences ignores the License lines in other crawlers' groups only if our agent has its own.
+// A line at the end of the file belongs to the last group, but is often meant for everyone.
 func (r *robotsRules) readLicences(agent string) {
 	file := r.file.robots
 	own := slices.DeleteFunc(file.Named(agent, robots.License), func(l robots.Line) bool { return l.Guessed || r.licenceURL(l) == "" })
@@ -40,7 +40,8 @@ func (r *robotsRules) readLicences(agent string) {
 	}
 	add := func(list *[]string, lines []robots.Line) {
 		for _, line := range lines {
-			url, known := r.licenceURL(line), r.licences.all()
+			url := r.licenceURL(line)
+			known := r.licences.all()
 			if url == "" {
 				r.warn(line, "skipped: License needs the URL of an RSL file")
 			} else if len(known) <= maxLicences && !slices.Contains(known, url) {
@@ -98,7 +99,8 @@ func (s *Site) siteLicensing(url string) (l licensing) {
 	if s.robots == nil || len(s.robots.licences.all()) == 0 {
 		return l
 	}
-	named, at := s.robots.licences.all(), addressOf(url)
+	named := s.robots.licences.all()
+	at := addressOf(url)
 	if len(named) > maxLicences {
 		l.add(named[0], tooManyLicences)
 		return l

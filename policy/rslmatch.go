@@ -18,7 +18,7 @@ type compiledLicence struct {
 
 type licenceEntry struct {
 	pathRule
-	site string // that its pattern names, if it is a full URL
+	site string // the site that the pattern names, if the pattern is a full URL
 	path robots.Pattern
 }
 
@@ -55,6 +55,11 @@ func (l *compiledLicence) add(rule pathRule, site, path string) {
 	l.entries = append(l.entries, licenceEntry{rule, site, robots.Compile(path)})
 }
 
+// covers reports whether the entry's pattern matches a URL.
+func (e *licenceEntry) covers(at address) bool {
+	return (e.site == "" || e.site == at.site) && e.path.Match(at.path)
+}
+
 // An address is a URL as a licence sees it.
 type address struct{ site, path string }
 
@@ -84,29 +89,29 @@ func (l compiledLicence) decide(at address, fromPage bool, counts func(pathRule)
 			rank = math.MaxInt
 		}
 		wins := rank > high || rank == high && entry.Refusal != ""
-		if wins && counts(entry.pathRule) && (entry.site == "" || entry.site == at.site) && entry.path.Match(at.path) {
+		if wins && counts(entry.pathRule) && entry.covers(at) {
 			best, high = entry, rank
 		}
 	}
 	return best
 }
 
-// speaks reports whether a rule refuses training or permits it. Only then does it displace a broader one.
-func speaks(r pathRule) bool { return !r.Silent }
+// isExplicit reports whether a rule refuses training or permits it. Only then does it displace a broader one.
+func isExplicit(r pathRule) bool { return !r.Silent }
 
 func (l compiledLicence) terms(at address, fromPage bool) Terms {
-	if entry := l.decide(at, fromPage, speaks); entry != nil && entry.Refusal != "" {
+	if entry := l.decide(at, fromPage, isExplicit); entry != nil && entry.Refusal != "" {
 		return entry.terms(l.url)
 	}
-	if entry := l.decide(at, fromPage, func(r pathRule) bool { return speaks(r) || r.Attribution }); entry != nil {
+	if entry := l.decide(at, fromPage, func(r pathRule) bool { return isExplicit(r) || r.Attribution }); entry != nil {
 		return entry.terms(l.url)
 	}
 	return Terms{}
 }
 
-// permits reports whether the licence permits training on a URL in so many words.
+// permits reports whether the licence explicitly permits training on a URL.
 func (l compiledLicence) permits(at address) bool {
-	entry := l.decide(at, false, speaks)
+	entry := l.decide(at, false, isExplicit)
 	return entry != nil && entry.Refusal == ""
 }
 

@@ -116,11 +116,13 @@ func (e *rslElement) entry() pathRule {
 		}
 		for payment := range licence.own("payment") {
 			if fold(payment.attr("type")) == "attribution" {
-				rule.Attribution, rule.License = true, cmp.Or(rule.License, payment.standard())
+				rule.Attribution = true
+				rule.License = cmp.Or(rule.License, payment.standard())
 			}
 		}
 	}
-	if refusal = cmp.Or(e.refusal(), refusal); refusal != "" {
+	refusal = cmp.Or(e.refusal(), refusal)
+	if refusal != "" {
 		return pathRule{Pattern: rule.Pattern, Refusal: printable(`<content url="` + rule.Pattern + `"> ` + refusal)}
 	}
 	return rule

@@ -41,8 +41,8 @@ type Reason struct {
 }
 
 const (
-	maxReasons   = 32  // a verdict
-	maxRuleRunes = 200 // a reason
+	maxReasons   = 32  // in one verdict
+	maxRuleRunes = 200 // in one reason
 )
 
 // refuse keeps the page out, for this reason.
@@ -56,7 +56,8 @@ func (v *Verdict) refuse(r Reason) {
 
 // addReason records a reason once, in a form that is safe to print and store.
 func (v *Verdict) addReason(r Reason) {
-	r.Where, r.Rule = printable(r.Where), printable(r.Rule)
+	r.Where = printable(r.Where)
+	r.Rule = printable(r.Rule)
 	if len(v.Reasons) < maxReasons && !slices.Contains(v.Reasons, r) {
 		v.Reasons = append(v.Reasons, r)
 	}
@@ -67,7 +68,8 @@ func printable(s string) string {
 	var b strings.Builder
 	n := 0
 	for _, r := range s {
-		if n++; n > maxRuleRunes {
+		n++
+		if n > maxRuleRunes {
 			return b.String() + "…"
 		}
 		if !unicode.IsPrint(r) {

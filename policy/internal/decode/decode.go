@@ -22,9 +22,9 @@ var (
 )
 
 const (
-	bom        = "\ufeff"
-	escape     = 0x1b
-	metaWindow = 64 << 10 // how far to look for a meta charset; long heads push it past HTML's 1,024 bytes
+	bom             = "\ufeff"
+	escape          = 0x1b
+	metaSearchLimit = 64 << 10 // how far to look for a meta charset; long heads push it past HTML's 1,024 bytes
 )
 
 var (
@@ -44,7 +44,8 @@ func UTF8(body []byte, contentType, fallback string) ([]byte, error) {
 	}
 	text := body
 	if enc != unicode.UTF8 || !utf8.Valid(body) {
-		if text, err = enc.NewDecoder().Bytes(body); err != nil {
+		text, err = enc.NewDecoder().Bytes(body)
+		if err != nil {
 			return nil, ErrUndecodable
 		}
 	}
@@ -109,7 +110,7 @@ func labels(body []byte, contentType string) []string {
 	if label := headerCharset(contentType); label != "" {
 		found = append(found, label)
 	}
-	for l := markup.NewLexer(body[:min(len(body), metaWindow)], false); l.Next(); {
+	for l := markup.NewLexer(body[:min(len(body), metaSearchLimit)], false); l.Next(); {
 		switch {
 		case l.Kind == markup.Comment:
 			if m := xmlEncoding.FindSubmatch(l.Raw()); m != nil {
@@ -153,10 +154,12 @@ func utf16Order(body []byte) encoding.Encoding {
 	}
 	// One stray NUL in 8-bit text must not pass: ask for a quarter of the characters, or an opening tag.
 	enough := max(len(head)/8, 2)
+	opensLittleTag := little > 2 && bytes.HasPrefix(head, []byte("<\x00"))
+	opensBigTag := big > 2 && bytes.HasPrefix(head, []byte("\x00<"))
 	switch {
-	case little > 4*big && (little >= enough || little > 2 && head[0] == '<' && head[1] == 0):
+	case little > 4*big && (little >= enough || opensLittleTag):
 		return utf16LE
-	case big > 4*little && (big >= enough || big > 2 && head[0] == 0 && head[1] == '<'):
+	case big > 4*little && (big >= enough || opensBigTag):
 		return utf16BE
 	}
 	return nil

@@ -12,7 +12,8 @@ import (
 
 func (r *renderer) inlineCode(at int) {
 	outer := r.inCode
-	r.inCode, r.newCode = r.markdown, r.newCode || !outer
+	r.inCode = r.markdown
+	r.newCode = r.newCode || !outer
 	r.codeDepth++
 	r.children(at)
 	r.codeDepth--
@@ -22,9 +23,11 @@ func (r *renderer) inlineCode(at int) {
 // wrapCode makes a code span of the current run.
 func (w *lines) wrapCode() {
 	w.scratch = append(w.scratch[:0], w.out[w.runAt:]...)
-	s, ticks := w.scratch, 1
+	s := w.scratch
+	ticks := 1
 	if w.risky {
-		if ticks += longestTicks(s); w.cell {
+		ticks += longestTicks(s)
+		if w.cell {
 			s = bytes.ReplaceAll(s, []byte("|"), []byte(`\|`))
 		}
 	}
@@ -50,7 +53,8 @@ func longestTicks(s []byte) (longest int) {
 			return longest
 		}
 		rest := bytes.TrimLeft(s[i:], "`")
-		longest, s = max(longest, len(s)-i-len(rest)), rest
+		longest = max(longest, len(s)-i-len(rest))
+		s = rest
 	}
 }
 
@@ -66,12 +70,14 @@ func (r *renderer) codeBlock(at int) {
 	source.children(at)
 	r.scratch = source.out
 	text := bytes.TrimRight(bytes.TrimLeft(r.scratch, "\n"), " \t\n")
-	if r.gap = blockGap; len(text) == 0 {
+	r.gap = blockGap
+	if len(text) == 0 {
 		return
 	}
 	r.newLine()
 	if !r.markdown {
-		r.out, r.gap = append(r.out, text...), blockGap
+		r.out = append(r.out, text...)
+		r.gap = blockGap
 		return
 	}
 	ticks := max(3, longestTicks(text)+1)
@@ -96,7 +102,8 @@ func (r *renderer) language(at int) string {
 		if name := languageOf(r.nodes[at].Node); name != "" {
 			return name
 		}
-		if at = int(r.nodes[at].parent); r.nodes[at].tag != atom.Div && r.nodes[at].tag != atom.Figure {
+		at = int(r.nodes[at].parent)
+		if r.nodes[at].tag != atom.Div && r.nodes[at].tag != atom.Figure {
 			break
 		}
 	}

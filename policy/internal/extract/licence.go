@@ -31,17 +31,19 @@ func (r *reader) noteLicence(n *html.Node, parent int32) {
 	if n.DataAtom == atom.Meta {
 		switch strings.ToLower(markup.NodeAttr(n, "name") + markup.NodeAttr(n, "property") + markup.NodeAttr(n, "itemprop")) {
 		case "license", "licence", "dc.license", "dcterms.license", "dcterms:license", "dc.rights.license", "og:license", "cc:license", "citation_license":
-			c.value, c.declared = markup.NodeAttr(n, "content"), true
+			c.value = markup.NodeAttr(n, "content")
+			c.declared = true
 		case "rights", "copyright", "dc.rights", "dc:rights", "dc.rights.uri", "dcterms.rights":
 			c.value = markup.NodeAttr(n, "content")
 		}
 	} else {
-		c.value, c.href = markup.NodeAttr(n, "href"), true
+		c.value = markup.NodeAttr(n, "href")
+		c.href = true
 		if rel := markup.NodeAttr(n, "rel"); len(rel) >= len("license") {
 			c.declared = slices.Contains(strings.Fields(strings.ToLower(rel)), "license")
 		}
-		if !c.declared && (!c.link || !strings.Contains(c.value, "creativecommons.org/")) ||
-			strings.Contains(strings.ToLower(markup.NodeAttr(n, "type")), "rsl") {
+		namesLicence := c.declared || c.link && strings.Contains(c.value, "creativecommons.org/")
+		if !namesLicence || strings.Contains(strings.ToLower(markup.NodeAttr(n, "type")), "rsl") {
 			return
 		}
 	}
@@ -56,14 +58,16 @@ func (r *reader) noteLicence(n *html.Node, parent int32) {
 func (o *outline) licence() (best string) {
 	high := 0
 	for _, c := range o.claims {
-		name, rank := SPDX(c.value), 3
+		name := SPDX(c.value)
+		rank := 3
 		if name == "" && (c.declared || ccURL.MatchString(strings.ToLower(c.value))) {
-			name, rank = webAddress(c.value, c.href), 1
+			name = webAddress(c.value, c.href)
+			rank = 1
 		}
 		if c.declared {
 			rank++
 		}
-		if name != "" && rank > high && (!c.link || o.speaksForPage(c)) {
+		if name != "" && rank > high && (!c.link || o.isPageLicence(c)) {
 			best, high = name, rank
 		}
 	}
@@ -77,12 +81,13 @@ var (
 		`dieses werk|cette œuvre|ce site|esta obra|este obra|quest'opera|この 作品|本作品`)
 )
 
-// speaksForPage tells a page's licence notice from an image's credit, and from an article that links to a licence.
-func (o *outline) speaksForPage(c claim) bool {
+// isPageLicence tells a page's licence notice from an image's credit, and from an article that links to a licence.
+func (o *outline) isPageLicence(c claim) bool {
 	var around hint
 	block := -1
 	for at := c.parent; at > 0; at = o.nodes[at].parent {
-		if around |= o.nodes[at].hints; block < 0 && o.nodes[at].block {
+		around |= o.nodes[at].hints
+		if block < 0 && o.nodes[at].block {
 			block = int(at)
 		}
 	}
@@ -98,9 +103,13 @@ func (o *outline) speaksForPage(c claim) bool {
 	if image := imageWords.FindStringIndex(text); image != nil && (notice == nil || image[0] < notice[0]) {
 		return false
 	}
-	// A bare badge or name counts only outside the article.
-	return c.declared || around&footer != 0 || notice != nil ||
-		n.size < 80 && n.tag != atom.Li && around&(story|landmark|body) == 0 && !o.hasMuchAfter(int(n.end)) && !n.loose
+	if c.declared || around&footer != 0 || notice != nil {
+		return true
+	}
+	// A bare badge or name counts only outside the article, near the end of the page.
+	isBadge := n.size < 80 && n.tag != atom.Li && !n.loose
+	inArticle := around&(story|landmark|body) != 0
+	return isBadge && !inArticle && !o.hasMuchAfter(int(n.end))
 }
 
 func (o *outline) hasMuchAfter(at int) bool {
@@ -117,10 +126,12 @@ func webAddress(s string, relative bool) string {
 	if err != nil || u.User != nil || strings.ContainsAny(s, " <>\"") {
 		return ""
 	}
-	if u.Host != "" && (u.Scheme == "http" || u.Scheme == "https") || relative && u.Scheme == "" && strings.Contains(s, "/") {
+	isAbsolute := u.Host != "" && (u.Scheme == "http" || u.Scheme == "https")
+	isRelative := relative && u.Scheme == ""
+	if isAbsolute || isRelative && strings.Contains(s, "/") {
 		return strings.ToValidUTF8(u.String(), "")
 	}
-	if relative && u.Scheme == "" && u.Path != "" {
+	if isRelative && u.Path != "" {
 		return "./" + strings.ToValidUTF8(u.String(), "")
 	}
 	return ""

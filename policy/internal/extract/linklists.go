@@ -34,24 +34,27 @@ func (n *node) isMenu() bool {
 func (f *flow) markIntroduced() {
 	f.start(0)
 	for i := 1; i < len(f.passages); i++ {
-		before, p := f.passages[i-1], f.passages[i]
+		before := f.passages[i-1]
+		p := f.passages[i]
 		links := cmp.Or(p.list, p.from)
 		n := &f.nodes[links]
-		opensLinks := before.to <= links && p.isLinks() && !p.isHeading() && (n.isLinks() || !p.isItem())
-		if opensLinks && f.introduces(before, n) {
+		startsGroup := before.to <= links
+		isLinkGroup := p.isLinks() && !p.isHeading() && (n.isLinks() || !p.isItem())
+		if startsGroup && isLinkGroup && f.introduces(before, n) {
 			f.markAll(links, introduced)
 		}
 	}
 }
 
-// introduces reports whether a passage leads on to the links after it: it ends in a colon,
+// introduces reports whether a passage announces the links after it: it ends in a colon,
 // it is a heading such as "References", or it is a sentence and they are a list beside it.
 func (f *flow) introduces(p passage, links *node) bool {
-	how := f.opening(p)
+	start := f.opening(p)
+	isLabel := start.label == pointer || start.label != noLabel && p.text < labelLength
 	switch {
-	case how.label == reference && how.isBare():
+	case start.label == reference && start.isBare():
 		return true
-	case p.text < leastSentence/2 || p.isLinks() || how.label == pointer || how.label != noLabel && p.text < labelLength:
+	case p.text < leastSentence/2 || p.isLinks() || isLabel:
 		return false
 	case f.endsWith(p, ":："):
 		return true

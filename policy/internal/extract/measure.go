@@ -14,7 +14,7 @@ func (o *outline) measure() {
 	nodes := o.nodes
 	for i := range nodes {
 		n := &nodes[i]
-		n.text, n.link, n.own, n.ownIn, n.links, n.prose, n.score = 0, 0, 0, 0, 0, 0, 0
+		n.text, n.link, n.own, n.ownLink, n.links, n.prose, n.score = 0, 0, 0, 0, 0, 0, 0
 	}
 	for i := len(nodes) - 1; i >= 0; i-- {
 		n := &nodes[i]
@@ -27,8 +27,11 @@ func (o *outline) measure() {
 			p.score -= junkCost * float32(n.size)
 			continue
 		case n.Type == html.TextNode:
-			if n.text, n.own = n.size, n.size; n.linked {
-				n.link, n.ownIn = n.size, n.size
+			n.text = n.size
+			n.own = n.size
+			if n.linked {
+				n.link = n.size
+				n.ownLink = n.size
 			}
 		case n.block && n.own > 0:
 			n.scoreOwnText()
@@ -37,10 +40,13 @@ func (o *outline) measure() {
 			n.links++
 		}
 		if !n.block {
-			p.own, p.ownIn = p.own+n.own, p.ownIn+n.ownIn
+			p.own += n.own
+			p.ownLink += n.ownLink
 		}
 		if i > 0 {
-			p.text, p.link, p.links = p.text+n.text, p.link+n.link, p.links+n.links
+			p.text += n.text
+			p.link += n.link
+			p.links += n.links
 			p.prose += n.prose
 		}
 		if i > 0 && n.score != 0 {
@@ -64,7 +70,7 @@ func (o *outline) decay(n *node) float32 {
 
 // ownWords parts a block's own text into plain text and bare links. Links in a sentence are part of it.
 func (n *node) ownWords() (plain, linked float32) {
-	plain, linked = float32(n.own-n.ownIn), float32(n.ownIn)
+	plain, linked = float32(n.own-n.ownLink), float32(n.ownLink)
 	if plain > linked {
 		return plain + linked, 0
 	}

@@ -13,11 +13,11 @@ import (
 // A reader walks a tree once, and makes its outline.
 type reader struct {
 	*outline
-	intact  bool // nothing was cut from the page
-	unfold  bool // read the hidden elements that a script would show
-	fold    fold
-	ids     map[string]bool // all that the page has, gathered only if need be
-	noteIDs map[string]bool // to which the footnote marks so far lead
+	intact    bool // nothing was cut from the page
+	unfold    bool // read the hidden elements that a script would show
+	accordion accordion
+	ids       map[string]bool // all that the page has, gathered only if need be
+	noteIDs   map[string]bool // to which the footnote marks so far lead
 }
 
 // A context is what an element inherits.
@@ -32,7 +32,8 @@ func (o *outline) read(root *html.Node, opts Options) {
 }
 
 func (r *reader) children(n *html.Node, at int32, in context) {
-	last, lastClass := 0, ""
+	last := 0
+	lastClass := ""
 	for c := n.FirstChild; c != nil; c = c.NextSibling {
 		next := len(r.nodes)
 		switch c.Type {
@@ -48,19 +49,21 @@ func (r *reader) children(n *html.Node, at int32, in context) {
 		if class != "" && class == lastClass && r.nodes[last].tag == c.DataAtom {
 			r.nodes[last].peer, r.nodes[next].peer = true, true
 		}
-		last, lastClass = next, class
+		last = next
+		lastClass = class
 	}
 	r.nodes[at].end = int32(len(r.nodes))
 }
 
 func (r *reader) text(n *html.Node, parent int32, in context) {
-	t := node{Node: n, parent: parent, end: int32(len(r.nodes) + 1), size: weigh(n.Data), linked: in.linked}
+	t := node{Node: n, parent: parent, end: int32(len(r.nodes) + 1), size: countNonSpace(n.Data), linked: in.linked}
 	if in.keepsLines {
 		t.hints = keepsLines
 	}
 	r.nodes = append(r.nodes, t)
 	p := &r.nodes[parent]
-	p.size, p.loose = p.size+t.size, p.loose || t.size > 2
+	p.size += t.size
+	p.loose = p.loose || t.size > 2
 }
 
 func (r *reader) element(n *html.Node, parent int32, in context) {
@@ -68,7 +71,8 @@ func (r *reader) element(n *html.Node, parent int32, in context) {
 	if Invisible(n) && !r.readsHidden(n) {
 		return
 	}
-	at, hints := len(r.nodes), r.hintsOf(n, in)
+	at := len(r.nodes)
+	hints := r.hintsOf(n, in)
 	inside := in.enter(n, hints)
 	r.nodes = append(r.nodes, node{
 		Node: n, tag: n.DataAtom, parent: parent, hints: hints,
@@ -76,12 +80,18 @@ func (r *reader) element(n *html.Node, parent int32, in context) {
 	})
 	r.children(n, int32(at), inside)
 	r.finish(at, in)
-	e, p := &r.nodes[at], &r.nodes[parent]
-	p.size, p.holds = p.size+e.size, p.holds|e.holds|e.hints
+	e := &r.nodes[at]
+	p := &r.nodes[parent]
+	p.size += e.size
+	p.holds |= e.holds | e.hints
 }
 
+// readsHidden reports whether an element is read although it is invisible.
 func (r *reader) readsHidden(n *html.Node) bool {
-	return r.unfold && r.awaitsScript(n) || !r.intact && n.DataAtom == atom.Span && hidesPicturedMathML(n)
+	if r.unfold && r.awaitsScript(n) {
+		return true
+	}
+	return !r.intact && n.DataAtom == atom.Span && hidesPicturedMathML(n)
 }
 
 // finish adds the hints that depend on what an element holds.
@@ -94,7 +104,7 @@ func (r *reader) finish(at int, in context) {
 		n.hints |= vacant
 	}
 	if n.hints&(link|fragment) == link {
-		r.home.vote(hrefOf(n.Node))
+		r.ownSite.vote(hrefOf(n.Node))
 	}
 	r.noteFootnote(n, in)
 	r.noteQuestion(at, in)
@@ -135,7 +145,7 @@ func (r *reader) noteTraits(n *html.Node, parent int32) {
 		}
 	case atom.Link:
 		if markup.NodeAttr(n, "rel") == "canonical" {
-			r.home.canonical = hostOf(markup.NodeAttr(n, "href"))
+			r.ownSite.canonical = hostOf(markup.NodeAttr(n, "href"))
 		}
 		r.noteLicence(n, parent)
 	case atom.Meta:
@@ -203,9 +213,10 @@ func (in context) enter(n *html.Node, h hint) context {
 	return in
 }
 
-// weigh counts the bytes of s that are not spaces.
-func weigh(s string) (size int32) {
+// countNonSpace counts the bytes of s that are not spaces.
+func countNonSpace(s string) (size int32) {
 	for i := range len(s) {
+		// The difference is negative for a byte above the space, so its sign bit counts that byte without a branch.
 		size += int32(uint32(' '-int32(s[i])) >> 31)
 	}
 	return size

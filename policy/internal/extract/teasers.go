@@ -21,13 +21,16 @@ func (s *sifter) markTeasers() {
 }
 
 func (s *sifter) markTeasersIn(parent int) {
-	end, teasers, posts := int(s.nodes[parent].end), 0, 0
+	end := int(s.nodes[parent].end)
+	teasers := 0
+	posts := 0
 	textGoesOn := false
 	for i := parent + 1; i < end; i = int(s.nodes[i].end) {
 		switch n := &s.nodes[i]; {
 		case n.dropped:
 		case s.looksLikeTeaser(i):
-			teasers, textGoesOn = teasers+1, false
+			teasers++
+			textGoesOn = false
 		case n.peer && n.is(story):
 			posts++
 		case n.is(paragraph) && n.text-n.link >= sentenceLength:
@@ -48,14 +51,19 @@ func (s *sifter) markTeasersIn(parent int) {
 // looksLikeTeaser reports whether an element has a title that leads to another of the site's pages, and at most an excerpt besides.
 func (s *sifter) looksLikeTeaser(at int) bool {
 	n := &s.nodes[at]
-	isLine := n.is(heading|list|paragraph) || n.tag == atom.Td || n.tag == atom.Tr || n.isLeaf() && n.holds&image == 0
-	if n.dropped || n.links == 0 || n.text > 2*teaserLength || isLine || n.has(code|headline|table) {
+	isTablePart := n.tag == atom.Td || n.tag == atom.Tr
+	isOnlyText := n.isLeaf() && n.holds&image == 0
+	isLine := n.is(heading|list|paragraph) || isTablePart || isOnlyText
+	holdsTooMuch := n.text > 2*teaserLength || n.has(code|headline|table)
+	if n.dropped || n.links == 0 || isLine || holdsTooMuch {
 		return false
 	}
 	if n.linked {
 		return !s.leavesSite(at, int(n.end))
 	}
-	hasTitle, breaksOff, paragraphs := false, false, 0
+	hasTitle := false
+	breaksOff := false
+	paragraphs := 0
 	for i := at + 1; i < min(int(n.end), at+teaserNodes); i++ {
 		c := &s.nodes[i]
 		if c.dropped {
@@ -65,7 +73,7 @@ func (s *sifter) looksLikeTeaser(at int) bool {
 		mayBeTitle := c.is(heading) || n.holds&image != 0 && c.block && c.text >= menuLink
 		hasTitle = hasTitle || mayBeTitle && s.isTitle(i)
 		breaksOff = breaksOff || c.breaksOff()
-		if c.block && c.own-c.ownIn >= sentenceLength {
+		if c.block && c.own-c.ownLink >= sentenceLength {
 			paragraphs++
 		}
 	}

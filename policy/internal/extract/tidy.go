@@ -14,7 +14,7 @@ func (f *flow) tidy(top int, isIndex bool) {
 	f.dropWhere(func(i int) bool {
 		p := f.passages[i]
 		if i < first {
-			return f.isAboutPage(p) || !isIndex && p.isSignpost()
+			return f.isAboutPage(p) || !isIndex && p.onlyLeadsAway()
 		}
 		return i > last && !f.opensSection(i) && f.isAboutPage(p)
 	})
@@ -26,7 +26,8 @@ func (f *flow) tidy(top int, isIndex bool) {
 // body returns the first and last passages that are surely text. Without any, all count as such.
 func (f *flow) body() (first, last int) {
 	isBody := func(p passage) bool { return p.isSubstantial() && !f.isAboutPage(p) }
-	first, last = slices.IndexFunc(f.passages, isBody), len(f.passages)-1
+	first = slices.IndexFunc(f.passages, isBody)
+	last = len(f.passages) - 1
 	for first >= 0 && !isBody(f.passages[last]) {
 		last--
 	}
@@ -38,8 +39,8 @@ func (f *flow) opensSection(i int) bool {
 	return f.passages[i-1].isHeading() && f.passages[i].link == 0
 }
 
-// isSignpost reports whether a passage before the text only leads elsewhere, as a category or a way back does.
-func (p passage) isSignpost() bool {
+// onlyLeadsAway reports whether a passage before the text only leads elsewhere, as a category or a way back does.
+func (p passage) onlyLeadsAway() bool {
 	return p.isOnlyLinks() && !p.has(heading|introduced) && !p.isItem()
 }
 
@@ -76,7 +77,8 @@ func (f *flow) dropPreamble() {
 			return
 		}
 		size += p.text
-		if size > preambleLength || p.has(code|table) || p.link == 0 && (p.isItem() || f.endsWith(p, sentenceEnds)) {
+		isText := p.link == 0 && (p.isItem() || f.endsWith(p, sentenceEnds))
+		if size > preambleLength || p.has(code|table) || isText {
 			return
 		}
 	}
@@ -100,7 +102,7 @@ func (f *flow) leadsAway(p passage) bool {
 	return p.isOnlyLinks() && !amidText && !p.has(introduced|fragment) && !f.leavesSite(p.from, p.to)
 }
 
-// These follow the levels of headings, in the order of how much a passage heads.
+// These ranks continue the heading levels 1 to 6: a label ranks below every heading, and text below a label.
 const (
 	labelRank = 7 + iota
 	textRank
@@ -109,7 +111,8 @@ const (
 // dropBareHeadings drops a heading or label over links that have all been dropped, such as "Related posts".
 func (f *flow) dropBareHeadings(top int) {
 	f.start(top)
-	next, nextRank := int(f.nodes[top].end), 0
+	next := int(f.nodes[top].end)
+	nextRank := 0
 	for _, p := range slices.Backward(f.passages) {
 		rank := f.rank(p)
 		if rank < textRank && !p.has(headline|titled) && f.headsNothing(p, nextRank <= rank, next) {
@@ -121,7 +124,8 @@ func (f *flow) dropBareHeadings(top int) {
 	}
 }
 
-// headsNothing reports whether a heading or label has lost its links. One that is a call, such as "Related", heads no text that follows them.
+// headsNothing reports whether the links under a heading or label have been dropped.
+// A label such as "Related" belongs only to its links, even if text follows them.
 func (f *flow) headsNothing(p passage, emptySection bool, next int) bool {
 	if start := f.opening(p); start.isCall() {
 		return emptySection || start.label == pointer && f.lostLinks(p.to, next)
@@ -130,10 +134,11 @@ func (f *flow) headsNothing(p passage, emptySection bool, next int) bool {
 }
 
 func (f *flow) rank(p passage) int {
+	mayBeLabel := p.text < labelLength && p.link == 0 && !p.isItem()
 	switch n := &f.nodes[p.from]; {
 	case n.is(heading) && n.text < sentenceLength:
 		return n.level()
-	case p.text < labelLength && p.link == 0 && !p.isItem() && (f.endsWith(p, ":") || f.opening(p).isCall()):
+	case mayBeLabel && (f.endsWith(p, ":") || f.opening(p).isCall()):
 		return labelRank
 	}
 	return textRank

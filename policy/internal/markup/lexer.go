@@ -43,7 +43,7 @@ type Token struct {
 // A Lexer reads the tokens of one document.
 type Lexer struct {
 	Token // the current one; Next overwrites it
-	// Marks tip the balance: markup that holds one, and can be read in two ways, is read so that the mark is found.
+	// Marks are the words to look for in damaged markup. Where that can be read in two ways, it is read so that the word is found.
 	Marks Words
 
 	src     []byte
@@ -52,7 +52,7 @@ type Lexer struct {
 	code    int // where the script or style that was just opened ends
 	hidden  int // where the Hidden tokens end
 	foreign int // open svg and math elements
-	reread  int // bytes that mended tags gave back
+	reread  int // bytes that are read a second time, because mending shortened a tag
 }
 
 // NewLexer returns a Lexer for UTF-8 source.
@@ -65,7 +65,8 @@ func (l *Lexer) Raw() []byte { return l.src[l.Start:l.End] }
 
 // Next moves to the next token, and reports whether there is one.
 func (l *Lexer) Next() bool {
-	at, src := l.End, l.src
+	at := l.End
+	src := l.src
 	if at >= len(src) {
 		return false
 	}
@@ -80,10 +81,13 @@ func (l *Lexer) Next() bool {
 	}
 	switch {
 	case at < l.code:
-		l.Kind, l.Atom, l.End = Code, previous, l.code
+		l.Kind = Code
+		l.Atom = previous
+		l.End = l.code
 		l.mendSection()
 	case !opensMarkup(src, at):
-		l.Kind, l.End = Text, textEnd(src, at)
+		l.Kind = Text
+		l.End = textEnd(src, at)
 	case isLetter(src[at+1]):
 		l.Kind = StartTag
 		l.readTag(src, at+1)
@@ -95,15 +99,19 @@ func (l *Lexer) Next() bool {
 			l.foreign--
 		}
 	case hasPrefixFold(src[at:], "<!--"):
-		l.Kind, l.End = Comment, commentEnd(src, at+len("<!--"))
+		l.Kind = Comment
+		l.End = commentEnd(src, at+len("<!--"))
 		l.mendSection()
 	case hasPrefixFold(src[at:], "<!doctype"):
-		l.Kind, l.End = Doctype, after(src, at, ">")
+		l.Kind = Doctype
+		l.End = after(src, at, ">")
 		l.hideTags()
 	case (l.xhtml || l.foreign > 0) && bytes.HasPrefix(src[at:], []byte("<![CDATA[")):
-		l.Kind, l.End = CDATA, after(src, at, "]]>")
+		l.Kind = CDATA
+		l.End = after(src, at, "]]>")
 	default:
-		l.Kind, l.End = Comment, after(src, at, ">")
+		l.Kind = Comment
+		l.End = after(src, at, ">")
 		l.hideTags()
 	}
 	return true
@@ -148,12 +156,16 @@ func opensMarkup(src []byte, at int) bool {
 		return false
 	}
 	c := src[at+1]
-	return isLetter(c) || c == '!' || c == '?' || c == '/' && at+2 < len(src)
+	if c == '/' {
+		return at+2 < len(src)
+	}
+	return isLetter(c) || c == '!' || c == '?'
 }
 
 func textEnd(src []byte, at int) int {
 	for {
-		if at = nextAngle(src, at+1); at == len(src) || opensMarkup(src, at) {
+		at = nextAngle(src, at+1)
+		if at == len(src) || opensMarkup(src, at) {
 			return at
 		}
 	}
@@ -173,7 +185,8 @@ func commentEnd(src []byte, body int) int {
 
 // scriptEnd follows HTML §13.2.5.15: after "<!--", a nested <script> takes the next </script>.
 func scriptEnd(src []byte, at int) int {
-	escapeEnd, nested := 0, false
+	escapeEnd := 0
+	nested := false
 	for at = nextAngle(src, at); at < len(src); at = nextAngle(src, at+1) {
 		escaped := at < escapeEnd
 		nested = nested && escaped

@@ -27,7 +27,7 @@ func (l *Lexer) mend(src []byte) {
 		l.endInAttrs(src)
 	}
 	if marked {
-		l.partName()
+		l.splitName()
 	}
 }
 
@@ -36,16 +36,16 @@ func (l *Lexer) mend(src []byte) {
 // in <p class="a><p class="b">, the value `a><p class=` is followed by the key `b"`.
 func (l *Lexer) findUnpaired(src []byte) {
 	const strays = `"'<`
-	debris := false
+	straysFollow := false
 	for n, a := range slices.Backward(l.Attrs) {
 		if a.Form != InQuotes {
-			debris = debris || bytes.ContainsAny(a.Key, strays) || bytes.ContainsAny(a.Val, strays)
+			straysFollow = straysFollow || bytes.ContainsAny(a.Key, strays) || bytes.ContainsAny(a.Val, strays)
 			continue
 		}
-		if debris || bytes.HasSuffix(a.Val, []byte("=")) && abuts(src, a.Val) {
+		if straysFollow || bytes.HasSuffix(a.Val, []byte("=")) && abuts(src, a.Val) {
 			l.Attrs[n].Form = Unpaired
 		}
-		debris = bytes.ContainsAny(a.Key, strays)
+		straysFollow = bytes.ContainsAny(a.Key, strays)
 	}
 }
 
@@ -62,7 +62,8 @@ func (l *Lexer) endInName(src []byte) bool {
 		return false
 	}
 	l.endAt(offset(src, l.Name)+i, 0)
-	l.Name, l.Atom = l.Name[:i], lookup(l.Name[:i])
+	l.Name = l.Name[:i]
+	l.Atom = lookup(l.Name)
 	return true
 }
 
@@ -78,7 +79,8 @@ func (l *Lexer) endInAttrs(src []byte) {
 		if !l.carriesMarkup(a) {
 			continue
 		}
-		l.Attrs[n].Form, l.Mended = Runaway, true
+		l.Attrs[n].Form = Runaway
+		l.Mended = true
 		if a.Form == InQuotes {
 			l.Attrs[n].Form = Carrier
 		}
@@ -96,7 +98,9 @@ func (l *Lexer) endAt(end, own int) {
 		l.Incomplete = true
 		return
 	}
-	l.End, l.SelfClosed, l.Mended = end, false, true
+	l.End = end
+	l.SelfClosed = false
+	l.Mended = true
 }
 
 // meantAttrs returns what was meant of an attribute that runs into another tag, and where its own tag ends, or -1.
@@ -113,7 +117,8 @@ func (l *Lexer) meantAttrs(src []byte, a Attr) (meant []Attr, end int) {
 		return nil, -1
 	}
 	if end := looseEnd(a.Val); end >= 0 && l.lacksQuote(src, a, end) {
-		first, next := bytes.IndexAny(a.Val, "<>"), textEnd(a.Val, end)
+		first := bytes.IndexAny(a.Val, "<>")
+		next := textEnd(a.Val, end)
 		return []Attr{{a.Key, a.Val[:first], Runaway}, {Key: a.Val[first:next], Form: Spill}}, offset(src, a.Val) + end + 1
 	}
 	if tag := firstMarkup(a.Val); a.Form == Unpaired && tag < len(a.Val) {
@@ -145,7 +150,8 @@ func (l *Lexer) lacksQuote(src []byte, a Attr, end int) bool {
 	if markupFollows && firstMarkup(a.Val) > end && abuts(src, a.Val) {
 		return true
 	}
-	// By chance it closes well. It still ran away if it holds a mark, the end of that tag, and text after it.
+	// The value looks well closed, perhaps by chance. It still lacks its quote if it holds a mark,
+	// then the end of that mark's tag, and then text.
 	_, mark := l.Marks.Find(a.Val)
 	if mark < 0 {
 		return false

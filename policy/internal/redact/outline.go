@@ -14,17 +14,17 @@ type span struct{ start, end int }
 // An element is a start tag, nested as the author wrote it: only end tags close anything.
 type element struct {
 	span
-	name     string
-	atom     atom.Atom
-	parent   *element
-	shadowed *element // the open element of the same name that this one is inside
-	closer   *closer  // nil if it is open at the end of the source
-	sibling  int      // of a table part: where the next one that ends it starts, or 0
-	mark     int      // or -1
-	cited    string
-	leaf     bool // void or empty
-	quoted   bool
-	adrift   bool // the parser may drop the tag, or move its content away
+	name       string
+	atom       atom.Atom
+	parent     *element
+	shadowed   *element // the open element of the same name that this one is inside
+	closer     *closer  // nil if it is open at the end of the source
+	sibling    int      // of a table part: where the next one that ends it starts, or 0
+	mark       int      // or -1
+	cited      string
+	leaf       bool // void or empty
+	quoted     bool
+	mayBeMoved bool // the parser may drop the tag, or move its content away
 }
 
 // A closer is an end tag. It closes its target, and all that is still open inside it.
@@ -47,9 +47,9 @@ type outline struct {
 
 func readOutline(l *markup.Lexer, size int, marks []Mark, spent Cost) (*outline, error) {
 	o := &outline{size: size, marks: marks, surplus: map[string][]span{}, open: map[string]*element{}}
-	cost := budget{Cost: spent}
+	cost := costEstimate{Cost: spent}
 	for l.Next() {
-		if !cost.spend(&l.Token) {
+		if !cost.add(&l.Token) {
 			return nil, ErrTooComplex
 		}
 		switch l.Kind {
@@ -75,17 +75,20 @@ func (o *outline) startTag(l *markup.Lexer, mark int) {
 		o.endTableParts(rank, e.start)
 	}
 	if mark >= 0 {
-		e.adrift, e.cited = o.adrift(e), o.marks[mark].cite(l)
+		e.mayBeMoved = o.mayBeMoved(e)
+		e.cited = o.marks[mark].cite(l)
 		o.marked = append(o.marked, e)
 	}
 	if !leaf {
 		e.shadowed = o.open[e.name]
-		o.top, o.open[e.name] = e, e
+		o.top = e
+		o.open[e.name] = e
 	}
 }
 
-// adrift reports whether the parser cannot be left to find an element's end.
-func (o *outline) adrift(e *element) bool {
+// mayBeMoved reports whether the parser may drop an element's tag or move its content away.
+// The end of such an element has to be found in the source.
+func (o *outline) mayBeMoved(e *element) bool {
 	unknown := e.atom == 0 // it may be a slip for any element
 	movesContent := e.atom == atom.Table || e.atom == atom.Form || tableRank(e.atom) > 0
 	droppedInSelect := o.open["select"] != nil && e.atom != atom.Option && e.atom != atom.Optgroup
@@ -101,7 +104,8 @@ func (o *outline) endTag(t *markup.Token) {
 	case target != nil:
 		c := &closer{span{t.Start, t.End}, target}
 		for ; o.top != target.parent; o.top = o.top.parent {
-			o.top.closer, o.open[o.top.name] = c, o.top.shadowed
+			o.top.closer = c
+			o.open[o.top.name] = o.top.shadowed
 		}
 	case !startOptional(t.Atom):
 		if t.Atom != 0 && len(o.surplus[name]) == 0 {
@@ -118,8 +122,12 @@ func (o *outline) endTableParts(rank, at int) {
 	table := o.open["table"]
 	for _, a := range tableParts {
 		e := o.open[a.String()]
+		if e == nil {
+			continue
+		}
 		ended := tableRank(a) <= rank || a == atom.Caption || a == atom.Colgroup
-		if e != nil && ended && e.sibling == 0 && (table == nil || e.start > table.start) {
+		inSameTable := table == nil || e.start > table.start
+		if ended && inSameTable && e.sibling == 0 {
 			e.sibling = at
 		}
 	}
@@ -139,7 +147,11 @@ func tableRank(a atom.Atom) int {
 
 // startOptional and endOptional follow HTML §13.1.2.4.
 func startOptional(a atom.Atom) bool {
-	return a == atom.Html || a == atom.Head || a == atom.Body || a == atom.Tbody || a == atom.Colgroup
+	switch a {
+	case atom.Html, atom.Head, atom.Body, atom.Tbody, atom.Colgroup:
+		return true
+	}
+	return false
 }
 
 func endOptional(a atom.Atom) bool {

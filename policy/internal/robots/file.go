@@ -18,8 +18,8 @@ const maxWarnings = 20
 type Line struct {
 	Number int
 	Key    Key
-	// Misspelt says that the key was. Guessed says that only a misspelt User-agent line
-	// ties this one to the agent that was asked for. Neither kind of line grants anything.
+	// Misspelt says that the line's key was misspelt. Guessed says that only a misspelt User-agent
+	// line ties this one to the agent that was asked for. Neither kind of line grants anything.
 	Misspelt, Guessed bool
 
 	Text  string // as written, without comment or padding
@@ -39,7 +39,7 @@ type File struct {
 // A mention is an agent's name in a User-agent line.
 type mention struct {
 	token    string // in lower case
-	misspelt bool   // the line's key was
+	misspelt bool   // the line's key was misspelt
 }
 
 // Names reports whether a User-agent line names the agent.
@@ -140,7 +140,8 @@ func (b *builder) add(line Line) (problem string) {
 	switch {
 	case line.Key == UserAgent:
 		if b.hasRules {
-			b.group, b.hasRules = int32(len(b.file.agents)), false
+			b.group = int32(len(b.file.agents))
+			b.hasRules = false
 		}
 		b.file.agents = appendAgents(b.file.agents, line)
 	case !b.file.hasAgents() && (line.Key.isRule() || line.Key == CrawlDelay):
@@ -154,7 +155,8 @@ func (b *builder) add(line Line) (problem string) {
 			return "Crawl-delay must be a number of seconds"
 		}
 	}
-	line.from, line.to = b.group, int32(len(b.file.agents))
+	line.from = b.group
+	line.to = int32(len(b.file.agents))
 	b.file.lines = append(b.file.lines, line)
 	return ""
 }

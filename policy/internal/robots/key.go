@@ -73,7 +73,8 @@ var keyPunctuation = strings.NewReplacer("-", "", "_", "", " ", "", "\t", "")
 // lookupKey returns the Key that name spells or misspells, or 0.
 func lookupKey(name string) (key Key, misspelt bool) {
 	name = keyPunctuation.Replace(strings.ToLower(strings.TrimSpace(name)))
-	switch key = keys[name]; {
+	key = keys[name]
+	switch {
 	case key != 0:
 		return key, false
 	case spelling.Near(name, "disallow") || slices.Contains(farMisspellings, name):
@@ -92,5 +93,9 @@ func (k Key) isRule() bool { return k == Allow || k == Disallow }
 // endsAgents reports whether the key ends a run of User-agent lines. RFC 9309 §2.2.4 names only its own
 // rules. The others are rules by their drafts, and would else pass one crawler's permission on to another.
 func (k Key) endsAgents() bool {
-	return k.isRule() || k == ContentUsage || k == ContentSignal || k == DisallowAITraining || k == AllowAITraining
+	switch k {
+	case ContentUsage, ContentSignal, DisallowAITraining, AllowAITraining:
+		return true
+	}
+	return k.isRule()
 }

@@ -33,7 +33,8 @@ func TestPatternAgreesWithDefinition(t *testing.T) {
 	folder := "/" + strings.Repeat("f", maxCompiled)
 	for range 2000 {
 		pattern := text("aa/***$$.:# \\")
-		compiled, long := Compile(pattern), Compile(folder+pattern)
+		compiled := Compile(pattern)
+		long := Compile(folder + pattern)
 		for range 20 {
 			path := text("aaa//$*.:# \\")
 			want := matchesByDefinition(pattern, path)
@@ -77,7 +78,7 @@ func TestRulesKeepFewMatchers(t *testing.T) {
 			t.Fatalf("path %d is decided by line %d", i, line.Number)
 		}
 	}
-	if size := held(); size == 0 || size > matcherBudget {
+	if size := held(); size == 0 || size > maxCachedBytes {
 		t.Errorf("%d bytes of matchers are kept", size)
 	}
 }

@@ -57,7 +57,8 @@ func splitRunOn(raw string) (parts []string) {
 			for _, at := range runOn.FindAllStringSubmatchIndex(uncommented, -1) {
 				// "ai-training:" may be a label in a Content-Signal.
 				if next, _ := lookupKey(uncommented[at[2]:at[3]]); next != 0 && next != Training {
-					parts, start = append(parts, raw[start:at[0]]), at[0]
+					parts = append(parts, raw[start:at[0]])
+					start = at[0]
 				}
 			}
 		}
@@ -69,7 +70,8 @@ func splitRunOn(raw string) (parts []string) {
 // decode returns the whole lines within Limit, and whether the body went on.
 // Half a line could say the opposite of the whole: "Allow: /" of "Allow: /public".
 func decode(body []byte) (text string, cut bool) {
-	if cut = len(body) > Limit; cut {
+	cut = len(body) > Limit
+	if cut {
 		body = body[:Limit+1] // the last byte may show that a line ended
 	}
 	body = UTF8(body)
@@ -185,12 +187,14 @@ func splitKey(text string) (key Key, misspelt bool, start int) {
 // part of a selector until the quoted values have closed.
 func cutSelectorComment(text string) string {
 	var quote byte
-	brackets, closed := 0, false
+	brackets := 0
+	closed := false
 	for i := range len(text) {
 		switch c := text[i]; {
 		case quote != 0:
 			if c == quote {
-				quote, closed = 0, brackets == 0
+				quote = 0
+				closed = brackets == 0
 			}
 		case c == '\'' || c == '"':
 			quote = c

@@ -58,7 +58,8 @@ func Split(list string) (selectors []string) {
 	start := 0
 	scan(list, func(i, depth int) {
 		if list[i] == ',' && depth == 0 {
-			selectors, start = append(selectors, strings.TrimSpace(list[start:i])), i+1
+			selectors = append(selectors, strings.TrimSpace(list[start:i]))
+			start = i + 1
 		}
 	})
 	return append(selectors, strings.TrimSpace(list[start:]))
@@ -73,22 +74,27 @@ func Compile(text string) (*Selector, error) {
 	}
 	var s Selector
 	var failed error
-	start, combinator := 0, byte(' ')
+	start := 0
+	combinator := byte(' ')
 	add := func(end int) {
 		if end > start {
 			part, err := compileCompound(text[start:end], combinator)
-			s.parts, combinator, failed = append(s.parts, part), ' ', errors.Join(failed, err)
+			s.parts = append(s.parts, part)
+			combinator = ' '
+			failed = errors.Join(failed, err)
 		}
 		start = end + 1
 	}
 	scan(text, func(i, depth int) {
 		if c := text[i]; depth == 0 && strings.IndexByte(combinators, c) >= 0 {
-			if add(i); c > ' ' {
+			add(i)
+			if c > ' ' {
 				combinator = c
 			}
 		}
 	})
-	if add(len(text)); failed != nil || len(s.parts) == 0 {
+	add(len(text))
+	if failed != nil || len(s.parts) == 0 {
 		return nil, ErrInvalid
 	}
 	return &s, nil
@@ -136,8 +142,8 @@ type result int
 const (
 	matched result = iota
 	missed
-	// hopeless says that no element further up could match either, which keeps descendant chains linear.
-	hopeless
+	// missedAllAbove says that no element further up could match either, which keeps descendant chains linear.
+	missedAllAbove
 )
 
 func (s *Selector) match(i int, n *html.Node, b *Budget) result {
@@ -150,7 +156,8 @@ func (s *Selector) match(i int, n *html.Node, b *Budget) result {
 	combinator := s.parts[i].combinator
 	upward := combinator == ' ' || combinator == '>'
 	for !b.Spent() {
-		if n = step(n, upward, b); n == nil {
+		n = step(n, upward, b)
+		if n == nil {
 			break
 		}
 		if r := s.match(i-1, n, b); r != missed || combinator == '>' || combinator == '+' {
@@ -158,14 +165,15 @@ func (s *Selector) match(i int, n *html.Node, b *Budget) result {
 		}
 	}
 	if upward {
-		return hopeless
+		return missedAllAbove
 	}
 	return missed
 }
 
 func step(n *html.Node, upward bool, b *Budget) *html.Node {
 	for {
-		if *b--; upward {
+		*b--
+		if upward {
 			n = n.Parent
 		} else {
 			n = n.PrevSibling
