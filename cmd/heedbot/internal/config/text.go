@@ -92,11 +92,8 @@ func toUTF8(line string) string {
 	if utf8.ValidString(line) {
 		return line
 	}
-	var decoded strings.Builder
-	for _, b := range []byte(line) {
-		decoded.WriteRune(charmap.Windows1252.DecodeByte(b))
-	}
-	return decoded.String()
+	decoded, _ := charmap.Windows1252.NewDecoder().String(line) // It cannot fail: an undefined byte becomes U+FFFD.
+	return decoded
 }
 
 func notText(at place) error {
