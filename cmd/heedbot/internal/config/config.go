@@ -37,6 +37,8 @@ type Cluster struct {
 	Credentials, TLSCA, TLSCert, TLSKey string
 }
 
+func (c Cluster) isComplete() bool { return c.NATS != "" && c.Name != "" && c.Shards != 0 }
+
 // Override gives a key the value of a command-line flag, in place of the file's.
 type Override struct {
 	Flag  string // such as --delay, for errors
@@ -93,7 +95,7 @@ func ClusterOf(file string) (Cluster, error) {
 	if err == nil {
 		err = l.parse(text)
 	}
-	if c := l.Cluster; err == nil && (c.NATS == "" || c.Name == "" || c.Shards == 0) {
+	if err == nil && !l.Cluster.isComplete() {
 		err = place{file: file}.errorf("no cluster section with nats, name and shards; name the config that the workers use")
 	}
 	return l.Cluster, err
@@ -108,7 +110,7 @@ func Duration(flag, value string) (time.Duration, error) {
 	return d, nil
 }
 
-// loader is a Config in the making.
+// A loader builds a Config from a file, flags and seed lists.
 type loader struct {
 	*Config
 	file      string
@@ -172,7 +174,7 @@ func (l *loader) override(overrides []Override) error {
 	return nil
 }
 
-// complete checks what no single key can.
+// complete checks the settings as a whole, once every key has been read.
 func (l *loader) complete() error {
 	at := place{file: l.file}
 	switch {
@@ -184,7 +186,7 @@ func (l *loader) complete() error {
 		return at.errorf("no usable seeds; %s", l.Warnings[0])
 	case len(l.Crawl.Seeds) == 0:
 		return at.errorf(`no seeds; give a URL to start from, under "seeds:" or in a seed file`)
-	case l.cluster != nil && (l.Cluster.NATS == "" || l.Cluster.Name == "" || l.Cluster.Shards == 0):
+	case l.cluster != nil && !l.Cluster.isComplete():
 		return l.cluster.errorf("cluster needs nats, name and shards; give all three, or remove the section")
 	}
 	if l.Crawl.Contact == PlaceholderContact {

@@ -55,7 +55,10 @@ var keys = []key[loader]{
 
 // seedKeys lists the settings of one seed.
 var seedKeys = []key[seedEntry]{
-	{"url", text.form, func(s *seedEntry, n *node) error { s.url = n; return nil }},
+	{"url", text.form, func(s *seedEntry, n *node) error {
+		s.url = n
+		return nil
+	}},
 	field("scope", scope, func(s *seedEntry) *crawler.Scope { return &s.Scope }),
 	field("include", listOf(pattern), func(s *seedEntry) *[]string { return &s.Include }),
 	field("exclude", listOf(pattern), func(s *seedEntry) *[]string { return &s.Exclude }),

@@ -71,7 +71,8 @@ func unknownKey(prefix string, written *node) error {
 		section, leaf, nested := strings.Cut(name, ".")
 		home := fmt.Sprintf("indented under %q", section+":")
 		if !nested {
-			leaf, home = name, "at the top level, not indented"
+			leaf = name
+			home = "at the top level, not indented"
 		}
 		if name == prefix+leaf {
 			here = append(here, leaf)
@@ -108,7 +109,8 @@ func nearest(got string, choices []string) string {
 		return ""
 	}
 	got = strings.ReplaceAll(strings.ToLower(got), "-", "_")
-	best, least := "", 1+max(1, len(got)/3)
+	best := ""
+	least := 1 + max(1, len(got)/3)
 	for _, choice := range choices {
 		if d := distance(got, strings.ReplaceAll(choice, "-", "_")); d < least {
 			best, least = choice, d
@@ -140,10 +142,18 @@ func distance(a, b string) int {
 				change = 0
 			}
 			d[i][j] = min(d[i-1][j]+1, d[i][j-1]+1, d[i-1][j-1]+change)
-			if i > 1 && j > 1 && a[i-1] == b[j-2] && a[i-2] == b[j-1] {
+			if endsSwapped(a[:i], b[:j]) {
 				d[i][j] = min(d[i][j], d[i-2][j-2]+1)
 			}
 		}
 	}
 	return d[len(a)][len(b)]
+}
+
+// endsSwapped reports whether a and b end in the same two bytes, in opposite order.
+func endsSwapped(a, b string) bool {
+	if len(a) < 2 || len(b) < 2 {
+		return false
+	}
+	return a[len(a)-1] == b[len(b)-2] && a[len(a)-2] == b[len(b)-1]
 }

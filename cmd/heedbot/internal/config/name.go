@@ -16,7 +16,7 @@ import (
 
 const maxContact = 200
 
-// checked is text that check accepts.
+// checked returns a text value that is valid if check accepts it.
 func checked(check func(string) error) value[string] {
 	return single(form{kind: "text"}, func(s string) (string, error) { return s, check(s) })
 }

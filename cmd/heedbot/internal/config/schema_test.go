@@ -50,7 +50,8 @@ func describe(f form) *schema {
 	case "boolean":
 		ways = []*schema{{Type: "boolean"}}
 	case "integer":
-		if ways = []*schema{{Type: "integer", Minimum: &f.least}}; f.most != math.MaxInt {
+		ways = []*schema{{Type: "integer", Minimum: &f.least}}
+		if f.most != math.MaxInt {
 			ways[0].Maximum = &f.most
 		}
 	case "duration", "size":
@@ -74,7 +75,8 @@ func describe(f form) *schema {
 // configSchema requires no key, since flags may give the contact and seeds.
 func configSchema(manual string) *schema {
 	root := object()
-	root.Dialect, root.Title = "http://json-schema.org/draft-07/schema#", "heedbot configuration"
+	root.Dialect = "http://json-schema.org/draft-07/schema#"
+	root.Title = "heedbot configuration"
 	link := regexp.MustCompile(`\[([^]]*)]\([^)]*\)`)
 	for _, k := range keys {
 		s := describe(k.form)

@@ -18,7 +18,7 @@ func (s *seedList) readFile(namedAt place, file string) error {
 	return s.readSome(file, f)
 }
 
-// readSome is read for a file that should add seeds.
+// readSome reads a seed file, and warns if it adds no seeds.
 func (s *seedList) readSome(file string, f io.Reader) error {
 	before := len(s.seeds)
 	if err := s.read(file, f); err != nil {
@@ -34,27 +34,43 @@ func (s *seedList) readSome(file string, f io.Reader) error {
 func (s *seedList) read(file string, raw io.Reader) error {
 	r := decode(raw)
 	head, _ := r.Peek(maxLine) // a read error comes back on the next read
-	first := ""
-	for line := range strings.Lines(string(head)) {
-		if first = strings.TrimSpace(strings.ReplaceAll(line, "\u00a0", " ")); !isFiller(first) {
-			break
-		}
-	}
+	first := firstContent(string(head))
 	switch {
-	case strings.HasPrefix(first, "["), strings.HasPrefix(first, "{"),
-		strings.HasPrefix(first, "seeds:") && !isFiller(strings.TrimSpace(first[len("seeds:"):])):
+	case startsInlineYAML(first):
 		text, err := readAll(file, r)
 		if err != nil {
 			return err
 		}
 		return s.readPiece(newYAML(file), text, 1)
-	case first == "-", strings.HasPrefix(first, "- "), strings.HasPrefix(first, "seeds:"):
+	case isListItem(first), strings.HasPrefix(first, "seeds:"):
 		return s.readYAML(file, r)
 	}
 	t := table{bad: s.skip, use: func(at place, url string) error { return s.addOrWarn(at, url, s.common) }}
 	return t.read(file, r)
 }
 
+// firstContent returns the first line that is not filler, trimmed.
+func firstContent(text string) string {
+	for line := range strings.Lines(text) {
+		line = strings.TrimSpace(strings.ReplaceAll(line, "\u00a0", " "))
+		if !isFiller(line) {
+			return line
+		}
+	}
+	return ""
+}
+
+// startsInlineYAML reports whether a first line begins JSON, or other YAML that has to be parsed whole.
+func startsInlineYAML(line string) bool {
+	if value, ok := strings.CutPrefix(line, "seeds:"); ok {
+		return !isFiller(strings.TrimSpace(value))
+	}
+	return strings.HasPrefix(line, "[") || strings.HasPrefix(line, "{")
+}
+
+func isListItem(line string) bool { return line == "-" || strings.HasPrefix(line, "- ") }
+
+// isFiller reports whether a line is blank, a comment or a YAML document marker.
 func isFiller(line string) bool {
 	return line == "" || line[0] == '#' || line == "---" || line == "..."
 }
@@ -66,7 +82,8 @@ var plainItem = regexp.MustCompile(`^ *- +(https?://\S*[^\s:])\s*$`)
 func (s *seedList) readYAML(file string, r *bufio.Reader) error {
 	y := newYAML(file)
 	var item strings.Builder
-	start, indent := 0, -1
+	start := 0   // the line on which the item starts
+	indent := -1 // the column of the dashes, once one has been seen
 	flush := func() error {
 		defer item.Reset()
 		if m := plainItem.FindStringSubmatch(item.String()); m != nil {
@@ -80,18 +97,19 @@ func (s *seedList) readYAML(file string, r *bufio.Reader) error {
 		return err
 	}
 	err := eachLine(file, r, func(r row) error {
-		at, line := r.place, strings.ReplaceAll(r.text, "\u00a0", " ")
+		line := strings.ReplaceAll(r.text, "\u00a0", " ")
 		body := strings.TrimLeft(line, " ")
 		column := len(line) - len(body)
-		dash := body == "-" || strings.HasPrefix(body, "- ")
+		filler := isFiller(strings.TrimSpace(body))
 		switch {
-		case indent < 0 && (isFiller(strings.TrimSpace(body)) || strings.HasPrefix(body, "seeds:")):
+		case indent < 0 && (filler || strings.HasPrefix(body, "seeds:")):
 			return nil
-		case indent < 0 || column <= indent && !isFiller(strings.TrimSpace(body)):
+		case indent < 0 || column <= indent && !filler:
 			if err := flush(); err != nil {
 				return err
 			}
-			if start = at.line; dash {
+			start = r.line
+			if isListItem(body) {
 				indent = column
 			}
 		case item.Len() > maxYAML:

@@ -32,7 +32,8 @@ func TestSeedFileFormats(t *testing.T) {
 		s, err := readSeedFile(name, text)
 		var got []string
 		for _, seed := range s.seeds {
-			if got = append(got, seed.URL); seed.Reach != s.common {
+			got = append(got, seed.URL)
+			if seed.Reach != s.common {
 				t.Errorf("%s: %s has a reach of its own", name, seed.URL)
 			}
 		}

@@ -77,7 +77,8 @@ func (l *loader) readSeeds(in Input) error {
 	if s.unlisted > 0 {
 		s.warnings = append(s.warnings, fmt.Sprintf("%d more seeds were skipped", s.unlisted))
 	}
-	l.Crawl.Seeds, l.Warnings = s.seeds, s.warnings
+	l.Crawl.Seeds = s.seeds
+	l.Warnings = s.warnings
 	return nil
 }
 

@@ -17,25 +17,31 @@ const (
 	maxRowLines = 100
 )
 
+// A row is a line of a list, or several lines if a quoted cell holds line breaks.
 type row struct {
 	place
-	text    string
-	guessed bool // read as Windows-1252
+	text string
+	// guessed says that the text was not UTF-8, and has been read as Windows-1252.
+	guessed bool
 }
 
-// table reads an address a line, or the address column of a spreadsheet.
+// A table reads a list with an address a line, or the address column of a spreadsheet.
 type table struct {
 	// exact refuses a row where a guess could drop or widen its entry.
 	exact bool
-	use   func(at place, entry string) error
-	bad   func(error) error
+	// use receives each entry, and bad the error of each row that cannot be read.
+	use func(at place, entry string) error
+	bad func(error) error
 
-	separator rune     // 0 for an address a line
-	header    []string // nil if no row names the column
+	separator rune     // 0 for a list with an address a line
+	header    []string // nil if no row names the address column
 	column    int
-	titles    []row // held until a header shows them to be titles
-	started   bool  // entries have begun
-	open      []row // the lines of a quoted cell that has not closed
+	// titles holds the rows above the first address, until a header shows that they are not entries.
+	titles []row
+	// started says that the first entry has been seen.
+	started bool
+	// open holds the lines of a quoted cell that has not closed yet.
+	open []row
 }
 
 func (t *table) read(file string, r *bufio.Reader) error {
@@ -48,6 +54,7 @@ func (t *table) read(file string, r *bufio.Reader) error {
 	return t.release(&t.titles, t.entry)
 }
 
+// release passes the held rows to use, and forgets them.
 func (t *table) release(held *[]row, use func(row) error) error {
 	rows := *held
 	*held = nil
@@ -59,23 +66,42 @@ func (t *table) release(held *[]row, use func(row) error) error {
 	return nil
 }
 
-// line joins the lines of a cell that holds line breaks. A stray quote costs only its own.
+// line takes the next line of the file, and joins the lines of a quoted cell.
+// A csv.Reader on the whole file would join them too, but after a stray quote
+// it would swallow the rows that follow. Here such a quote affects only its own line.
 func (t *table) line(r row) error {
-	odd := strings.Count(r.text, `"`)%2 == 1
-	if len(t.open) == 0 && (t.separator == 0 || !odd || strings.HasPrefix(r.text, "#")) {
-		return t.row(r)
-	}
-	if t.open = append(t.open, r); len(t.open) == 1 || !odd && len(t.open) < maxRowLines {
+	if len(t.open) == 0 {
+		if !t.opensCell(r.text) {
+			return t.row(r)
+		}
+		t.open = []row{r}
 		return nil
 	}
-	whole := t.open[0]
-	for _, next := range t.open[1:] {
-		whole.text, whole.guessed = whole.text+"\n"+next.text, whole.guessed || next.guessed
+	t.open = append(t.open, r)
+	if !hasUnpairedQuote(r.text) && len(t.open) < maxRowLines {
+		return nil
 	}
+	whole := joinRows(t.open)
 	if records, err := cellReader(whole.text, t.separator).ReadAll(); err == nil && len(records) == 1 {
 		t.open = []row{whole}
 	}
 	return t.release(&t.open, t.row)
+}
+
+// opensCell reports whether a line may end inside a quoted cell.
+func (t *table) opensCell(line string) bool {
+	return t.separator != 0 && hasUnpairedQuote(line) && !strings.HasPrefix(line, "#")
+}
+
+func hasUnpairedQuote(line string) bool { return strings.Count(line, `"`)%2 == 1 }
+
+func joinRows(rows []row) row {
+	whole := rows[0]
+	for _, next := range rows[1:] {
+		whole.text += "\n" + next.text
+		whole.guessed = whole.guessed || next.guessed
+	}
+	return whole
 }
 
 // separatorHint is the first line by which Excel is told the separator.
@@ -99,18 +125,8 @@ func (t *table) row(r row) error {
 	}
 	t.started = true
 	if t.header == nil && separator != 0 {
-		// A comma may be part of a URL, so it separates only in a file that shows itself a table.
-		ext := strings.ToLower(filepath.Ext(r.file))
-		headed := len(t.titles) > 0 && len(split(t.titles[len(t.titles)-1].text, separator)) == len(cells)
-		shown := headed || t.separator != 0 || ext == ".csv" || ext == ".tsv"
-		switch {
-		case t.exact && shown && isAddress(cells[0]) && slices.ContainsFunc(cells[1:], func(c string) bool { return c != "" }):
-			return r.errorf(`cannot tell which column to read; add a header row that calls it "url"`)
-		case t.exact:
-		case headed:
-			t.separator, t.titles = separator, nil
-		case shown || !isAddress(r.text):
-			t.separator = separator
+		if err := t.chooseSeparator(r, separator, cells); err != nil {
+			return err
 		}
 	}
 	if err := t.release(&t.titles, t.entry); err != nil {
@@ -118,6 +134,32 @@ func (t *table) row(r row) error {
 	}
 	return t.entry(r)
 }
+
+// chooseSeparator decides whether a file with no known header has columns, from its first entry.
+// A comma may be part of a URL, so it separates only in a file that shows other signs of being a table.
+func (t *table) chooseSeparator(first row, separator rune, cells []string) error {
+	hasHeader := len(t.titles) > 0 && len(split(t.titles[len(t.titles)-1].text, separator)) == len(cells)
+	isTable := hasHeader || t.separator != 0 || hasTableExtension(first.file)
+	switch {
+	case t.exact:
+		if isTable && isAddress(cells[0]) && !allEmpty(cells[1:]) {
+			return first.errorf(`cannot tell which column to read; add a header row that calls it "url"`)
+		}
+	case hasHeader:
+		t.separator = separator
+		t.titles = nil
+	case isTable || !isAddress(first.text):
+		t.separator = separator
+	}
+	return nil
+}
+
+func hasTableExtension(file string) bool {
+	ext := strings.ToLower(filepath.Ext(file))
+	return ext == ".csv" || ext == ".tsv"
+}
+
+func allEmpty(cells []string) bool { return strings.Join(cells, "") == "" }
 
 // headings name the address column, the most telling first.
 var headings = []*regexp.Regexp{
@@ -143,11 +185,13 @@ func (t *table) heading(r row, separator rune, cells []string) error {
 		if err := t.release(&t.titles, t.entry); err != nil {
 			return err
 		}
-		t.separator, t.header, t.column = separator, cells, column
+		t.separator = separator
+		t.header = cells
+		t.column = column
 		return nil
 	}
 	// Below a header this is a bad entry, unless that header was a title such as "Our sites".
-	if t.header != nil && (t.exact || len(t.header) > 1 && !slices.Contains(t.header, "")) {
+	if t.headerIsCertain() {
 		t.started = true
 		return t.entry(r)
 	}
@@ -155,15 +199,28 @@ func (t *table) heading(r row, separator rune, cells []string) error {
 	return nil
 }
 
+// headerIsCertain reports whether a header has been found that no later row may replace.
+func (t *table) headerIsCertain() bool {
+	namesEveryColumn := len(t.header) > 1 && !slices.Contains(t.header, "")
+	return t.header != nil && (t.exact || namesEveryColumn)
+}
+
+// fitsHeader reports whether a row has the address column, and nothing beyond the header's last column.
+func (t *table) fitsHeader(cells []string) bool {
+	beyond := cells[min(len(cells), len(t.header)):]
+	return t.column < len(cells) && allEmpty(beyond)
+}
+
+// entry passes a row's address to use.
 func (t *table) entry(r row) error {
 	cells := split(r.text, t.separator)
 	entry := r.text
 	switch {
-	case t.header != nil && slices.Equal(cells, t.header): // files joined with cat
-		return nil
+	case t.header != nil && slices.Equal(cells, t.header):
+		return nil // Files that were joined with cat repeat their header.
 	case t.separator == 0 || t.header == nil && t.exact:
-		entry = t.lone(r.text)
-	case t.exact && (len(cells) <= t.column || strings.Join(cells[min(len(cells), len(t.header)):], "") != ""):
+		entry = t.trimEntry(r.text)
+	case t.exact && !t.fitsHeader(cells):
 		return t.bad(r.errorf("this row has %d cells and the header %d; quote any cell that holds %q", len(cells), len(t.header), t.separator))
 	case t.header != nil && t.column < len(cells):
 		entry = cells[t.column]
@@ -180,8 +237,8 @@ func (t *table) entry(r row) error {
 	return t.use(r.place, entry)
 }
 
-// lone strips the comment, quotes and list punctuation from an entry on a line of its own.
-func (t *table) lone(line string) string {
+// trimEntry strips the comment, quotes and list punctuation from an entry on a line of its own.
+func (t *table) trimEntry(line string) string {
 	line, _, _ = strings.Cut(strings.TrimSpace(line), " #")
 	line, _, _ = strings.Cut(line, "\t#")
 	if !t.exact {
@@ -212,18 +269,21 @@ func separatorOf(line string) (best rune) {
 
 func cellReader(text string, separator rune) *csv.Reader {
 	r := csv.NewReader(strings.NewReader(text))
-	r.Comma, r.TrimLeadingSpace = separator, separator != '\t'
+	r.Comma = separator
+	r.TrimLeadingSpace = separator != '\t'
 	return r
 }
 
 // paddedQuote matches a closing quote with spaces after it, which encoding/csv reads past.
 var paddedQuote = regexp.MustCompile(`" +([\t;,|]|$)`)
 
+// split returns the cells of a row, without their spaces and quotes.
 func split(line string, separator rune) []string {
 	cells := []string{line}
 	switch {
 	case separator == 0:
 	case !strings.Contains(line, `"`):
+		// A csv.Reader gives the same cells, but makes a long list three times as slow to load.
 		cells = strings.Split(line, string(separator))
 	default:
 		r := cellReader(paddedQuote.ReplaceAllString(line, `"$1`), separator)

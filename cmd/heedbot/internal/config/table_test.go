@@ -95,7 +95,10 @@ func TestLinesNeverDropsOrWidens(t *testing.T) {
 		"b\xfccher.de":                           nil,
 	} {
 		var got []string
-		err := Lines("-", strings.NewReader(text), func(entry string) error { got = append(got, entry); return nil })
+		err := Lines("-", strings.NewReader(text), func(entry string) error {
+			got = append(got, entry)
+			return nil
+		})
 		if !slices.Equal(got, want) || (err != nil) != (want == nil) {
 			t.Errorf("%q: got %q, error %v; want %q", text, got, err, want)
 		}

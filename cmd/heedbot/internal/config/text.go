@@ -48,11 +48,13 @@ func (t *lineEnds) Transform(dst, src []byte, _ bool) (written, read int, err er
 		if written == len(dst) {
 			return written, read, transform.ErrShortDst
 		}
-		c, skip := src[read], t.afterCR && src[read] == '\n'
-		if t.afterCR = c == '\r'; t.afterCR {
+		c := src[read]
+		endsCRLF := t.afterCR && c == '\n'
+		t.afterCR = c == '\r'
+		if t.afterCR {
 			c = '\n'
 		}
-		if !skip {
+		if !endsCRLF {
 			dst[written] = c
 			written++
 		}

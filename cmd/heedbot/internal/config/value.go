@@ -29,7 +29,8 @@ func single[V any](f form, parse func(string) (V, error)) value[V] {
 		if n.shape != scalar {
 			return v, n.errorf("expected one value, found %s; check the indentation, or put the value in quotes", n.shape)
 		}
-		if v, err = parse(strings.TrimSpace(n.text)); err != nil {
+		v, err = parse(strings.TrimSpace(n.text))
+		if err != nil {
 			return v, n.errorf("%v", err)
 		}
 		return v, nil
@@ -132,7 +133,8 @@ func duration(least time.Duration) value[time.Duration] {
 			m := quantity.FindStringSubmatch(rest)
 			var unit time.Duration
 			if m != nil {
-				rest, unit = rest[len(m[0]):], timeUnits[m[2]]
+				rest = rest[len(m[0]):]
+				unit = timeUnits[m[2]]
 				if first && rest == "" && m[2] == "" {
 					unit = time.Second
 				}
@@ -165,7 +167,8 @@ var size = single(form{kind: "size"}, func(s string) (int64, error) {
 		return 0, fmt.Errorf("%s is not a size; write it like 500KiB or 10MiB", quote(s))
 	}
 	n, _ := strconv.ParseFloat(m[1], 64) // out of range gives +Inf, refused below
-	if n *= sizeUnits[m[2]]; n < 1 || n > maxPageSize {
+	n *= sizeUnits[m[2]]
+	if n < 1 || n > maxPageSize {
 		return 0, fmt.Errorf("%s is out of range; write a size from 1B to 1GiB", quote(s))
 	}
 	return int64(n), nil

@@ -72,7 +72,7 @@ func (y *yamlFile) parse(text string, firstLine int) (root *node, err error) {
 	// YAML copied from a web page has no-break spaces where it needs plain ones.
 	text = strings.ReplaceAll(text, "\u00a0", " ")
 	tokens := lexer.Tokenize(text)
-	if err := y.bound(tokens); err != nil {
+	if err := y.checkLimits(tokens); err != nil {
 		return nil, err
 	}
 	file, err := parser.Parse(dropBlankItems(tokens), 0, parser.AllowDuplicateMapKey())
@@ -87,7 +87,8 @@ func (y *yamlFile) parse(text string, firstLine int) (root *node, err error) {
 		if root.shape != null {
 			return nil, y.at(doc.Body.GetToken()).errorf(`a second YAML document starts here; remove the "---" above`)
 		}
-		if root, err = y.convert(doc.Body); err != nil {
+		root, err = y.convert(doc.Body)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -102,8 +103,7 @@ func dropBlankItems(tokens token.Tokens) token.Tokens {
 		if t.Type == token.CommentType {
 			continue
 		}
-		if n := len(kept); n > 0 && kept[n-1].Type == token.SequenceEntryType &&
-			t.Position.Line > kept[n-1].Position.Line && t.Position.Column <= kept[n-1].Position.Column {
+		if n := len(kept); n > 0 && isBlankItem(kept[n-1], t) {
 			kept = kept[:n-1]
 		}
 		kept = append(kept, t)
@@ -111,9 +111,15 @@ func dropBlankItems(tokens token.Tokens) token.Tokens {
 	return kept
 }
 
-// bound refuses, before parsing, what no configuration needs and the parser is slow on.
-func (y *yamlFile) bound(tokens token.Tokens) error {
-	brackets, run := 0, 0
+// isBlankItem reports whether t is a dash with no content, given the token after it.
+func isBlankItem(t, next *token.Token) bool {
+	return t.Type == token.SequenceEntryType && next.Position.Line > t.Position.Line && next.Position.Column <= t.Position.Column
+}
+
+// checkLimits refuses, before parsing, what no configuration needs and the parser is slow on.
+func (y *yamlFile) checkLimits(tokens token.Tokens) error {
+	brackets := 0
+	run := 0                // dashes, question marks and tags on one line
 	keysAt := map[int]int{} // by column, since the last list entry
 	for _, t := range tokens {
 		switch t.Type {
@@ -136,7 +142,8 @@ func (y *yamlFile) bound(tokens token.Tokens) error {
 				continue
 			}
 			column := t.Prev.Position.Column
-			if keysAt[column]++; keysAt[column] > maxKeys || len(keysAt) > maxKeys {
+			keysAt[column]++
+			if keysAt[column] > maxKeys || len(keysAt) > maxKeys {
 				return y.at(t).errorf("more than %d keys; is this a heedbot config?", maxKeys)
 			}
 		default:
@@ -155,11 +162,19 @@ func (y *yamlFile) syntax(err error, text string) error {
 	}
 	at := y.at(e.GetToken())
 	fix := "check the indentation, and quote values that hold any of : # * @ [ {"
-	if lines := strings.Split(text, "\n"); at.line >= y.first && at.line-y.first < len(lines) &&
-		strings.HasPrefix(strings.TrimLeft(lines[at.line-y.first], " "), "\t") {
+	if isIndentedWithTab(text, at.line-y.first) {
 		fix = "indent with spaces, not tabs"
 	}
 	return at.errorf("not valid YAML: %.200s; %s", strings.Join(strings.Fields(e.GetMessage()), " "), fix)
+}
+
+// isIndentedWithTab reports whether line n of text, counted from 0, has a tab in its indentation.
+func isIndentedWithTab(text string, n int) bool {
+	lines := strings.Split(text, "\n")
+	if n < 0 || n >= len(lines) {
+		return false
+	}
+	return strings.HasPrefix(strings.TrimLeft(lines[n], " "), "\t")
 }
 
 func (y *yamlFile) convert(from ast.Node) (*node, error) {
