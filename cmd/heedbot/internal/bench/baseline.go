@@ -16,7 +16,8 @@ import (
 
 // plainColly is the same three libraries used as their manuals suggest, at one request a host.
 func plainColly(file string, seeds []string) {
-	db, bucket := must(bolt.Open(file, 0o600, nil)), []byte("pages")
+	db := must(bolt.Open(file, 0o600, nil))
+	bucket := []byte("pages")
 	defer db.Close()
 	c := colly.NewCollector(colly.Async())
 	c.IgnoreRobotsTxt = false
@@ -28,7 +29,7 @@ func plainColly(file string, seeds []string) {
 			return
 		}
 		page.DOM.Find("[mlnoindex], script, style").Remove()
-		page.ForEach("a[href]", func(_ int, a *colly.HTMLElement) { _ = a.Request.Visit(a.Attr("href")) }) // most are seen already
+		page.ForEach("a[href]", func(_ int, a *colly.HTMLElement) { _ = a.Request.Visit(a.Attr("href")) }) // Visit fails for a link that was seen before.
 		text := page.DOM.Find("body").Text()
 		check(db.Batch(func(tx *bolt.Tx) error {
 			return must(tx.CreateBucketIfNotExists(bucket)).Put([]byte(page.Request.URL.String()), []byte(text))

@@ -24,7 +24,8 @@ type usage struct {
 
 func measure(stdout io.Writer, program string, args ...string) (u usage) {
 	var stderr bytes.Buffer
-	cmd, done := exec.Command(program, args...), make(chan error)
+	cmd := exec.Command(program, args...)
+	done := make(chan error)
 	cmd.Stdout, cmd.Stderr = stdout, &stderr
 	began := time.Now()
 	check(cmd.Start())
@@ -36,15 +37,17 @@ func measure(stdout io.Writer, program string, args ...string) (u usage) {
 			if err != nil {
 				log.Panicf("%s %s: %v: %s", program, args[0], err, &stderr)
 			}
-			u.wall, u.cpu = time.Since(began), cmd.ProcessState.UserTime()+cmd.ProcessState.SystemTime()
+			u.wall = time.Since(began)
+			u.cpu = cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()
 			return u
 		case <-time.After(20 * time.Millisecond):
 		}
-		status, _ := os.ReadFile(proc + "/status") // it may just have ended
+		status, _ := os.ReadFile(proc + "/status") // The process may just have ended.
 		_, line, _ := strings.Cut(string(status), "RssAnon:")
 		kib := 0
 		_, _ = fmt.Sscan(line, &kib)
-		if u.mib = max(u.mib, kib>>10); tick%50 == 0 {
+		u.mib = max(u.mib, kib>>10)
+		if tick%50 == 0 {
 			open, _ := os.ReadDir(proc + "/fd")
 			u.descriptors = max(u.descriptors, len(open))
 		}
@@ -53,7 +56,8 @@ func measure(stdout io.Writer, program string, args ...string) (u usage) {
 
 // crawl runs heedbot with its defaults but for the given settings, which are YAML.
 func (b bench) crawl(data string, seeds []string, settings string) usage {
-	config, list := filepath.Join(b.dir, "crawl.yaml"), filepath.Join(b.dir, "seeds.txt")
+	config := filepath.Join(b.dir, "crawl.yaml")
+	list := filepath.Join(b.dir, "seeds.txt")
 	check(os.WriteFile(list, []byte(strings.Join(seeds, "\n")), 0o600))
 	check(os.WriteFile(config, []byte("contact: bench@example.org\nseed_files: seeds.txt\ncrawl: {allow_private: true, "+settings+"}"), 0o600))
 	return measure(nil, b.heedbot, "crawl", config, "--data", filepath.Join(b.dir, data))

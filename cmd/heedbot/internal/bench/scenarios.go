@@ -24,7 +24,8 @@ const manualHosts, manualPages, rounds = 8, 1200, 3
 // compare runs heedbot and both baselines in turn, and prints the median round of each.
 func (b bench) compare() {
 	const pages = manualHosts * manualPages
-	self, seeds := must(os.Executable()), serve(manualHosts, manual(manualPages))
+	self := must(os.Executable())
+	seeds := serve(manualHosts, manual(manualPages))
 	var ours, plain, floor []usage
 	for round := range rounds {
 		data := fmt.Sprint("data", round)
@@ -43,13 +44,16 @@ func (b bench) compare() {
 		runs[rounds/2].print(name, pages)
 		return runs[rounds/2]
 	}
-	h, p, f := median("heedbot", ours), median("plain Colly", plain), median("fetch and parse alone", floor)
+	h := median("heedbot", ours)
+	p := median("plain Colly", plain)
+	f := median("fetch and parse alone", floor)
 	fmt.Printf("%.2f times plain Colly's rate, at %.2f times the CPU of fetching and parsing\n", p.wall.Seconds()/h.wall.Seconds(), h.cpu.Seconds()/f.cpu.Seconds())
 }
 
 // scale crawls ten pages of each host, which leaves a hundred URLs of each queued, and then exports them.
 func (b bench) scale(hosts int) {
-	seeds, settings := serve(hosts, endless), fmt.Sprint("delay: 0, max_pages: ", 10*hosts)
+	seeds := serve(hosts, endless)
+	settings := fmt.Sprint("delay: 0, max_pages: ", 10*hosts)
 	crawl := b.crawl("data", seeds, settings)
 	c, status := b.status("data")
 	crawl.print("crawl", c.Stored)

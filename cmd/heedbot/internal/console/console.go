@@ -17,7 +17,8 @@ func Escape(s string) string {
 	var b strings.Builder
 	for len(s) > 0 {
 		r, size := utf8.DecodeRuneInString(s)
-		if unicode.In(r, unicode.Cc, unicode.Bidi_Control, unicode.Zl, unicode.Zp) || r == utf8.RuneError && size == 1 {
+		invalid := r == utf8.RuneError && size == 1
+		if invalid || unicode.In(r, unicode.Cc, unicode.Bidi_Control, unicode.Zl, unicode.Zp) {
 			b.WriteString(strings.Trim(strconv.QuoteToASCII(s[:size]), `"`))
 		} else {
 			b.WriteString(s[:size])
@@ -67,7 +68,8 @@ func NewPrinter(w io.Writer) *Printer { return &Printer{w: w} }
 func (p *Printer) Printf(format string, args ...any) {
 	escaped := make([]any, len(args))
 	for i, arg := range args {
-		if escaped[i] = arg; reflect.ValueOf(arg).Kind() == reflect.String {
+		escaped[i] = arg
+		if reflect.ValueOf(arg).Kind() == reflect.String {
 			escaped[i] = Escape(fmt.Sprint(arg))
 		}
 	}

@@ -1,9 +1,9 @@
 // Package control lets commands use a store that a running crawl has locked.
 //
-// The crawl serves its store on a socket in the data folder. A [Folder] asks
-// there, or opens the store itself, so that each verb is written once. Every
-// question is about one chunk, and the crawl keeps nothing open between two,
-// so a slow reader costs it nothing.
+// The crawl serves its store on a socket in the data folder. A [Folder] calls
+// it there, or opens the store itself, so that each verb is written once. A
+// call reads one chunk, and the crawl keeps no transaction open between calls,
+// so a slow reader does not hold it up.
 package control
 
 import (
@@ -13,17 +13,17 @@ import (
 	"github.com/heedbot/heedbot/storage"
 )
 
-// A Holding is what the commands ask of a store.
-type Holding interface {
+// A Store is the part of [storage.Store] that commands use.
+type Store interface {
 	storage.Reader
 	Forget(storage.ForgetRequest) (storage.Forgotten, error)
 	Takedowns() ([]storage.Takedown, error)
 }
 
-// A question is a method of Holding, with its argument A and its result R.
-type question[A, R any] struct {
-	name   string
-	answer func(Holding, A) (R, error)
+// A method is one of Store's, as it is called over the socket. A is its argument and R its result.
+type method[A, R any] struct {
+	name string
+	run  func(Store, A) (R, error)
 }
 
 type reply[R any] struct {
@@ -31,58 +31,59 @@ type reply[R any] struct {
 	Error  string
 }
 
-// handlers serves each question by name.
-var handlers = map[string]func(Holding, *gob.Decoder, *gob.Encoder) error{}
+// handlers holds the server's side of each method, by name.
+var handlers = map[string]func(Store, *gob.Decoder, *gob.Encoder) error{}
 
-func newQuestion[A, R any](name string, answer func(Holding, A) (R, error)) question[A, R] {
-	handlers[name] = func(h Holding, in *gob.Decoder, out *gob.Encoder) error {
+func newMethod[A, R any](name string, run func(Store, A) (R, error)) method[A, R] {
+	handlers[name] = func(store Store, in *gob.Decoder, out *gob.Encoder) error {
 		var arg A
 		if err := in.Decode(&arg); err != nil {
 			return err
 		}
 		var r reply[R]
 		var err error
-		if r.Result, err = answer(h, arg); err != nil {
+		r.Result, err = run(store, arg)
+		if err != nil {
 			r.Error = err.Error()
 		}
 		return out.Encode(r)
 	}
-	return question[A, R]{name, answer}
+	return method[A, R]{name, run}
 }
 
-// bare makes a question of a method without arguments; gob cannot send nothing.
-func bare[R any](name string, answer func(Holding) (R, error)) question[bool, R] {
-	return newQuestion(name, func(h Holding, _ bool) (R, error) { return answer(h) })
+// newMethodWithoutArg gives a method a bool that it ignores, since gob has to send some value.
+func newMethodWithoutArg[R any](name string, run func(Store) (R, error)) method[bool, R] {
+	return newMethod(name, func(store Store, _ bool) (R, error) { return run(store) })
 }
 
 var (
-	summary        = bare("summary", Holding.Summary)
-	expired        = bare("expired", Holding.Expired)
-	timeline       = bare("timeline", Holding.Timeline)
-	takedowns      = bare("takedowns", Holding.Takedowns)
-	lookup         = newQuestion("lookup", Holding.Lookup)
-	hostsAfter     = newQuestion("hosts", Holding.HostsAfter)
-	pagesAfter     = newQuestion("pages", Holding.PagesAfter)
-	removalsAfter  = newQuestion("removals", Holding.RemovalsAfter)
-	documentsAfter = newQuestion("documents", Holding.DocumentsAfter)
-	documentsOf    = newQuestion("documents-of", Holding.DocumentsOf)
-	forget         = newQuestion("forget", Holding.Forget)
+	summary        = newMethodWithoutArg("summary", Store.Summary)
+	expired        = newMethodWithoutArg("expired", Store.Expired)
+	timeline       = newMethodWithoutArg("timeline", Store.Timeline)
+	takedowns      = newMethodWithoutArg("takedowns", Store.Takedowns)
+	lookup         = newMethod("lookup", Store.Lookup)
+	hostsAfter     = newMethod("hosts", Store.HostsAfter)
+	pagesAfter     = newMethod("pages", Store.PagesAfter)
+	removalsAfter  = newMethod("removals", Store.RemovalsAfter)
+	documentsAfter = newMethod("documents", Store.DocumentsAfter)
+	documentsOf    = newMethod("documents-of", Store.DocumentsOf)
+	forget         = newMethod("forget", Store.Forget)
 )
 
-// ask goes to the crawl if there is one. If the crawl ends meanwhile, it goes on with the store itself.
-func (q question[A, R]) ask(f *Folder, arg A) (result R, err error) {
+// call runs the method in the crawl if there is one. If the crawl ends meanwhile, it opens the store and runs it there.
+func (m method[A, R]) call(f *Folder, arg A) (result R, err error) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	for range 3 {
 		if f.store != nil {
-			return q.answer(f.store, arg)
+			return m.run(f.store, arg)
 		}
 		var r reply[R]
-		if f.out.Encode(q.name) == nil && f.out.Encode(arg) == nil && f.in.Decode(&r) == nil {
+		if err := f.roundTrip(m.name, arg, &r); err == nil {
 			if r.Error != "" {
-				err = errors.New(r.Error)
+				return r.Result, errors.New(r.Error)
 			}
-			return r.Result, err
+			return r.Result, nil
 		}
 		_ = f.conn.Close()
 		if err := f.connect(); err != nil {

@@ -43,10 +43,12 @@ func TestReadingGoesOnWhenTheCrawlEnds(t *testing.T) {
 	defer f.Close()
 	read := 0
 	for _, err := range storage.Documents(f) {
-		if ok(t, err); read == 0 {
+		ok(t, err)
+		if read == 0 {
 			// The reader is in the middle of its work, and holds up not even a rewrite of the file.
 			gone, err := f.Forget(storage.ForgetRequest{Takedowns: []storage.Takedown{"a.test/99"}})
-			if ok(t, err); gone.Documents != 1 || !f.Running() {
+			ok(t, err)
+			if gone.Documents != 1 || !f.Running() {
 				t.Errorf("got %+v; running: %v", gone, f.Running())
 			}
 			stop()

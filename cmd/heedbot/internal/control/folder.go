@@ -17,8 +17,9 @@ type Folder struct {
 	Dir  string
 	open func(dir string) (*storage.Store, error)
 
-	mu    sync.Mutex
-	store *storage.Store // or else:
+	mu sync.Mutex
+	// store is nil while a crawl is running. Then conn leads to the crawl.
+	store *storage.Store
 	conn  net.Conn
 	in    *gob.Decoder
 	out   *gob.Encoder
@@ -39,10 +40,13 @@ func (f *Folder) connect() (err error) {
 			return err
 		})
 		if dialErr == nil {
-			f.conn, f.in, f.out = conn, gob.NewDecoder(bufio.NewReader(conn)), gob.NewEncoder(conn)
+			f.conn = conn
+			f.in = gob.NewDecoder(bufio.NewReader(conn))
+			f.out = gob.NewEncoder(conn)
 			return nil
 		}
-		if f.store, err = f.open(f.Dir); !errors.Is(err, storage.ErrLocked) {
+		f.store, err = f.open(f.Dir)
+		if !errors.Is(err, storage.ErrLocked) {
 			return err
 		}
 		if errors.Is(dialErr, fs.ErrPermission) {
@@ -50,6 +54,17 @@ func (f *Folder) connect() (err error) {
 		}
 	}
 	return err
+}
+
+// roundTrip sends one call to the crawl, and reads its reply. The caller holds f.mu.
+func (f *Folder) roundTrip(name string, arg, reply any) error {
+	if err := f.out.Encode(name); err != nil {
+		return err
+	}
+	if err := f.out.Encode(arg); err != nil {
+		return err
+	}
+	return f.in.Decode(reply)
 }
 
 // Running reports whether a crawl is running in the folder.
@@ -69,38 +84,38 @@ func (f *Folder) Close() error {
 }
 
 // Summary is [storage.Store.Summary].
-func (f *Folder) Summary() (storage.Summary, error) { return summary.ask(f, true) }
+func (f *Folder) Summary() (storage.Summary, error) { return summary.call(f, true) }
 
 // Expired is [storage.Store.Expired].
-func (f *Folder) Expired() ([]storage.Removal, error) { return expired.ask(f, true) }
+func (f *Folder) Expired() ([]storage.Removal, error) { return expired.call(f, true) }
 
 // Timeline is [storage.Store.Timeline].
-func (f *Folder) Timeline() ([]storage.Tick, error) { return timeline.ask(f, true) }
+func (f *Folder) Timeline() ([]storage.Tick, error) { return timeline.call(f, true) }
 
 // Takedowns is [storage.Store.Takedowns].
-func (f *Folder) Takedowns() ([]storage.Takedown, error) { return takedowns.ask(f, true) }
+func (f *Folder) Takedowns() ([]storage.Takedown, error) { return takedowns.call(f, true) }
 
 // Lookup is [storage.Store.Lookup].
-func (f *Folder) Lookup(url string) (storage.Record, error) { return lookup.ask(f, url) }
+func (f *Folder) Lookup(url string) (storage.Record, error) { return lookup.call(f, url) }
 
 // HostsAfter is [storage.Store.HostsAfter].
-func (f *Folder) HostsAfter(name string) ([]storage.Host, error) { return hostsAfter.ask(f, name) }
+func (f *Folder) HostsAfter(name string) ([]storage.Host, error) { return hostsAfter.call(f, name) }
 
 // PagesAfter is [storage.Store.PagesAfter].
-func (f *Folder) PagesAfter(url string) ([]storage.Page, error) { return pagesAfter.ask(f, url) }
+func (f *Folder) PagesAfter(url string) ([]storage.Page, error) { return pagesAfter.call(f, url) }
 
 // RemovalsAfter is [storage.Store.RemovalsAfter].
-func (f *Folder) RemovalsAfter(n uint64) ([]storage.Removal, error) { return removalsAfter.ask(f, n) }
+func (f *Folder) RemovalsAfter(n uint64) ([]storage.Removal, error) { return removalsAfter.call(f, n) }
 
 // DocumentsAfter is [storage.Store.DocumentsAfter].
 func (f *Folder) DocumentsAfter(url string) ([]storage.Document, error) {
-	return documentsAfter.ask(f, url)
+	return documentsAfter.call(f, url)
 }
 
 // DocumentsOf is [storage.Store.DocumentsOf].
 func (f *Folder) DocumentsOf(urls []string) ([]storage.Document, error) {
-	return documentsOf.ask(f, urls)
+	return documentsOf.call(f, urls)
 }
 
 // Forget is [storage.Store.Forget].
-func (f *Folder) Forget(r storage.ForgetRequest) (storage.Forgotten, error) { return forget.ask(f, r) }
+func (f *Folder) Forget(r storage.ForgetRequest) (storage.Forgotten, error) { return forget.call(f, r) }

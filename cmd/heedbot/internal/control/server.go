@@ -41,17 +41,18 @@ func withShortPath(dir string, use func(path string) error) error {
 		return err
 	}
 	defer func() { _ = os.RemoveAll(temp) }()
-	if dir, err = filepath.Abs(dir); err == nil {
-		err = os.Symlink(dir, filepath.Join(temp, "d"))
-	}
+	dir, err = filepath.Abs(dir)
 	if err != nil {
+		return err
+	}
+	if err := os.Symlink(dir, filepath.Join(temp, "d")); err != nil {
 		return err
 	}
 	return use(filepath.Join(temp, "d", socketName))
 }
 
 // Serve answers for the store in dir, whose lock the caller holds, until stop is called.
-func Serve(dir string, h Holding) (stop func(), err error) {
+func Serve(dir string, store Store) (stop func(), err error) {
 	home := filepath.Join(dir, socketDir)
 	socket := filepath.Join(home, socketName)
 	_ = os.Remove(socket) // left by a crash
@@ -74,7 +75,7 @@ func Serve(dir string, h Holding) (stop func(), err error) {
 	serving.Go(func() {
 		for ctx.Err() == nil {
 			if conn, err := listener.Accept(); err == nil {
-				serving.Go(func() { converse(ctx, conn, h) })
+				serving.Go(func() { serveConn(ctx, conn, store) })
 			} else if ctx.Err() == nil {
 				time.Sleep(100 * time.Millisecond) // out of descriptors, most likely
 			}
@@ -84,15 +85,28 @@ func Serve(dir string, h Holding) (stop func(), err error) {
 		cancel()
 		_ = listener.Close()
 		serving.Wait()
-		_, _ = os.Remove(socket), os.Remove(home)
+		_ = os.Remove(socket)
+		_ = os.Remove(home)
 	}, nil
 }
 
-func converse(ctx context.Context, conn net.Conn, h Holding) {
+// serveConn answers calls until the connection fails or ctx ends.
+func serveConn(ctx context.Context, conn net.Conn, store Store) {
 	defer conn.Close()
 	defer context.AfterFunc(ctx, func() { _ = conn.Close() })()
-	in, out := gob.NewDecoder(bufio.NewReader(conn)), gob.NewEncoder(conn)
-	for name := ""; in.Decode(&name) == nil && handlers[name] != nil && handlers[name](h, in, out) == nil; {
-		name = ""
+	in := gob.NewDecoder(bufio.NewReader(conn))
+	out := gob.NewEncoder(conn)
+	for {
+		var name string
+		if err := in.Decode(&name); err != nil {
+			return
+		}
+		handle, known := handlers[name]
+		if !known {
+			return
+		}
+		if err := handle(store, in, out); err != nil {
+			return
+		}
 	}
 }

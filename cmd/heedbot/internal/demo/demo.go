@@ -12,9 +12,9 @@ import (
 	"github.com/heedbot/heedbot/storage"
 )
 
-// tour lists the site's pages, each with a sentence that its publisher withholds.
+// sitePages lists the site's pages, each with a sentence that its publisher withholds.
 // What is said about them is read back from the store and the server.
-var tour = []struct{ path, withheld string }{
+var sitePages = []struct{ path, withheld string }{
 	{"/", ""},
 	{"/octopus.html", ""},
 	{"/chowder.html", "The family secret is a spoonful of smoked paprika."},
@@ -22,7 +22,7 @@ var tour = []struct{ path, withheld string }{
 	{"/members/map.html", "The best pool lies forty paces north of the leaning post."},
 }
 
-// Run crawls the site into an empty store, and prints the story to out.
+// Run crawls the site into an empty store, and prints what became of each page to out.
 func Run(ctx context.Context, out *console.Printer, store *storage.Store, version string) error {
 	out.Printf("Crawling The Tidepool Almanac, a small site served on this machine.\n")
 	out.Printf("heedbot reads its robots.txt first, and keeps to the pace that it asks for.\n\n")
@@ -33,10 +33,13 @@ func Run(ctx context.Context, out *console.Printer, store *storage.Store, versio
 	}
 	defer s.server.Close()
 
-	cfg, reach := crawler.DefaultConfig(), crawler.DefaultReach()
-	cfg.Contact, cfg.Version = "demo@example.org", version
+	cfg := crawler.DefaultConfig()
+	reach := crawler.DefaultReach()
+	cfg.Contact = "demo@example.org"
+	cfg.Version = version
 	cfg.Seeds = []crawler.Seed{{URL: s.origin + "/", Reach: &reach}}
-	cfg.AllowPrivate, cfg.Delay = true, 0 // the site's Crawl-delay sets the pace
+	cfg.AllowPrivate = true
+	cfg.Delay = 0 // the site's Crawl-delay sets the pace
 	c, err := crawler.New(cfg, store)
 	if err != nil {
 		return err
@@ -47,10 +50,10 @@ func Run(ctx context.Context, out *console.Printer, store *storage.Store, versio
 	if err := ctx.Err(); err != nil {
 		return err
 	}
-	return tell(out, s, store)
+	return printOutcomes(out, s, store)
 }
 
-func tell(out *console.Printer, s *site, store *storage.Store) error {
+func printOutcomes(out *console.Printer, s *site, store *storage.Store) error {
 	docs := map[string]storage.Document{}
 	var stored strings.Builder
 	for doc, err := range storage.Documents(store) {
@@ -61,20 +64,20 @@ func tell(out *console.Printer, s *site, store *storage.Store) error {
 		stored.WriteString(doc.Text)
 	}
 	withheld := 0
-	for _, stop := range tour {
-		record, err := store.Lookup(s.origin + stop.path)
+	for _, page := range sitePages {
+		record, err := store.Lookup(s.origin + page.path)
 		if err != nil {
 			return err
 		}
 		if record.Page == nil {
-			return fmt.Errorf("the demo crawl never reached %s; check that 127.0.0.1 accepts connections", stop.path)
+			return fmt.Errorf("the demo crawl never reached %s; check that 127.0.0.1 accepts connections", page.path)
 		}
-		tellPage(out, stop.path, record.Page, docs[s.origin+stop.path], s.wasAsked(stop.path))
-		if stop.withheld != "" {
-			if strings.Contains(stored.String(), stop.withheld) {
-				return fmt.Errorf("text that %s withholds was stored; this is a bug in heedbot, please report it", stop.path)
+		printPage(out, page.path, record.Page, docs[s.origin+page.path], s.wasAsked(page.path))
+		if page.withheld != "" {
+			if strings.Contains(stored.String(), page.withheld) {
+				return fmt.Errorf("text that %s withholds was stored; this is a bug in heedbot, please report it", page.path)
 			}
-			out.Printf("           - %s\n", stop.withheld)
+			out.Printf("           - %s\n", page.withheld)
 			withheld++
 		}
 	}
@@ -83,8 +86,9 @@ func tell(out *console.Printer, s *site, store *storage.Store) error {
 	return nil
 }
 
-func tellPage(out *console.Printer, path string, page *storage.Page, doc storage.Document, asked bool) {
-	label, note := strings.ToUpper(string(page.Outcome)), page.Detail
+func printPage(out *console.Printer, path string, page *storage.Page, doc storage.Document, asked bool) {
+	label := strings.ToUpper(string(page.Outcome))
+	note := page.Detail
 	switch {
 	case doc.ExcludedElements > 0:
 		label, note = "CUT", "stored without "+console.Count(doc.ExcludedElements, "marked element")
@@ -102,7 +106,8 @@ func tellPage(out *console.Printer, path string, page *storage.Page, doc storage
 	// The heading and first paragraph are enough to recognise a page by.
 	shown := 0
 	for line := range strings.Lines(doc.Text) {
-		if line = strings.TrimSpace(line); line != "" && shown < 2 {
+		line = strings.TrimSpace(line)
+		if line != "" && shown < 2 {
 			out.Printf("           + %s\n", line)
 			shown++
 		}

@@ -52,7 +52,8 @@ func (s Subject) Blocks() []Block {
 			for _, r := range p.Rulings {
 				at := slices.IndexFunc(b.Rulings, func(o policy.Ruling) bool { return o.Reason == r.Reason && slices.Equal(o.Overrode, r.Overrode) })
 				if at < 0 {
-					at, b.Rulings = len(b.Rulings), append(b.Rulings, r)
+					at = len(b.Rulings)
+					b.Rulings = append(b.Rulings, r)
 				}
 				noted.Notes = append(noted.Notes, at+1)
 			}
@@ -73,9 +74,11 @@ const maxDepth = 100
 
 // Tree returns the entries that have no listed parent. A loop of parents is cut where it is first met.
 func (s Subject) Tree() (roots []*Node) {
-	listed, children := map[string]bool{}, map[string][]int{}
+	listed := map[string]bool{}
+	children := map[string][]int{}
 	for i, e := range s.Sitemap {
-		listed[e.URL], children[e.Parent] = true, append(children[e.Parent], i)
+		listed[e.URL] = true
+		children[e.Parent] = append(children[e.Parent], i)
 	}
 	placed := make([]bool, len(s.Sitemap))
 	var grow func(i, depth int) *Node

@@ -24,7 +24,7 @@ type Metrics struct {
 	latency, commits prometheus.Histogram
 }
 
-// New returns Metrics that nobody can read yet.
+// New returns Metrics that count from now on. They can be read once [Metrics.Serve] is called.
 func New() *Metrics {
 	registry := prometheus.NewRegistry()
 	registry.MustRegister(collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))

@@ -15,7 +15,10 @@ import (
 func TestScrapeAndHealth(t *testing.T) {
 	var p crawler.Progress
 	var failure error
-	p.Stored, p.Queued, p.Waiting, p.Refusals = 7, 5, 2, map[policy.Signal]int{policy.SignalNoAI: 3}
+	p.Stored = 7
+	p.Queued = 5
+	p.Waiting = 2
+	p.Refusals = map[policy.Signal]int{policy.SignalNoAI: 3}
 	m := New()
 	handler := m.handler(func() (crawler.Progress, error) { return p, failure })
 	get := func(path string) *httptest.ResponseRecorder {
@@ -43,7 +46,9 @@ heedbot_commit_duration_seconds_count 1
 		}
 	}
 	healthy := get("/healthz").Code
-	if failure = errors.New("damaged"); healthy != http.StatusOK || get("/healthz").Code != http.StatusServiceUnavailable {
-		t.Errorf("health: %d, then %d", healthy, get("/healthz").Code)
+	failure = errors.New("damaged")
+	damaged := get("/healthz").Code
+	if healthy != http.StatusOK || damaged != http.StatusServiceUnavailable {
+		t.Errorf("health: %d, then %d", healthy, damaged)
 	}
 }

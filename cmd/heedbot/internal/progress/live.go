@@ -25,7 +25,8 @@ type Live struct {
 
 // NewLive starts the view.
 func NewLive(terminal *os.File, source Source) *Live {
-	l, v := &Live{terminal: terminal, stop: make(chan struct{})}, view{colour: os.Getenv("NO_COLOR") == ""}
+	l := &Live{terminal: terminal, stop: make(chan struct{})}
+	v := view{colour: os.Getenv("NO_COLOR") == ""}
 	enableEscapes(terminal)
 	l.drawing.Go(func() {
 		for {
@@ -92,7 +93,8 @@ func (v *view) line(width int, cells ...cell) string {
 	for _, c := range cells {
 		text := []rune(console.Escape(c.text))
 		text = text[:max(0, min(len(text), width-1))]
-		if width -= len(text); v.colour && c.style != "" {
+		width -= len(text)
+		if v.colour && c.style != "" {
 			fmt.Fprintf(&b, "\x1b[%sm%s\x1b[0m", c.style, string(text))
 		} else {
 			b.WriteString(string(text))

@@ -12,8 +12,8 @@ import (
 // Source is [crawler.Crawler.Progress].
 type Source func() (crawler.Progress, error)
 
-// memory is how far back the rate looks.
-const memory = 30 * time.Second
+// rateWindow is how far back the rate looks.
+const rateWindow = 30 * time.Second
 
 type sample struct {
 	at                        time.Time
@@ -26,7 +26,7 @@ type meter struct{ samples []sample }
 // read returns the pages decided a second, and the time left, which is zero where it cannot be known.
 func (m *meter) read(p crawler.Progress, now time.Time) (rate float64, left time.Duration) {
 	last := sample{now, p.Run.Decisions, p.Queued, p.Requested}
-	for len(m.samples) > 1 && now.Sub(m.samples[1].at) >= memory {
+	for len(m.samples) > 1 && now.Sub(m.samples[1].at) >= rateWindow {
 		m.samples = m.samples[1:]
 	}
 	m.samples = append(m.samples, last)

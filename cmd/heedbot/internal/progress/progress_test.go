@@ -13,7 +13,11 @@ import (
 )
 
 func after(seconds, queued, maxPages int) (p crawler.Progress) {
-	p.Stored, p.Requested, p.Run.Decisions, p.Queued, p.MaxPages = 10*seconds, 10*seconds, 10*seconds, queued, maxPages
+	p.Stored = 10 * seconds
+	p.Requested = 10 * seconds
+	p.Run.Decisions = 10 * seconds
+	p.Queued = queued
+	p.MaxPages = maxPages
 	return p
 }
 

@@ -56,7 +56,9 @@ func readTicks(from []storage.Reader) ([]tick, error) {
 		}
 		var was storage.Counts
 		for _, t := range line {
-			stored, refused, failed := t.Stored-was.Stored, t.Refused-was.Refused, t.Failed+t.Blocked-was.Failed-was.Blocked
+			stored := t.Stored - was.Stored
+			refused := t.Refused - was.Refused
+			failed := t.Failed + t.Blocked - was.Failed - was.Blocked
 			changes = append(changes, tick{t.At, [4]int{stored, refused, failed, t.Decided() - was.Decided() - stored - refused - failed}})
 			was = t.Counts
 		}
@@ -108,9 +110,11 @@ func plot(ticks []tick) *timeline {
 		}
 	}
 	var points [4]strings.Builder
-	columns, next := min(maxPoints, int(span/time.Second)), 0
+	columns := min(maxPoints, int(span/time.Second))
+	next := 0
 	for column := 1; column <= columns; column++ {
-		for end := start.Add(span / time.Duration(columns) * time.Duration(column)); next < len(ticks) && ticks[next].at.Before(end); {
+		end := start.Add(span / time.Duration(columns) * time.Duration(column))
+		for next < len(ticks) && ticks[next].at.Before(end) {
 			next++
 		}
 		height := 0
@@ -125,7 +129,7 @@ func plot(ticks []tick) *timeline {
 	return chart
 }
 
-// roundStep returns a round number of which five reach most.
+// roundStep returns the least step of 1, 2 or 5 times a power of ten that reaches most in five steps.
 func roundStep(most int) int {
 	for power := 1; ; power *= 10 {
 		for _, n := range []int{1, 2, 5} {

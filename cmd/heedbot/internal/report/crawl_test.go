@@ -31,9 +31,7 @@ func generate(n int) *generated {
 			h.Problem = "robots.txt answered 503; set aside for 30 minutes"
 		}
 		g.hosts = append(g.hosts, h)
-		c := &g.sum.Counts
-		c.Stored, c.Refused, c.Failed, c.Blocked = c.Stored+h.Stored, c.Refused+h.Refused, c.Failed+h.Failed, c.Blocked+h.Blocked
-		c.Skipped, c.Queued, c.TextBytes = c.Skipped+h.Skipped, c.Queued+h.Queued, c.TextBytes+h.TextBytes
+		g.sum.Add(h.Counts)
 	}
 	slices.SortFunc(g.hosts, func(a, b storage.Host) int { return strings.Compare(a.Name, b.Name) })
 	r := g.sum.Refused
@@ -65,11 +63,14 @@ func (g *generated) PagesAfter(url string) (pages []storage.Page, err error) {
 		for h := g.hosts[i]; n < h.Failed+h.Blocked+h.Stored; n++ {
 			p := storage.Page{URL: fmt.Sprintf("https://%s/notes/%d", h.Name, n+1), Outcome: storage.Stored}
 			if n < h.Failed {
-				p.Outcome, p.Detail = storage.Failed, []string{"404 Not Found", "no answer within 30s", "502 Bad Gateway"}[n%3]
+				p.Outcome = storage.Failed
+				p.Detail = []string{"404 Not Found", "no answer within 30s", "502 Bad Gateway"}[n%3]
 			} else if n < h.Failed+h.Blocked {
-				p.Outcome, p.Status = storage.Blocked, 403
+				p.Outcome = storage.Blocked
+				p.Status = 403
 			}
-			if pages = append(pages, p); len(pages) == 256 {
+			pages = append(pages, p)
+			if len(pages) == 256 {
 				return pages, nil
 			}
 		}

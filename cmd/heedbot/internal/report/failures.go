@@ -13,8 +13,8 @@ const (
 	maxFailingHosts = 50
 	maxUnconfirmed  = 50
 	maxStalled      = 100
-	// searched bounds each of the two searches through the decisions.
-	searched = 100_000
+	// maxSearched bounds each of the two searches through the decisions.
+	maxSearched = 100_000
 )
 
 type failure struct{ URL, Outcome, Cause string }
@@ -38,21 +38,23 @@ func findFailures(from []storage.Reader, hosts []host) (f failures, err error) {
 		}
 	}
 	slices.SortStableFunc(f.Stalled, func(a, b host) int { return cmp.Compare(b.Queued, a.Queued) })
-	f.Stalled, f.StalledCount = f.Stalled[:min(len(f.Stalled), maxStalled)], len(f.Stalled)
+	f.StalledCount = len(f.Stalled)
+	f.Stalled = f.Stalled[:min(len(f.Stalled), maxStalled)]
 
 	slices.SortStableFunc(failing, func(a, b host) int { return cmp.Compare(b.Failed+b.Blocked, a.Failed+a.Blocked) })
 	failing = failing[:min(len(failing), maxFailingHosts)]
 	for i, h := range failing {
 		// Each host gets an equal part of the room that is left, so that one cannot fill the list.
-		room, budget := (maxFailures-len(f.Pages))/(len(failing)-i), searched/len(failing)
+		room := (maxFailures - len(f.Pages)) / (len(failing) - i)
+		toSearch := maxSearched / len(failing)
 		err := h.eachPage(func(p storage.Page) bool {
 			if p.Outcome == storage.Failed || p.Outcome == storage.Blocked {
 				f.Pages = append(f.Pages, failure{p.URL, string(p.Outcome), cause(p)})
 				room--
 			}
 			f.noteUnconfirmed(p)
-			budget--
-			return room > 0 && budget > 0
+			toSearch--
+			return room > 0 && toSearch > 0
 		})
 		if err != nil {
 			return f, err
@@ -60,13 +62,14 @@ func findFailures(from []storage.Reader, hosts []host) (f failures, err error) {
 	}
 	// No count says which hosts have unconfirmed documents.
 	for _, r := range from {
-		budget := searched / len(from)
+		toSearch := maxSearched / len(from)
 		for p, err := range storage.Pages(r) {
 			if err != nil {
 				return f, err
 			}
 			f.noteUnconfirmed(p)
-			if budget--; budget <= 0 || len(f.Unconfirmed) == maxUnconfirmed {
+			toSearch--
+			if toSearch <= 0 || len(f.Unconfirmed) == maxUnconfirmed {
 				break
 			}
 		}

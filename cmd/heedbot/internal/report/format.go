@@ -12,14 +12,16 @@ func size(bytes int64) string {
 	if bytes < 1000 {
 		return fmt.Sprintf("%d B", bytes)
 	}
-	n, units := float64(bytes)/1000, "kMGTPE"
+	n := float64(bytes) / 1000
+	units := "kMGTPE"
 	for n >= 999.95 {
-		n, units = n/1000, units[1:]
+		n /= 1000
+		units = units[1:]
 	}
 	return fmt.Sprintf("%.1f %cB", n, units[0])
 }
 
-// percent never rounds some to none, or most to all.
+// percent formats a share. It writes 0% and 100% only when they are exact.
 func percent[N int | int64](part, whole N) string {
 	p := 100 * float64(part) / float64(max(whole, 1))
 	switch {
@@ -47,7 +49,8 @@ func clip(limit int, text string) string {
 		if len(line) > 0 {
 			line = append(line, ' ')
 		}
-		if line = append(line, []rune(word)...); len(line) > limit {
+		line = append(line, []rune(word)...)
+		if len(line) > limit {
 			line = append(line[:limit-1], '…')
 			break
 		}

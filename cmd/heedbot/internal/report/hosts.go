@@ -26,7 +26,8 @@ func readHosts(from []storage.Reader) (hosts []host, err error) {
 			if err != nil {
 				return nil, err
 			}
-			if h.Decided()+h.Queued > 0 { // or it only served a site file
+			// A host with no URLs has only served a site file.
+			if h.Decided()+h.Queued > 0 {
 				hosts = append(hosts, host{h.Name, h.Problem, h.Counts, h.Retry, r})
 			}
 		}
@@ -36,7 +37,8 @@ func readHosts(from []storage.Reader) (hosts []host, err error) {
 
 // eachPage visits the host's decisions until visit returns false.
 func (h host) eachPage(visit func(storage.Page) bool) error {
-	for after := "http://" + h.Name; ; {
+	after := "http://" + h.Name
+	for {
 		pages, err := h.store.PagesAfter(after)
 		if err != nil || len(pages) == 0 {
 			return err

@@ -25,7 +25,7 @@ var (
 	script string
 )
 
-// About is what a report says that no store knows.
+// About holds the facts in a report that do not come from a store.
 type About struct {
 	Version string
 	Made    time.Time
@@ -63,14 +63,17 @@ func Gather(from []storage.Reader, about About) (*Report, error) {
 	if err != nil {
 		return nil, err
 	}
-	if r.Run.First.IsZero() && len(ticks) > 0 { // one shard has yet to start
+	// The total has no start time while any shard has yet to start.
+	if r.Run.First.IsZero() && len(ticks) > 0 {
 		r.Run.First = ticks[0].at
 	}
 	r.Timeline = plot(ticks)
-	if r.Sample, err = drawSample(hosts); err != nil {
+	r.Sample, err = drawSample(hosts)
+	if err != nil {
 		return nil, err
 	}
-	if r.Failures, err = findFailures(from, hosts); err != nil {
+	r.Failures, err = findFailures(from, hosts)
+	if err != nil {
 		return nil, err
 	}
 	refusals := map[string]int{}

@@ -67,7 +67,7 @@ func drawSample(hosts []host) (sample, error) {
 }
 
 // storedAt returns the URLs at the given places among the host's documents.
-// In a very large host the places are drawn in toward its first URLs.
+// In a very large host the places are scaled down, so that only its first pages are read.
 func (h host) storedAt(places []int64) (urls []string, err error) {
 	if len(places) == 0 {
 		return nil, nil
@@ -105,7 +105,8 @@ func languageName(code string) string {
 }
 
 func summarise(drawn []excerpt) sample {
-	languages, licenses := map[string]int{}, map[string]int{}
+	languages := map[string]int{}
+	licenses := map[string]int{}
 	for _, e := range drawn {
 		languages[e.Language]++
 		licenses[cmp.Or(e.License, "None stated")]++
