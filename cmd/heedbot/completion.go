@@ -41,7 +41,7 @@ func addCompletion(root *cobra.Command) {
 			default:
 				complete = cobra.NoFileCompletions
 			}
-			_ = cmd.RegisterFlagCompletionFunc(f.Name, complete) // fails only if the verb has its own
+			_ = cmd.RegisterFlagCompletionFunc(f.Name, complete) // It fails only if the flag has a completion already.
 		})
 		if cmd.Name() == "completion" {
 			cmd.Example = `  source <(heedbot completion bash)

@@ -50,7 +50,8 @@ func crawl(ctx context.Context, j job, stay bool) error {
 		printAdvice(j.report(), result)
 		return err
 	}
-	if err = printSummary(j, result, time.Since(began), ctx.Err() != nil); err == nil && stay {
+	err = printSummary(j, result, time.Since(began), ctx.Err() != nil)
+	if err == nil && stay {
 		<-ctx.Done()
 	}
 	return err
@@ -74,7 +75,8 @@ func (o *crawlOptions) run(cmd *cobra.Command, args []string, work func(context.
 	}
 	in := config.Input{Overrides: overrides(cmd), URLs: args, SeedFiles: o.seedFiles, Stdin: cmd.InOrStdin()}
 	if len(args) > 0 && namesFile(args[0]) {
-		in.File, in.URLs = args[0], args[1:]
+		in.File = args[0]
+		in.URLs = args[1:]
 	}
 	if i := slices.IndexFunc(in.URLs, namesFile); i >= 0 {
 		return usagef("%q is not a URL; give one config file first, and lists of URLs with --seeds", in.URLs[i])
@@ -90,7 +92,8 @@ func (o *crawlOptions) run(cmd *cobra.Command, args []string, work func(context.
 	if off := cfg.Crawl.Policy.Disable; len(off) > 0 {
 		log.Warn("these signals are switched off, and exports will say so", "signals", fmt.Sprint(off))
 	}
-	cfg.Crawl.Version, cfg.Crawl.Log = buildVersion(), log
+	cfg.Crawl.Version = buildVersion()
+	cfg.Crawl.Log = log
 	dir := dataFolder(o.data, cfg.Data)
 
 	return untilSignal(cmd.Context(), log, func(ctx context.Context) error {

@@ -35,7 +35,8 @@ func newDemo() *cobra.Command {
 func runDemo(ctx context.Context, out *console.Printer, keep string) (err error) {
 	dir := keep
 	if keep == "" {
-		if dir, err = os.MkdirTemp("", "heedbot-demo-"); err != nil {
+		dir, err = os.MkdirTemp("", "heedbot-demo-")
+		if err != nil {
 			return fmt.Errorf("%w; name a folder for the demo with --data", err)
 		}
 		defer func() { err = errors.Join(err, os.RemoveAll(dir)) }()

@@ -57,16 +57,18 @@ func newExport() *cobra.Command {
 }
 
 func (o *exportOptions) complete(cmd *cobra.Command) error {
-	o.Format, o.Dedup = dataset.Format(strings.ToLower(string(o.Format))), dataset.Dedup(strings.ToLower(string(o.Dedup)))
+	o.Format = dataset.Format(strings.ToLower(string(o.Format)))
+	o.Dedup = dataset.Dedup(strings.ToLower(string(o.Dedup)))
 	for _, name := range []string{"out", "dedup", "language", "min-words", "checked-within"} {
 		if o.removed && cmd.Flags().Changed(name) {
 			return fmt.Errorf("--removed prints the whole ledger; leave out --%s", name)
 		}
 	}
+	needsFolder := o.Format == dataset.Parquet || o.Force || cmd.Flags().Changed("out")
 	switch {
 	case o.Format != "" && o.Format != dataset.Parquet && o.Format != dataset.JSONL:
 		return fmt.Errorf("--format: unknown format %q; use parquet or jsonl", o.Format)
-	case o.out == "" && (o.Format == dataset.Parquet || o.Force || cmd.Flags().Changed("out")):
+	case o.out == "" && needsFolder:
 		return errors.New("a dataset needs a folder; name one with --out")
 	case o.out == "":
 		o.KeepFlagged = true
@@ -103,12 +105,14 @@ func (o *exportOptions) print(cmd *cobra.Command, from []storage.Reader) error {
 	if o.removed {
 		return cmp.Or(dataset.Removed(from, func(row dataset.RemovedRow) error { return lines.Encode(row) }), buffered.Flush())
 	}
-	// JSON Lines have no card to say so.
+	// A dataset's card names the signals that were off. JSON Lines have no card, so they get a warning.
 	if sum, err := storage.Total(from...); err == nil && len(sum.Run.Disabled) > 0 {
 		logsOf(cmd).log.Warn("these rows were crawled with signals switched off", "signals", fmt.Sprint(sum.Run.Disabled))
 	}
 	tally, err := dataset.Rows(cmd.Context(), from, o.Selection, func(row dataset.Row) error { return lines.Encode(row) })
-	if err = cmp.Or(err, buffered.Flush()); err == nil && tally.Rows == 0 { // even a failure ends on a whole row
+	// The flush comes after a failure too, so that the output ends on a whole row.
+	err = cmp.Or(err, buffered.Flush())
+	if err == nil && tally.Rows == 0 {
 		console.NewPrinter(cmd.ErrOrStderr()).Printf("No rows: %s.\n", leftOut(tally))
 	}
 	return err
@@ -128,7 +132,7 @@ func (o *exportOptions) write(ctx context.Context, out *console.Printer, from []
 	return printFlaggedHosts(out, from)
 }
 
-// leftOut says what each filter took.
+// leftOut says how many documents each filter left out.
 func leftOut(t dataset.Tally) string {
 	if t.Documents == 0 {
 		return "the crawl holds no documents (see heedbot status)"

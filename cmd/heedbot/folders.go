@@ -18,7 +18,7 @@ type dataFlag []string
 
 func (d *dataFlag) add(cmd *cobra.Command) {
 	cmd.Flags().StringArrayVar((*[]string)(d), "data", nil, "data `folder`; may be repeated (default: $HEEDBOT_DATA, else ./heedbot-data)")
-	_ = cmd.MarkFlagDirname("data") // the flag exists
+	_ = cmd.MarkFlagDirname("data") // It fails only for an unknown flag.
 }
 
 func (d dataFlag) read(use func([]folder) error) error   { return d.with(storage.Open, use) }

@@ -78,7 +78,11 @@ func (o *forgetOptions) parse(cmd *cobra.Command, args []string) error {
 			return err
 		}
 	}
-	if o.Takedowns = slices.Compact(slices.Sorted(slices.Values(o.Takedowns))); o.list != (len(o.Takedowns) == 0) {
+	slices.Sort(o.Takedowns)
+	o.Takedowns = slices.Compact(o.Takedowns)
+	wantsTakedowns := !o.list
+	hasTakedowns := len(o.Takedowns) > 0
+	if hasTakedowns != wantsTakedowns {
 		return errors.New("give hosts or URLs to forget, or --list alone")
 	}
 	return nil
@@ -166,17 +170,37 @@ func hintAtRedirect(out *console.Printer, store storage.Reader, t storage.Takedo
 
 // hintAtSubdomains names a host that the request may have been meant to cover.
 func hintAtSubdomains(out *console.Printer, store storage.Reader, sorted []storage.Takedown) error {
-	asked := func(name string) bool { _, found := slices.BinarySearch(sorted, storage.Takedown(name)); return found }
 	for h, err := range storage.Hosts(store) {
 		if err != nil {
 			return err
 		}
-		for _, parent, _ := strings.Cut(h.Name, "."); h.Stored > 0 && parent != "" && !asked(h.Name) && !asked("*."+parent); _, parent, _ = strings.Cut(parent, ".") {
-			if asked(parent) {
-				out.Printf("%s is another host, and keeps its documents. '*.%s' would cover it.\n", h.Name, parent)
-				return nil
-			}
+		if h.Stored == 0 {
+			continue
+		}
+		if parent := forgottenParent(h.Name, sorted); parent != "" {
+			out.Printf("%s is another host, and keeps its documents. '*.%s' would cover it.\n", h.Name, parent)
+			return nil
 		}
 	}
 	return nil
+}
+
+// forgottenParent returns the nearest domain above host that was given without its subdomains.
+// It returns "" if there is none, or if host is covered itself.
+func forgottenParent(host string, sorted []storage.Takedown) string {
+	given := func(name string) bool {
+		_, found := slices.BinarySearch(sorted, storage.Takedown(name))
+		return found
+	}
+	if given(host) {
+		return ""
+	}
+	_, parent, _ := strings.Cut(host, ".")
+	for parent != "" && !given("*."+parent) {
+		if given(parent) {
+			return parent
+		}
+		_, parent, _ = strings.Cut(parent, ".")
+	}
+	return ""
 }

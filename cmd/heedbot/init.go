@@ -57,7 +57,8 @@ func writeNew(file, text string) error {
 		return fmt.Errorf("%w; give a file name in a folder that you can write to", err)
 	}
 	_, err = f.WriteString(text)
-	if err = errors.Join(err, f.Close()); err != nil {
+	err = errors.Join(err, f.Close())
+	if err != nil {
 		return errors.Join(err, os.Remove(file))
 	}
 	return nil

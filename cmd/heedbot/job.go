@@ -14,14 +14,14 @@ import (
 	"github.com/heedbot/heedbot/storage"
 )
 
-// A job is a crawler that is ready to run, with all that watches it.
+// A job is a crawler that is ready to run, with its store and its progress display.
 type job struct {
 	crawler *crawler.Crawler
 	store   *storage.Store
 	worker  *cluster.Worker // nil on one machine
 	dir     string
 	logs    *logs
-	// endProgress clears the way for the closing words.
+	// endProgress removes the progress display, so that the summary can be printed.
 	endProgress func()
 }
 
@@ -39,24 +39,28 @@ func (j job) recheck(ctx context.Context, dryRun bool) (crawler.Rechecked, error
 	return j.crawler.Recheck(ctx, dryRun)
 }
 
-// report ends the progress display, and returns where the closing words go.
+// report ends the progress display, and returns the printer for the summary.
 func (j job) report() *console.Printer {
 	j.endProgress()
 	return console.NewPrinter(j.logs)
 }
 
-// served is the store as commands beside the crawl see it.
-type served struct {
+// A servedStore is the store as other commands see it while the crawl runs.
+// Its Forget goes through the crawler, which may hold some of the URLs in memory.
+type servedStore struct {
 	*storage.Store
 	crawler *crawler.Crawler
 }
 
-func (s served) Forget(r storage.ForgetRequest) (storage.Forgotten, error) {
+func (s servedStore) Forget(r storage.ForgetRequest) (storage.Forgotten, error) {
 	return s.crawler.Forget(r)
 }
 
+// withJob opens the store, starts the metrics server, the control socket and the
+// progress display, and calls use. It stops them all before it returns.
 func withJob(j job, open func(string) (*storage.Store, error), cfg *config.Config, use func(job) error) (err error) {
-	if j.store, err = open(j.dir); err != nil {
+	j.store, err = open(j.dir)
+	if err != nil {
 		return err
 	}
 	defer func() { err = errors.Join(err, j.store.Close()) }()
@@ -65,7 +69,8 @@ func withJob(j job, open func(string) (*storage.Store, error), cfg *config.Confi
 		figures = metrics.New()
 		cfg.Crawl.Observer = figures
 	}
-	if j.crawler, err = crawler.New(cfg.Crawl, j.store); err != nil {
+	j.crawler, err = crawler.New(cfg.Crawl, j.store)
+	if err != nil {
 		return err
 	}
 	if figures != nil {
@@ -75,7 +80,7 @@ func withJob(j job, open func(string) (*storage.Store, error), cfg *config.Confi
 		}
 		defer stop()
 	}
-	if stop, err := control.Serve(j.dir, served{j.store, j.crawler}); err == nil {
+	if stop, err := control.Serve(j.dir, servedStore{j.store, j.crawler}); err == nil {
 		defer stop()
 	} else {
 		j.logs.log.Warn("other commands cannot reach this crawl while it runs; use a data folder that can hold a socket", "why", err.Error())

@@ -15,8 +15,8 @@ import (
 	"github.com/heedbot/heedbot/cmd/heedbot/internal/progress"
 )
 
-// logs is every command's standard error. What is written to it is words for
-// the operator, which --quiet drops and --log-format json wraps.
+// logs is every command's standard error. Commands write messages for the operator
+// to it. --quiet drops them, and --log-format json turns each line into a record.
 type logs struct {
 	quiet, verbose bool
 	format         string
@@ -53,7 +53,8 @@ func (l *logs) addFlags(root *cobra.Command) {
 
 func (l *logs) start() error {
 	level := slog.LevelInfo
-	switch l.format = strings.ToLower(l.format); {
+	l.format = strings.ToLower(l.format)
+	switch {
 	case l.format != "text" && l.format != "json":
 		return usagef("--log-format: unknown format %q; use text or json", l.format)
 	case l.quiet && l.verbose:
@@ -63,8 +64,10 @@ func (l *logs) start() error {
 	case l.verbose:
 		level = slog.LevelDebug
 	}
-	if l.log = console.NewLogger(&l.stderr, level); l.format == "json" {
+	if l.format == "json" {
 		l.log = slog.New(slog.NewJSONHandler(&l.stderr, &slog.HandlerOptions{Level: level}))
+	} else {
+		l.log = console.NewLogger(&l.stderr, level)
 	}
 	return nil
 }
@@ -72,11 +75,13 @@ func (l *logs) start() error {
 func (l *logs) isJSON() bool { return l.log != nil && l.format == "json" }
 
 func (l *logs) Write(p []byte) (int, error) {
-	if !l.isJSON() && (l.log == nil || !l.quiet) {
+	throughLogger := l.log != nil && (l.quiet || l.isJSON())
+	if !throughLogger {
 		return l.stderr.Write(p)
 	}
 	for line := range strings.Lines(string(p)) {
-		if line = strings.Join(strings.Fields(line), " "); line != "" {
+		line = strings.Join(strings.Fields(line), " ")
+		if line != "" {
 			l.log.Info(line)
 		}
 	}
@@ -94,15 +99,29 @@ func (l *logs) fail(err error) {
 
 // showProgress shows a crawl's progress until stop is called, which may be done more than once.
 func (l *logs) showProgress(source progress.Source) (stop func()) {
-	if file, ok := l.stderr.w.(*os.File); ok && !l.quiet && !l.isJSON() && term.IsTerminal(int(file.Fd())) && os.Getenv("TERM") != "dumb" {
+	if file, ok := l.stderr.w.(*os.File); ok && l.showsLiveView(file) {
 		live := progress.NewLive(file, source)
 		l.stderr.swap(func(io.Writer) io.Writer { return live })
 		return sync.OnceFunc(func() {
-			l.stderr.swap(func(io.Writer) io.Writer { live.Close(); return file })
+			l.stderr.swap(func(io.Writer) io.Writer {
+				live.Close()
+				return file
+			})
 		})
 	}
 	ctx, cancel := context.WithCancel(context.Background())
 	var lines sync.WaitGroup
 	lines.Go(func() { progress.Lines(ctx, l.log, source) })
-	return func() { cancel(); lines.Wait() }
+	return func() {
+		cancel()
+		lines.Wait()
+	}
+}
+
+// showsLiveView reports whether the flags and the terminal allow a view that redraws itself.
+func (l *logs) showsLiveView(stderr *os.File) bool {
+	if l.quiet || l.isJSON() {
+		return false
+	}
+	return term.IsTerminal(int(stderr.Fd())) && os.Getenv("TERM") != "dumb"
 }

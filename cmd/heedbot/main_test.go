@@ -46,7 +46,10 @@ func serveSite(env *testscript.Env) error {
 		}
 		files.ServeHTTP(w, r)
 	}))
-	env.Defer(func() { server.Close(); log.Close() })
+	env.Defer(func() {
+		server.Close()
+		log.Close()
+	})
 	env.Setenv("SITE", server.URL)
 	env.Values["hanging"], env.Values["t"] = hanging, env.T()
 	return nil

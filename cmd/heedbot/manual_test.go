@@ -32,7 +32,9 @@ func TestPublishersPage(t *testing.T) {
 				args = append(args, strings.Trim(word, "'"))
 			}
 			var got bytes.Buffer
-			if ran++; run(args, &got, &got) != 0 || strings.TrimSpace(got.String()) != strings.TrimSpace(want) {
+			status := run(args, &got, &got)
+			ran++
+			if status != 0 || strings.TrimSpace(got.String()) != strings.TrimSpace(want) {
 				t.Errorf("%s printed:\n%s", command, &got)
 			}
 		}

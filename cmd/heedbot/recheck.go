@@ -41,11 +41,13 @@ It takes the same arguments as the crawl did. Stop at any time; the same command
 
 func printRechecked(cmd *cobra.Command, j job, r crawler.Rechecked, dryRun, stopped bool) error {
 	out := j.report()
-	list, erased := console.NewPrinter(cmd.OutOrStdout()), 0
+	list := console.NewPrinter(cmd.OutOrStdout())
+	erased := 0
 	for _, removal := range r.Removals {
 		what := "cut"
 		if !removal.Partial {
-			what, erased = "erased", erased+1
+			what = "erased"
+			erased++
 		}
 		if dryRun {
 			what = "would be " + what
@@ -72,7 +74,8 @@ func printRechecked(cmd *cobra.Command, j job, r crawler.Rechecked, dryRun, stop
 	return cmp.Or(err, list.Err())
 }
 
-// unconfirmed counts the documents that no answer was had for, and explains the first of each of a few hosts.
+// unconfirmed counts the documents that the recheck got no answer about.
+// For the first few hosts that have any, it gives the cause for one document each.
 func unconfirmed(store storage.Reader, r crawler.Rechecked) (n int, causes []string, err error) {
 	const shown = 10
 	var hosts []string
@@ -83,12 +86,14 @@ func unconfirmed(store storage.Reader, r crawler.Rechecked) (n int, causes []str
 		if p.Outcome != storage.Stored || !p.Date.Before(r.Since) {
 			continue
 		}
-		if n++; len(hosts) < shown && !slices.Contains(hosts, storage.HostOf(p.URL)) {
+		n++
+		if len(hosts) < shown && !slices.Contains(hosts, storage.HostOf(p.URL)) {
 			record, err := store.Lookup(p.URL)
 			if err != nil {
 				return n, causes, err
 			}
-			hosts, causes = append(hosts, record.Host.Name), append(causes, p.URL+": "+cmp.Or(record.Host.Problem, p.Unconfirmed, "its turn has not come"))
+			hosts = append(hosts, record.Host.Name)
+			causes = append(causes, p.URL+": "+cmp.Or(record.Host.Problem, p.Unconfirmed, "its turn has not come"))
 		}
 	}
 	return n, causes, nil

@@ -36,19 +36,26 @@ func (o *crawlOptions) join(ctx context.Context, cmd *cobra.Command, cfg *config
 	case !given && c.Shards > 1, o.shard < 0 || o.shard >= c.Shards:
 		return nil, usagef("the config has %d shards; say which this worker is, with --shard 0 to %d", c.Shards, c.Shards-1)
 	}
-	store, err := storage.Open(dir)
-	if err == nil {
-		summary, err := store.Summary()
-		if err = errors.Join(err, store.Close()); err == nil {
-			err = crawler.CheckShard(summary, storage.Shard{Crawl: c.Name, Index: o.shard, Count: c.Shards})
-		}
-		if err != nil {
-			return nil, err
-		}
-	} else if !errors.Is(err, fs.ErrNotExist) {
+	if err := checkStoredShard(dir, storage.Shard{Crawl: c.Name, Index: o.shard, Count: c.Shards}); err != nil {
 		return nil, err
 	}
 	return cluster.Join(ctx, clusterConfig(cmd, c, o.shard))
+}
+
+// checkStoredShard returns an error if dir holds a store that is not this shard's.
+func checkStoredShard(dir string, shard storage.Shard) error {
+	store, err := storage.Open(dir)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	if err != nil {
+		return err
+	}
+	summary, err := store.Summary()
+	if err := errors.Join(err, store.Close()); err != nil {
+		return err
+	}
+	return crawler.CheckShard(summary, shard)
 }
 
 type shardStatus struct {
@@ -76,17 +83,20 @@ func printClusterStatus(cmd *cobra.Command, file string, asJSON bool) error {
 	if err != nil {
 		return err
 	}
-	s, total := clusterStatus{InStream: waiting}, storage.Counts{}
+	s := clusterStatus{InStream: waiting}
+	total := storage.Counts{}
 	for _, shard := range shards {
 		total.Add(shard.Counts)
 		s.Running = s.Running || shard.Session != ""
 		s.Shards = append(s.Shards, shardStatus{shard.Shard, shard.Session != "", counts(shard.Counts), shard.Outbox, shard.Malformed})
 	}
-	if s.counts = counts(total); asJSON {
+	s.counts = counts(total)
+	if asJSON {
 		return jsonLines(cmd.OutOrStdout()).Encode(s)
 	}
 	const row = "%5s %11s %11s %11s %11s %11s %9s\n"
-	out, number := console.NewPrinter(cmd.OutOrStdout()), console.Number
+	out := console.NewPrinter(cmd.OutOrStdout())
+	number := console.Number
 	out.Printf(row, "shard", "stored", "refused", "failed", "queued", "outbox", "malformed")
 	for _, shard := range s.Shards {
 		if !shard.Live {

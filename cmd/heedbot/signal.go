@@ -27,7 +27,8 @@ func (s stopped) status() int {
 func untilSignal(parent context.Context, log *slog.Logger, work func(context.Context) error) error {
 	ctx, cancel := context.WithCancelCause(parent)
 	defer cancel(nil)
-	signals, done := make(chan os.Signal, 2), make(chan struct{})
+	signals := make(chan os.Signal, 2)
+	done := make(chan struct{})
 	signal.Notify(signals, os.Interrupt, syscall.SIGTERM)
 	defer signal.Stop(signals)
 	defer close(done)

@@ -88,13 +88,15 @@ func printStatus(cmd *cobra.Command, folders []folder, hosts int, asJSON bool) e
 	if took := sum.Run.Latest.Sub(sum.Run.Started); took > 0 {
 		s.Rate = float64(sum.Run.Decisions) / took.Seconds()
 	}
-	if s.Hosts, err = largestHosts(readers(folders), hosts); err != nil {
+	s.Hosts, err = largestHosts(readers(folders), hosts)
+	if err != nil {
 		return err
 	}
 	if asJSON {
 		return jsonLines(cmd.OutOrStdout()).Encode(s)
 	}
-	out, state := console.NewPrinter(cmd.OutOrStdout()), "Not running. The last run began"
+	out := console.NewPrinter(cmd.OutOrStdout())
+	state := "Not running. The last run began"
 	if s.Running {
 		state = "Running. It began"
 	}
@@ -120,9 +122,11 @@ func largestHosts(from []storage.Reader, n int) ([]hostStatus, error) {
 				return nil, err
 			}
 			if h.Decided()+h.Queued == 0 {
-				continue // it only served a site file
+				continue // A host with no URLs has only served a site file.
 			}
-			if largest = append(largest, hostStatus{h.Name, counts(h.Counts), h.Problem}); len(largest) > 2*n+64 {
+			largest = append(largest, hostStatus{h.Name, counts(h.Counts), h.Problem})
+			// Trimming now and then keeps the list short, however many hosts there are.
+			if len(largest) > 2*n+64 {
 				trim()
 			}
 		}

@@ -16,7 +16,8 @@ import (
 
 // printSummary ends a crawl with what the store now holds, and what to do next.
 func printSummary(j job, r crawler.Result, took time.Duration, interrupted bool) error {
-	s, out, dir, store := r.Summary, j.report(), j.dir, j.store
+	s := r.Summary
+	out := j.report()
 	if j.logs.isJSON() {
 		j.logs.log.Info("summary", "stored", s.Stored, "refused", s.Refused, "failed", s.Failed, "blocked", s.Blocked,
 			"skipped", s.Skipped, "queued", s.Queued, "requests", r.Requests, "limited", r.Limited, "resume_at", r.ResumeAt)
@@ -30,9 +31,9 @@ func printSummary(j job, r crawler.Result, took time.Duration, interrupted bool)
 	case !r.ResumeAt.IsZero():
 		ending, next = "Paused", "The rest must wait. Run the same command after "+r.ResumeAt.Local().Format(time.DateTime+" MST")+"."
 	}
-	out.Printf("\n%s after %s in %v. %s holds:\n", ending, console.Count(r.Requests, "request"), took.Round(10*time.Millisecond), dir)
+	out.Printf("\n%s after %s in %v. %s holds:\n", ending, console.Count(r.Requests, "request"), took.Round(10*time.Millisecond), j.dir)
 	printCounts(out, s)
-	hosts, err := largestHosts([]storage.Reader{store}, 5)
+	hosts, err := largestHosts([]storage.Reader{j.store}, 5)
 	if err != nil {
 		return err
 	}
@@ -43,11 +44,11 @@ func printSummary(j job, r crawler.Result, took time.Duration, interrupted bool)
 	printAdvice(out, r)
 	out.Block("", next)
 	if s.Stored > 0 {
-		err := printFlaggedHosts(out, []storage.Reader{store})
-		out.Printf("Make a dataset with: heedbot export --data %s --out dataset\n", console.ShellWord(dir))
+		err := printFlaggedHosts(out, []storage.Reader{j.store})
+		out.Printf("Make a dataset with: heedbot export --data %s --out dataset\n", console.ShellWord(j.dir))
 		return err
 	}
-	return explainNothing(out, store, hosts)
+	return explainNothing(out, j.store, hosts)
 }
 
 // explainNothing ends a crawl that stored nothing with what became of its first URLs.

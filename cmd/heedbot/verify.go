@@ -42,8 +42,10 @@ func verify(cmd *cobra.Command, dir string, folders []folder) error {
 		return list.Err()
 	})
 	if errors.Is(err, syscall.EPIPE) {
-		return errors.New("stale rows were found, and more may follow") // not the quiet success of a closed pipe
-	} else if err != nil {
+		// A closed pipe usually ends a command with success, but here it means that a stale row was being printed.
+		return errors.New("stale rows were found, and more may follow")
+	}
+	if err != nil {
 		return err
 	}
 	problems := v.Damage

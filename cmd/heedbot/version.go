@@ -35,7 +35,8 @@ func buildVersion() string {
 
 // versionToken makes v fit for a User-Agent's product version (RFC 9110 §10.1.5).
 func versionToken(v string) string {
-	if v = strings.TrimPrefix(strings.TrimSpace(v), "v"); v == "" || v == "(devel)" {
+	v = strings.TrimPrefix(strings.TrimSpace(v), "v")
+	if v == "" || v == "(devel)" {
 		return "dev"
 	}
 	return strings.Map(func(r rune) rune {

@@ -51,7 +51,8 @@ func newWhy() *cobra.Command {
 			urls := make([]string, len(args))
 			for i, arg := range args {
 				var err error
-				if urls[i], err = pastedURL(arg); err != nil {
+				urls[i], err = pastedURL(arg)
+				if err != nil {
 					return usageError{err}
 				}
 			}
@@ -95,13 +96,23 @@ func why(cmd *cobra.Command, folders []folder, url string, asJSON bool) error {
 		out.Printf("The crawl knows %s in another spelling.\n", url)
 	}
 	d.print(out)
-	for seen := map[string]bool{d.URL: true}; d.Target != "" && !seen[d.Target] && err == nil; seen[d.URL] = true {
+	return cmp.Or(printRedirects(out, folders, d), out.Err())
+}
+
+// printRedirects prints the decision on each URL that d leads to, until the chain ends or loops.
+func printRedirects(out *console.Printer, folders []folder, d decision) error {
+	seen := map[string]bool{d.URL: true}
+	for d.Target != "" && !seen[d.Target] {
 		seen[d.Target] = true
-		if d, err = decide(folders, d.Target, crawler.CleanURL(d.Target)); err == nil {
-			d.print(out)
+		next, err := decide(folders, d.Target, crawler.CleanURL(d.Target))
+		if err != nil {
+			return err
 		}
+		next.print(out)
+		seen[next.URL] = true
+		d = next
 	}
-	return cmp.Or(err, out.Err())
+	return nil
 }
 
 // spellings lists the URLs that a person may mean by one, the likeliest first.
@@ -128,7 +139,9 @@ func decide(folders []folder, urls ...string) (decision, error) {
 	for i, url := range urls {
 		for _, f := range folders {
 			record, err := f.Lookup(url)
-			if err != nil || record.Page != nil || record.Queued || record.Sitemap != nil || i == 0 && record.Forgotten != nil {
+			// A takedown covers URLs that were never crawled, so it counts only for the URL as it was given.
+			takenDown := i == 0 && record.Forgotten != nil
+			if err != nil || isKnown(record) || takenDown {
 				return newDecision(url, record), err
 			}
 			if i == 0 && len(first.Warnings) == 0 {
@@ -139,23 +152,41 @@ func decide(folders []folder, urls ...string) (decision, error) {
 	return newDecision(urls[0], first), nil
 }
 
+// isKnown reports whether the crawl has met a URL, as a page or as a sitemap.
+func isKnown(r storage.Record) bool { return r.Page != nil || r.Queued || r.Sitemap != nil }
+
 func newDecision(url string, r storage.Record) decision {
 	d := decision{URL: url, Title: r.Title, Reasons: []policy.Reason{}, Outcome: unknown, Queued: r.Queued, Warnings: r.Warnings}
 	switch p := r.Page; {
 	case r.Forgotten != nil && (p == nil || p.Outcome != storage.Refused):
-		d.Outcome, d.Reasons = string(storage.Refused), []policy.Reason{*r.Forgotten}
+		d.Outcome = string(storage.Refused)
+		d.Reasons = []policy.Reason{*r.Forgotten}
 	case p != nil && p.Expired(time.Now()):
-		d.Outcome, d.Fetch, d.Date = string(storage.Refused), true, p.Expires.UTC().Format(time.RFC3339)
+		d.Outcome = string(storage.Refused)
+		d.Fetch = true
+		d.Date = p.Expires.UTC().Format(time.RFC3339)
 		d.Reasons = []policy.Reason{p.ExpiryReason()}
 	case p != nil:
-		d.Outcome, d.Date, d.Detail, d.Status, d.Target, d.Unconfirmed = string(p.Outcome), p.Date.UTC().Format(time.RFC3339), p.Detail, p.Status, p.Target, p.Unconfirmed
-		d.Fetch, d.Store, d.Reasons = !p.NoFetch && p.Outcome != storage.OutOfScope, p.Outcome == storage.Stored, append(d.Reasons, p.Reasons...)
-		d.Follow = d.Fetch && !p.NoFollow && p.Outcome != storage.Failed && p.Outcome != storage.Blocked
+		d.Outcome = string(p.Outcome)
+		d.Date = p.Date.UTC().Format(time.RFC3339)
+		d.Detail = p.Detail
+		d.Status = p.Status
+		d.Target = p.Target
+		d.Unconfirmed = p.Unconfirmed
+		d.Fetch = !p.NoFetch && p.Outcome != storage.OutOfScope
+		d.Store = p.Outcome == storage.Stored
+		d.Reasons = append(d.Reasons, p.Reasons...)
+		wasRead := d.Fetch && p.Outcome != storage.Failed && p.Outcome != storage.Blocked
+		d.Follow = wasRead && !p.NoFollow
 	case r.Queued:
-		d.Outcome, d.Detail = queued, r.Host.Problem
+		d.Outcome = queued
+		d.Detail = r.Host.Problem
 	case r.Sitemap != nil:
-		d.Outcome, d.Fetch, d.Follow = string(storage.Skipped), true, true
-		d.Date, d.Detail = r.Sitemap.Round.UTC().Format(time.RFC3339), cmp.Or(r.Sitemap.Note, "a sitemap that has yet to be read")
+		d.Outcome = string(storage.Skipped)
+		d.Fetch = true
+		d.Follow = true
+		d.Date = r.Sitemap.Round.UTC().Format(time.RFC3339)
+		d.Detail = cmp.Or(r.Sitemap.Note, "a sitemap that has yet to be read")
 	}
 	return d
 }
