@@ -31,7 +31,7 @@ type share struct {
 	Rows int
 }
 
-// Top returns the largest, with the rest as one.
+// Top returns the largest shares, and adds up the rest as one more.
 func (s shares) Top(n int) (top []share) {
 	for name, rows := range s {
 		top = append(top, share{name, rows})
@@ -54,7 +54,8 @@ func newFacts(name string) *facts {
 func (f *facts) add(row Row) {
 	const maxLicences = 1000 // a site may give every page a licence URL of its own
 	f.Words += row.Words
-	f.First, f.Last = min(cmp.Or(f.First, row.Date), row.Date), max(f.Last, row.Date)
+	f.First = min(cmp.Or(f.First, row.Date), row.Date)
+	f.Last = max(f.Last, row.Date)
 	f.Languages[row.Language]++
 	f.Source[row.Source]++
 	if len(f.Licences) >= maxLicences && f.Licences[row.License] == 0 {

@@ -78,7 +78,8 @@ func newCroissant(f *facts, m manifest) croissant {
 	}
 	for _, col := range columns() {
 		field := recordField{thing: thing{"cr:Field", records + "/" + col.Name, col.Name, col.About}, DataType: croissantTypes[col.Type]}
-		field.Source.FileSet.ID, field.Source.Extract.Column = shards, col.Name
+		field.Source.FileSet.ID = shards
+		field.Source.Extract.Column = col.Name
 		c.RecordSet[0].Fields = append(c.RecordSet[0].Fields, field)
 	}
 	return c

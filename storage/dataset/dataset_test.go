@@ -139,17 +139,24 @@ func TestFolderReadsBack(t *testing.T) {
 			if want := fmt.Sprintf("train-%05d-of-%05d%s", i, len(names), format.extension()); filepath.Base(name) != want {
 				t.Errorf("got %s, want %s", name, want)
 			}
-			ok(t, readShard(name, func(row stub) error { rows += min(1, len(row.SHA256)); return nil }))
+			ok(t, readShard(name, func(row rowKey) error {
+				if row.SHA256 != "" {
+					rows++
+				}
+				return nil
+			}))
 		}
 		card, err := os.ReadFile(filepath.Join(dir, "README.md"))
-		if ok(t, err); rows != 300 || len(names) > 1 != shards || !strings.Contains(string(card), `| A \| \<b\> \# c | 300 |`) {
+		ok(t, err)
+		if rows != 300 || len(names) > 1 != shards || !strings.Contains(string(card), `| A \| \<b\> \# c | 300 |`) {
 			t.Errorf("%s: %d rows in %q; %s", format, rows, names, card)
 		}
 	}
 }
 
 func TestFolderIsWholeOrAbsent(t *testing.T) {
-	from, parent := []storage.Reader{storeOf(t, "/ "+english)}, t.TempDir()
+	from := []storage.Reader{storeOf(t, "/ "+english)}
+	parent := t.TempDir()
 	dir := filepath.Join(parent, "set")
 	stopped, cancel := context.WithCancel(t.Context())
 	cancel()
@@ -159,7 +166,10 @@ func TestFolderIsWholeOrAbsent(t *testing.T) {
 		t.Fatalf("got %v and %v, and left %v", interrupted, empty, left)
 	}
 
-	write := func(dir string, o Options) error { _, err := Write(t.Context(), from, dir, o); return err }
+	write := func(dir string, o Options) error {
+		_, err := Write(t.Context(), from, dir, o)
+		return err
+	}
 	ok(t, write(dir, Options{}))
 	ok(t, os.WriteFile(filepath.Join(dir, "notes"), nil, 0o600))
 	if !errors.Is(write(dir, Options{}), ErrOccupied) || !errors.Is(write(parent, Options{Force: true}), ErrOccupied) {

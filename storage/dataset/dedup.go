@@ -62,7 +62,9 @@ func (b *blocks[T]) at(i int32) *T { return &b.list[i/blockSize][i%blockSize] }
 
 func (d *duplicates) root(i int32) int32 {
 	for d.parent[i] != i {
-		d.parent[i], i = d.parent[d.parent[i]], d.parent[i]
+		parent := d.parent[i]
+		d.parent[i] = d.parent[parent] // This shortens the path for later searches.
+		i = parent
 	}
 	return i
 }
@@ -101,12 +103,14 @@ func (d *duplicates) keepers() (kept []uint64) {
 			}
 		}
 	})
-	for band := range bands * min(1, int(d.bands.n)) {
-		runs(order, func(i int32) uint64 { return d.bands.at(i)[band] }, func(run []keyed) {
-			for _, other := range run[1:] {
-				join(other, run[0])
-			}
-		})
+	if d.bands.n > 0 {
+		for band := range bands {
+			runs(order, func(i int32) uint64 { return d.bands.at(i)[band] }, func(run []keyed) {
+				for _, other := range run[1:] {
+					join(other, run[0])
+				}
+			})
+		}
 	}
 	runs(order, func(i int32) uint64 { return uint64(d.root(i)) }, func(group []keyed) {
 		best := d.best(group)
@@ -123,7 +127,7 @@ func (d *duplicates) best(group []keyed) *fingerprint {
 	}
 	votes := map[uint64]int{}
 	for _, member := range group {
-		// A page that names itself says less than one that yields to another.
+		// A page that names itself as canonical is weaker evidence than one that names another page.
 		if p := d.prints.at(member.doc); p.canonical == p.url {
 			votes[p.canonical]++
 		} else {

@@ -30,7 +30,8 @@ var ErrEmpty = errors.New("no rows to export")
 // Write makes a dataset in dir: shards, a Hugging Face card, Croissant
 // metadata, the removals so far and a manifest. It appears whole or not at all.
 func Write(ctx context.Context, from []storage.Reader, dir string, o Options) (Tally, error) {
-	o.Format, o.ShardBytes = cmp.Or(o.Format, Parquet), cmp.Or(o.ShardBytes, 256e6)
+	o.Format = cmp.Or(o.Format, Parquet)
+	o.ShardBytes = cmp.Or(o.ShardBytes, 256e6)
 	if o.Format != Parquet && o.Format != JSONL {
 		return Tally{}, fmt.Errorf("unknown format %q; use parquet or jsonl", o.Format)
 	}
@@ -69,13 +70,14 @@ func (w *writer) shards(ctx context.Context) (err error) {
 		return err
 	}
 	w.Tally, err = Rows(ctx, w.from, w.Options.Selection, w.add)
-	if err = cmp.Or(err, w.endShard()); err != nil {
+	err = cmp.Or(err, w.endShard())
+	if err != nil {
 		return err
 	}
 	if w.Tally.Rows == 0 {
 		return ErrEmpty
 	}
-	// Only now is it known how many there are.
+	// A shard's name includes the number of shards, which is known only now.
 	for i := range w.Files {
 		f := &w.Files[i]
 		name := fmt.Sprintf("data/train-%05d-of-%05d%s", i, len(w.Files), w.Options.Format.extension())
@@ -93,12 +95,16 @@ func (w *writer) add(row Row) error {
 		if err != nil {
 			return err
 		}
-		w.shard, w.rows = shard, w.Options.Format.newWriter(shard)
+		w.shard = shard
+		w.rows = w.Options.Format.newWriter(shard)
 	}
 	w.facts.add(row)
 	w.shard.Rows++
-	if err := w.rows.write(row); err != nil || w.shard.Bytes+int64(w.shard.Buffered()) < w.ShardBytes {
+	if err := w.rows.write(row); err != nil {
 		return err
+	}
+	if w.shard.Bytes+int64(w.shard.Buffered()) < w.ShardBytes {
+		return nil
 	}
 	return w.endShard()
 }
@@ -107,10 +113,11 @@ func (w *writer) endShard() error {
 	if w.shard == nil {
 		return nil
 	}
-	closed := w.rows.Close()
+	closeErr := w.rows.Close()
 	f, err := w.shard.finish()
-	w.Files, w.shard = append(w.Files, f), nil
-	return cmp.Or(closed, err)
+	w.Files = append(w.Files, f)
+	w.shard = nil
+	return cmp.Or(closeErr, err)
 }
 
 // describe writes all that is not a shard, the manifest last.
@@ -122,7 +129,8 @@ func (w *writer) describe() (err error) {
 		}
 		w.Crawls = append(w.Crawls, summary.Run.First)
 	}
-	if w.facts.Crawl, err = storage.Total(w.from...); err != nil {
+	w.facts.Crawl, err = storage.Total(w.from...)
+	if err != nil {
 		return err
 	}
 	for _, part := range []struct {
@@ -141,10 +149,11 @@ func (w *writer) describe() (err error) {
 		if err != nil {
 			return err
 		}
-		written := part.write(out)
-		f, err := out.finish()
-		if w.Files = append(w.Files, f); written != nil || err != nil {
-			return cmp.Or(written, err)
+		writeErr := part.write(out)
+		f, finishErr := out.finish()
+		w.Files = append(w.Files, f)
+		if err := cmp.Or(writeErr, finishErr); err != nil {
+			return err
 		}
 	}
 	return nil

@@ -54,11 +54,16 @@ func readManifest(dir string) (m manifest, err error) {
 	if err != nil {
 		return m, fmt.Errorf("%s is %w: %w", dir, ErrNotDataset, err)
 	}
-	if json.Unmarshal(data, &m) != nil || m.Generator != generator || len(m.Files) == 0 ||
-		slices.ContainsFunc(m.Files, func(f file) bool { return !filepath.IsLocal(f.Path) }) {
+	if err := json.Unmarshal(data, &m); err != nil || !m.isValid() {
 		return m, fmt.Errorf("%s is %w: its %s is not ours, or is damaged", dir, ErrNotDataset, manifestName)
 	}
 	return m, nil
+}
+
+// isValid reports whether heedbot wrote the manifest, and whether it lists files, all inside its folder.
+func (m manifest) isValid() bool {
+	isOutside := func(f file) bool { return !filepath.IsLocal(f.Path) }
+	return m.Generator == generator && len(m.Files) > 0 && !slices.ContainsFunc(m.Files, isOutside)
 }
 
 func (m manifest) lists(path string) bool {

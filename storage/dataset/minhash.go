@@ -46,18 +46,27 @@ func wordHashes(text string) (words []uint64) {
 	h := uint64(fnvOffset)
 	end := func() {
 		if h != fnvOffset {
-			words, h = append(words, h), fnvOffset
+			words = append(words, h)
+			h = fnvOffset
 		}
 	}
 	for _, r := range text {
-		if !unicode.IsLetter(r) && !unicode.IsNumber(r) && (r < 0x300 || !unicode.IsMark(r)) {
+		if !isWordRune(r) {
 			end()
-		} else if h = (h ^ uint64(unicode.ToLower(r))) * fnvPrime; unspaced(r) {
+			continue
+		}
+		h = (h ^ uint64(unicode.ToLower(r))) * fnvPrime
+		if unspaced(r) {
 			end()
 		}
 	}
 	end()
 	return words
+}
+
+func isWordRune(r rune) bool {
+	const firstMark = 0x300
+	return unicode.IsLetter(r) || unicode.IsNumber(r) || r >= firstMark && unicode.IsMark(r)
 }
 
 func combine(hashes []uint64) (h uint64) {

@@ -44,7 +44,8 @@ func (s *Selection) Validate() error {
 	codes := make([]string, len(s.Languages))
 	for i, written := range s.Languages {
 		var ok bool
-		if codes[i], ok = baseLanguage(written); !ok {
+		codes[i], ok = baseLanguage(written)
+		if !ok {
 			return fmt.Errorf("unknown language %q; use ISO 639 codes, such as en or fr", written)
 		}
 	}
@@ -52,7 +53,7 @@ func (s *Selection) Validate() error {
 	return nil
 }
 
-// drops returns the count that a document goes to if a filter drops it, or nil.
+// drops returns t's counter for the first filter that drops doc, or nil if none does.
 func (s *Selection) drops(doc *storage.Document, t *Tally, language func() string) *int {
 	switch {
 	case doc.Checked.Before(s.CheckedSince):
@@ -75,7 +76,8 @@ func Rows(ctx context.Context, from []storage.Reader, s Selection, each func(Row
 	var kept []uint64
 	dedup := s.Dedup == DedupExact || s.Dedup == DedupNear
 	if dedup {
-		if kept, err = s.keepers(ctx, from); err != nil {
+		kept, err = s.keepers(ctx, from)
+		if err != nil {
 			return t, err
 		}
 	}
@@ -85,7 +87,8 @@ func Rows(ctx context.Context, from []storage.Reader, s Selection, each func(Row
 	}
 	err = scan(ctx, from, func(doc *storage.Document, store int) (o outcome) {
 		row := sync.OnceValue(func() *Row { return new(NewRow(*doc)) })
-		if o.dropped = s.drops(doc, &t, func() string { return row().Language }); o.dropped != nil {
+		o.dropped = s.drops(doc, &t, func() string { return row().Language })
+		if o.dropped != nil {
 			return o
 		}
 		// A document that a running crawl stored since the first pass is left out too.
@@ -94,7 +97,8 @@ func Rows(ctx context.Context, from []storage.Reader, s Selection, each func(Row
 		}
 		return outcome{row: row()}
 	}, func(o outcome) error {
-		if t.Documents++; o.dropped != nil {
+		t.Documents++
+		if o.dropped != nil {
 			*o.dropped++
 			return nil
 		}
@@ -104,7 +108,8 @@ func Rows(ctx context.Context, from []storage.Reader, s Selection, each func(Row
 	return t, err
 }
 
-// keepers is the first pass. Filters come first, so that a dropped document never displaces its copy.
+// keepers is the first of the two passes. It returns the sorted keys of the documents that survive
+// deduplication. Filters come first, so that a dropped document never displaces its copy.
 func (s *Selection) keepers(ctx context.Context, from []storage.Reader) ([]uint64, error) {
 	type signature struct {
 		fingerprint
@@ -113,18 +118,26 @@ func (s *Selection) keepers(ctx context.Context, from []storage.Reader) ([]uint6
 	}
 	var d duplicates
 	err := scan(ctx, from, func(doc *storage.Document, store int) (sig signature) {
-		language := func() string { code, _ := detect(doc.Text, doc.Language); return code }
-		if sig.passes = s.drops(doc, &Tally{}, language) == nil; sig.passes {
-			if sig.fingerprint = newFingerprint(doc, store); s.Dedup == DedupNear {
-				sig.bands = bandHashes(doc.Text)
-			}
+		language := func() string {
+			code, _ := detect(doc.Text, doc.Language)
+			return code
+		}
+		sig.passes = s.drops(doc, &Tally{}, language) == nil
+		if !sig.passes {
+			return sig
+		}
+		sig.fingerprint = newFingerprint(doc, store)
+		if s.Dedup == DedupNear {
+			sig.bands = bandHashes(doc.Text)
 		}
 		return sig
 	}, func(sig signature) error {
-		if sig.passes {
-			if d.prints.add(sig.fingerprint); s.Dedup == DedupNear {
-				d.bands.add(sig.bands)
-			}
+		if !sig.passes {
+			return nil
+		}
+		d.prints.add(sig.fingerprint)
+		if s.Dedup == DedupNear {
+			d.bands.add(sig.bands)
 		}
 		return nil
 	})
@@ -134,7 +147,8 @@ func (s *Selection) keepers(ctx context.Context, from []storage.Reader) ([]uint6
 // scan runs work on every document, on all cores, and hands the results to use in order.
 func scan[T any](ctx context.Context, from []storage.Reader, work func(*storage.Document, int) T, use func(T) error) error {
 	for store, reader := range from {
-		for after := ""; ; {
+		after := ""
+		for {
 			docs, err := reader.DocumentsAfter(after)
 			if err == nil {
 				err = ctx.Err()

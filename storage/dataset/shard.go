@@ -66,52 +66,59 @@ type parquetWriter struct {
 
 func (w *parquetWriter) write(row Row) error {
 	_, err := w.Write([]Row{row})
-	if w.held += len(row.Text) + 512; err == nil && w.held >= rowGroupBytes {
+	w.held += len(row.Text) + 512
+	if err == nil && w.held >= rowGroupBytes {
 		w.held = 0
 		return w.Flush()
 	}
 	return err
 }
 
-// A stub is as much of a row as verifying needs.
-type stub struct {
+// A rowKey holds the columns that identify a row and its text, which is all that Verify reads.
+type rowKey struct {
 	URL    string `json:"url" parquet:"url"`
 	SHA256 string `json:"sha256" parquet:"sha256"`
 }
 
-func readShard(path string, each func(stub) error) error {
+func readShard(path string, each func(rowKey) error) error {
 	file, err := os.Open(path)
 	if err != nil {
 		return err
 	}
 	defer file.Close()
-	var next func() (stub, error)
+	var next func() (rowKey, error)
 	if strings.HasSuffix(path, JSONL.extension()) {
-		next, err = jsonlStubs(file)
+		next, err = jsonlRowKeys(file)
 	} else {
-		next, err = parquetStubs(file)
+		next, err = parquetRowKeys(file)
 	}
-	for err == nil {
-		var row stub
-		if row, err = next(); err == nil {
-			err = each(row)
-		} else if errors.Is(err, io.EOF) {
+	if err != nil {
+		return err
+	}
+	for {
+		row, err := next()
+		if errors.Is(err, io.EOF) {
 			return nil
 		}
+		if err != nil {
+			return err
+		}
+		if err := each(row); err != nil {
+			return err
+		}
 	}
-	return err
 }
 
-func jsonlStubs(file *os.File) (func() (stub, error), error) {
+func jsonlRowKeys(file *os.File) (func() (rowKey, error), error) {
 	unzipped, err := gzip.NewReader(bufio.NewReader(file))
 	lines := json.NewDecoder(unzipped)
-	return func() (row stub, err error) {
+	return func() (row rowKey, err error) {
 		err = lines.Decode(&row)
 		return row, err
 	}, err
 }
 
-func parquetStubs(file *os.File) (func() (stub, error), error) {
+func parquetRowKeys(file *os.File) (func() (rowKey, error), error) {
 	info, err := file.Stat()
 	if err != nil {
 		return nil, err
@@ -120,11 +127,11 @@ func parquetStubs(file *os.File) (func() (stub, error), error) {
 	if err != nil {
 		return nil, err
 	}
-	rows := parquet.NewGenericReader[stub](table)
-	return func() (stub, error) {
-		var one [1]stub
+	rows := parquet.NewGenericReader[rowKey](table)
+	return func() (rowKey, error) {
+		var one [1]rowKey
 		if n, err := rows.Read(one[:]); n == 0 {
-			return stub{}, err
+			return rowKey{}, err
 		}
 		return one[0], nil
 	}, nil

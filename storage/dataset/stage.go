@@ -31,11 +31,13 @@ func newStage(dir string, force bool) (*stage, error) {
 	}
 	s := &stage{dir: dir}
 	entries, err := os.ReadDir(dir)
-	if s.exists = err == nil; !s.exists && !errors.Is(err, fs.ErrNotExist) {
+	s.exists = err == nil
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, fmt.Errorf("cannot export into %s: %w; name a folder", dir, err)
 	}
 	if slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return !strings.HasPrefix(e.Name(), draftPrefix) }) {
-		if s.earlier, err = readManifest(dir); err != nil {
+		s.earlier, err = readManifest(dir)
+		if err != nil {
 			return nil, fmt.Errorf("%s %w, and holds no earlier export that could be replaced; name a new folder", dir, ErrOccupied)
 		}
 		if !force {
@@ -75,7 +77,8 @@ func (s *stage) publish(m manifest) error {
 			return err
 		}
 	}
-	for _, f := range m.Files { // the manifest is the last
+	// The manifest is the last of the files, so it appears only when the rest are in place.
+	for _, f := range m.Files {
 		if err := os.Rename(filepath.Join(s.draft, f.Path), filepath.Join(s.dir, f.Path)); err != nil {
 			return err
 		}

@@ -42,15 +42,19 @@ func Verify(dir string, from []storage.Reader, stale func(RemovedRow) error) (v 
 		if f.Rows == 0 {
 			continue
 		}
-		err := readShard(path, func(row stub) error {
+		err := readShard(path, func(row rowKey) error {
 			v.Rows++
 			r, found := removed[row.URL]
 			if !found {
 				return nil
 			}
-			// A no can become a yes: the same text may be stored again.
-			if now, err := r.store.Lookup(row.URL); err != nil || now.SHA256 == row.SHA256 && !r.Partial {
+			now, err := r.store.Lookup(row.URL)
+			if err != nil {
 				return err
+			}
+			// A publisher may have lifted the refusal, so that the same text is stored again.
+			if now.SHA256 == row.SHA256 && !r.Partial {
+				return nil
 			}
 			v.Stale++
 			return stale(newRemovedRow(r.Removal))
@@ -75,7 +79,8 @@ type removal struct {
 }
 
 func removedSince(m manifest, from []storage.Reader) (map[string]removal, error) {
-	removed, missing := map[string]removal{}, slices.Clone(m.Crawls)
+	removed := map[string]removal{}
+	missing := slices.Clone(m.Crawls)
 	for _, store := range from {
 		summary, err := store.Summary()
 		if err != nil {

@@ -25,8 +25,10 @@ func withoutBetween(line, mark string, isSpan func(inside string) bool) string {
 			break
 		}
 		kept.WriteString(before)
-		if line = rest; isSpan(inside) {
+		if isSpan(inside) {
 			line = after
+		} else {
+			line = rest
 		}
 	}
 	if kept.Len() == 0 {
@@ -53,7 +55,7 @@ func isCode(line string) bool {
 	signs := 0
 	for i := range len(line) {
 		signs += int(codeSigns[line[i]])
-		if isCall := line[i] == '(' && i > 0 && 'a' <= line[i-1] && line[i-1] <= 'z'; isCall {
+		if opensCall(line, i) {
 			signs += 4
 		}
 	}
@@ -62,6 +64,14 @@ func isCode(line string) bool {
 	}
 	// Prose too has a sign now and then, as when it names an identifier.
 	return signs > 2 && 8*signs > len(line)
+}
+
+// opensCall reports whether line[i] is a parenthesis straight after a lower-case letter.
+func opensCall(line string, i int) bool {
+	if i == 0 || line[i] != '(' {
+		return false
+	}
+	return 'a' <= line[i-1] && line[i-1] <= 'z'
 }
 
 // codeSigns says how strongly each byte points to code.

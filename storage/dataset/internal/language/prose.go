@@ -19,12 +19,14 @@ const (
 // sample returns pieces of a text's prose, without its code and formulas. It
 // reads Markdown and plain text alike, and returns nothing if all is code.
 func sample(text string) string {
-	blocks, total := unfenced(text), 0
+	blocks := unfenced(text)
+	total := 0
 	for _, b := range blocks {
 		total += len(b)
 	}
 	var p prose
-	passed, sorted := 0, 0
+	passed := 0
+	sorted := 0
 	for _, b := range blocks {
 		if isDue := int64(sorted)*int64(total) <= int64(passed)*sortedBytes; isDue {
 			p.add(b)
@@ -42,7 +44,8 @@ type prose struct {
 
 func (p *prose) add(b block) {
 	var sentences, unindented, fragments []string
-	lines, code := 0, 0
+	lines := 0
+	code := 0
 	for raw := range strings.Lines(string(b)) {
 		lines++
 		switch line := withoutSpans(strings.TrimSpace(raw)); {
@@ -60,7 +63,8 @@ func (p *prose) add(b block) {
 	}
 	// Among so much code, short lines are statements and indented ones are comments.
 	if 3*code >= lines {
-		sentences, fragments = unindented, nil
+		sentences = unindented
+		fragments = nil
 	}
 	p.sentences = append(p.sentences, sentences...)
 	p.fragments = append(p.fragments, fragments...)

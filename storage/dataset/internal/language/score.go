@@ -84,7 +84,8 @@ func (e evidence) cluesIn(p int) (own []clue, symbols float64) {
 // lead returns the probability of the best profile among all. Words are not
 // independent, so the models' own odds are far too long, and more so in a longer text.
 func (e evidence) lead(losses []float64, best int, symbols float64) float64 {
-	temperature, odds := 1+0.4*math.Sqrt(symbols), 0.0
+	temperature := 1 + 0.4*math.Sqrt(symbols)
+	odds := 0.0
 	for p, loss := range losses {
 		gap := (loss - losses[best]) / temperature
 		if areClose(e.profiles[best].Code, e.profiles[p].Code) {
@@ -108,7 +109,8 @@ func areClose(a, b string) bool {
 // symbol. The words of an unknown language are more surprising than the
 // profile's own, and each suits some other profile better.
 func (e evidence) misfit(clues []clue, p int) float64 {
-	profile, nats := e.profiles[p], 0.0
+	profile := e.profiles[p]
+	nats := 0.0
 	for _, c := range clues {
 		surprise := -float64(c.logs[p])/ngram.Unit - profile.Cost*c.symbols
 		nats += c.weight * (min(surprise, mostSurprise*c.symbols) + c.loss(p))

@@ -53,10 +53,12 @@ func cutWord(text string) (w word, rest string) {
 
 // mainScript returns the script in which most is said, and its share of all that is said.
 func mainScript(words []word) (main int, share float64) {
-	said, all := make([]float64, len(scripts)), 0.0
+	said := make([]float64, len(scripts))
+	all := 0.0
 	for len(words) > 0 {
 		run := leadingRun(words)
-		script, amount := run[0].script, worth(run)
+		script := run[0].script
+		amount := worth(run)
 		said[script] += amount
 		all += amount
 		if said[script] > said[main] {

@@ -25,7 +25,8 @@ type counts map[string]int64
 func countText(text string, letters *unicode.RangeTable) counts {
 	words := map[string]float64{}
 	for word := range strings.FieldsFuncSeq(norm.NFC.String(text), func(r rune) bool { return !ngram.IsLetter(r) }) {
-		if word = ngram.Fold(word); isWrittenIn(word, letters) {
+		word = ngram.Fold(word)
+		if isWrittenIn(word, letters) {
 			words[word]++
 		}
 	}

@@ -52,7 +52,8 @@ func unpack(packed []byte) (declarations, error) {
 	if err != nil {
 		return nil, err
 	}
-	files, archive := declarations{}, tar.NewReader(unzipped)
+	files := declarations{}
+	archive := tar.NewReader(unzipped)
 	for {
 		entry, err := archive.Next()
 		if errors.Is(err, io.EOF) {
@@ -61,7 +62,8 @@ func unpack(packed []byte) (declarations, error) {
 		if err != nil {
 			return nil, err
 		}
-		if files[entry.Name], err = io.ReadAll(archive); err != nil {
+		files[entry.Name], err = io.ReadAll(archive)
+		if err != nil {
 			return nil, err
 		}
 	}

@@ -42,7 +42,8 @@ func fetchLingua() (lingua, error) {
 
 // output runs a download outside this module, whose go.sum it must not change.
 func output(download *exec.Cmd) ([]byte, error) {
-	download.Dir, download.Stderr = os.TempDir(), os.Stderr
+	download.Dir = os.TempDir()
+	download.Stderr = os.Stderr
 	out, err := download.Output()
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w: %s", download, err, out)
@@ -52,7 +53,8 @@ func output(download *exec.Cmd) ([]byte, error) {
 
 // counts recovers the counts from which a language's model was made.
 func (l lingua) counts(code string) (counts, error) {
-	shares, rarest := map[string]float64{"": 1}, 1.0
+	shares := map[string]float64{"": 1}
+	rarest := 1.0
 	for _, order := range []string{"unigrams", "bigrams", "trigrams", "quadrigrams", "fivegrams"} {
 		probabilities, err := readProbabilities(filepath.Join(string(l), code), order+".pb.bin")
 		if err != nil {

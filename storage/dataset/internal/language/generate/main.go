@@ -26,10 +26,12 @@ func main() {
 func generate(folder string) error {
 	var from sources
 	var err error
-	if from.lingua, err = fetchLingua(); err != nil {
+	from.lingua, err = fetchLingua()
+	if err != nil {
 		return err
 	}
-	if from.declarations, err = fetchDeclarations(); err != nil {
+	from.declarations, err = fetchDeclarations()
+	if err != nil {
 		return err
 	}
 	for _, s := range scripts {

@@ -63,7 +63,8 @@ func (m model) hasPartsOf(gram string) bool {
 
 // probability is that of an n-gram's last symbol, given the others.
 func (m model) probability(gram string) float64 {
-	before, own := withoutLast(gram), 0.0
+	before := withoutLast(gram)
+	own := 0.0
 	if m.has(gram) {
 		own = (float64(m.kept[gram]) - discount) / float64(m.contexts[before].total)
 	}

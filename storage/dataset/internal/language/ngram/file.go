@@ -101,14 +101,17 @@ func (h header) table(columns *bytes.Buffer) *Table {
 		weights:  make([]Weight, h.Weights),
 		rows:     map[uint32][]int16{},
 	}
-	symbols, childCounts, weightCounts := columns.Next(2*h.Nodes), columns.Next(2*h.Nodes), columns.Next(h.Nodes)
+	symbols := columns.Next(2 * h.Nodes)
+	childCounts := columns.Next(2 * h.Nodes)
+	weightCounts := columns.Next(h.Nodes)
 	t.nodes[0].firstChild = 1
 	for n := range h.Nodes {
 		t.symbols[n] = binary.LittleEndian.Uint16(symbols[2*n:])
 		t.nodes[n+1].firstChild = t.nodes[n].firstChild + uint32(binary.LittleEndian.Uint16(childCounts[2*n:]))
 		t.nodes[n+1].firstWeight = t.nodes[n].firstWeight + uint32(weightCounts[n])
 	}
-	owners, steps := columns.Next(h.Weights), columns.Next(h.Weights)
+	owners := columns.Next(h.Weights)
+	steps := columns.Next(h.Weights)
 	for i := range t.weights {
 		t.weights[i] = Weight{owners[i], int8(steps[i])}
 	}
