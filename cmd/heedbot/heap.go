@@ -7,20 +7,30 @@ import (
 	"runtime/metrics"
 )
 
-// leastHeap is the size to which the heap may always grow between collections.
-const leastHeap = 32 << 20
-
-// tuneHeap sets the collector's pace after each of its cycles. Go's fixed
-// ratio collects a crawl's small heap hundreds of times a second, and lets
-// one that holds a million seeds double. GOGC, if set, is left in charge.
+// tuneHeap sets how far the heap may grow before the next garbage collection,
+// and runs again after each one. If GOGC is set, it does nothing.
+//
+// No fixed percentage suits both small and large heaps. Go's default of 100
+// costs an ordinary crawl 6% more CPU, and one with 300,000 seeds 33% more
+// memory. 150 wins the CPU back, but costs the second crawl 53% more memory.
 func tuneHeap() {
 	if os.Getenv("GOGC") != "" {
 		return
 	}
 	sample := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
 	metrics.Read(sample)
-	// Go's own floor is 4 MiB times the ratio.
-	live := max(int(sample[0].Value.Uint64()), 4<<20)
-	debug.SetGCPercent(max(100*(leastHeap-live)/live, min(60, 100*leastHeap/live), 30))
+	debug.SetGCPercent(gcPercent(int(sample[0].Value.Uint64())))
+	// Nothing refers to this object, so the next collection runs its cleanup.
 	runtime.AddCleanup(new([32]byte), func(struct{}) { tuneHeap() }, struct{}{})
+}
+
+// gcPercent returns the growth to allow a heap of live bytes. A small heap may
+// grow to 32 MiB. A larger one may grow by 32 MiB, but by no less than 30% and no more than 60%.
+func gcPercent(live int) int {
+	const allowance = 32 << 20
+	// Go never collects below 4 MiB times the percentage, so a smaller heap counts as 4 MiB.
+	live = max(live, 4<<20)
+	growTo := 100 * (allowance - live) / live
+	growBy := 100 * allowance / live
+	return max(growTo, min(growBy, 60), 30)
 }
