@@ -48,11 +48,13 @@ func (t *lineEnds) Transform(dst, src []byte, _ bool) (written, read int, err er
 		if written == len(dst) {
 			return written, read, transform.ErrShortDst
 		}
-		c, skip := src[read], t.afterCR && src[read] == '\n'
-		if t.afterCR = c == '\r'; t.afterCR {
+		c := src[read]
+		endsCRLF := t.afterCR && c == '\n'
+		t.afterCR = c == '\r'
+		if t.afterCR {
 			c = '\n'
 		}
-		if !skip {
+		if !endsCRLF {
 			dst[written] = c
 			written++
 		}
@@ -92,11 +94,8 @@ func toUTF8(line string) string {
 	if utf8.ValidString(line) {
 		return line
 	}
-	var decoded strings.Builder
-	for _, b := range []byte(line) {
-		decoded.WriteRune(charmap.Windows1252.DecodeByte(b))
-	}
-	return decoded.String()
+	decoded, _ := charmap.Windows1252.NewDecoder().String(line) // It cannot fail: an undefined byte becomes U+FFFD.
+	return decoded
 }
 
 func notText(at place) error {
