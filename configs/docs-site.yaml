@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=heedbot.schema.json
-# One manual, whole. The crawl stays in the seed's folder.
+# One manual, whole. The crawl stays under the seed's path.
 #   heedbot crawl configs/docs-site.yaml --contact YOUR-ADDRESS
 contact: ""        # an email address or URL where site owners reach you
 

@@ -17,7 +17,7 @@ seed_files:                          # relative to this file
 crawl:
   scope: host
   max_depth: 5
-  max_pages: 100000                  # shared fairly among the seeds
+  max_pages: 100000                  # shared equally among the seeds
   max_pages_per_host: 5000
   strip_params: [ref, share]
   delay: 2s

@@ -13,9 +13,9 @@ services:
     volumes:
       - data:/data
       - ${HEEDBOT_CONFIG_DIR:-./config}:/config:ro
-    # A finished crawl exits 0 and stays stopped. The count ends the retries of a bad config.
+    # A finished crawl exits 0 and stays stopped. The limit of 10 keeps a bad config from restarting for ever.
     restart: on-failure:10
-    # A stop may rewrite the store, to purge erased text.
+    # Before it exits, heedbot may have to rewrite the store to remove erased text.
     stop_grace_period: 10m
     healthcheck:
       test: [CMD, /heedbot, status, --hosts, "0"]

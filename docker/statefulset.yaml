@@ -13,7 +13,7 @@ data:
     cluster:
       nats: nats://nats:4222
       name: crawl
-      shards: 3 # the StatefulSet's replicas; neither can change later
+      shards: 3 # must equal the StatefulSet's replicas, and cannot change later
 ---
 apiVersion: v1
 kind: Service
@@ -38,7 +38,7 @@ spec:
     metadata:
       labels: {app: heedbot}
     spec:
-      terminationGracePeriodSeconds: 600 # a stop may rewrite the store
+      terminationGracePeriodSeconds: 600 # heedbot may have to rewrite the store before it exits
       securityContext:
         runAsNonRoot: true
         runAsUser: 65532
@@ -47,7 +47,7 @@ spec:
       containers:
         - name: heedbot
           image: heedbot
-          # Kubernetes restarts whatever exits, so a finished worker stays.
+          # Kubernetes restarts whatever exits, so --stay keeps a finished worker running.
           args: [crawl, /config/heedbot.yaml, --data, /data, --shard, $(SHARD), --stay, --log-format, json]
           env:
             - name: SHARD
