@@ -53,7 +53,6 @@ var workspaces = sync.Pool{New: func() any { return new(workspace) }}
 // Page extracts a redacted page.
 func Page(root *html.Node, opts Options) Content {
 	ws := workspaces.Get().(*workspace)
-	defer ws.release()
 	o := &ws.outline
 	o.read(root, opts)
 	ws.sifter.outline = o
@@ -72,6 +71,8 @@ func Page(root *html.Node, opts Options) Content {
 	if opts.unfolds() && len(c.Text) < maxShell && len(o.fallback) > minFallback {
 		c.Fallback = o.fallback
 	}
+	// This is not deferred: after a panic, the workspace could carry this page's text into the next.
+	ws.release()
 	return c
 }
 
