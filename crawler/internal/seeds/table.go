@@ -1,0 +1,169 @@
+// Package seeds knows which seed a URL is crawled under, and how many more
+// pages the limits allow. Once the seeds are added, everything in it is safe
+// for concurrent use unless it says otherwise.
+package seeds
+
+import (
+	"cmp"
+	"hash/crc32"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/heedbot/heedbot/crawler/internal/scope"
+	"github.com/heedbot/heedbot/storage"
+)
+
+const (
+	// maxAnchors bounds how far a seed's redirects can widen its scope.
+	maxAnchors = 16
+	// maxCandidates bounds the search for a seed that reaches a link which its own seed does not.
+	// Of the seeds that share one scope, only this many are tried.
+	maxCandidates = 16
+)
+
+// A Seed is a URL that the crawl starts from. It is kept small, for lists of a million.
+type Seed struct {
+	URL   string
+	Reach *Reach
+	// ID is what tasks and decisions know the seed by.
+	ID uint32
+	// requested is guarded by the lock of the Limits.
+	requested uint32
+}
+
+// An Anchor is a URL around which a seed's scope also holds, because the seed has moved there.
+type Anchor struct {
+	Seed *Seed
+	URL  string
+}
+
+// A Table finds the seed that reaches a URL.
+type Table struct {
+	// byID has a blank for each seed that is no longer in the config.
+	byID         []Seed
+	index        []scopeEntry
+	followsLinks bool
+	widened      map[uint32]time.Time
+
+	mu      sync.RWMutex
+	anchors map[uint32][]string
+	// anchored lists the seeds that have an anchor, by the key of its scope.
+	anchored map[string][]uint32
+}
+
+// A scopeEntry pairs the hash of a scope's key with a seed that has that scope.
+type scopeEntry struct{ key, id uint32 }
+
+func compareEntries(a, b scopeEntry) int {
+	return cmp.Or(cmp.Compare(a.key, b.key), cmp.Compare(a.id, b.id))
+}
+
+func hash(text string) uint32 { return crc32.ChecksumIEEE([]byte(text)) }
+
+// NewTable returns an empty table with room for count seeds. Add them, and then call Index.
+func NewTable(count int) *Table {
+	return &Table{
+		byID:     make([]Seed, 1, count+1),
+		index:    make([]scopeEntry, 0, count),
+		widened:  map[uint32]time.Time{},
+		anchors:  map[uint32][]string{},
+		anchored: map[string][]uint32{},
+	}
+}
+
+// Add enters a seed, with what the store knows of it.
+func (t *Table) Add(url string, reach *Reach, record *storage.Seed) {
+	for int(record.ID) >= len(t.byID) {
+		t.byID = append(t.byID, Seed{})
+	}
+	t.byID[record.ID] = Seed{URL: url, Reach: reach, ID: record.ID, requested: uint32(record.Requested)}
+	t.index = append(t.index, scopeEntry{key: hash(scope.Key(reach.Scope, url)), id: record.ID})
+	t.followsLinks = t.followsLinks || reach.followsLinks()
+	if !record.Widened.IsZero() {
+		t.widened[record.ID] = record.Widened
+	}
+	for _, anchor := range record.Anchors {
+		t.AddAnchor(&t.byID[record.ID], anchor)
+	}
+}
+
+// Index readies the table for use, once all seeds are in it.
+func (t *Table) Index() { slices.SortFunc(t.index, compareEntries) }
+
+// Get returns a seed, or nil if it is no longer in the config.
+func (t *Table) Get(id uint32) *Seed {
+	if int(id) >= len(t.byID) || t.byID[id].Reach == nil {
+		return nil
+	}
+	return &t.byID[id]
+}
+
+// Widened returns when a seed's settings last let more in, or the zero time.
+func (t *Table) Widened(id uint32) time.Time { return t.widened[id] }
+
+// Home returns the seed that a task is crawled under, or nil if none reaches it.
+// That is the seed it was found from if possible, or else another whose scope holds it.
+func (t *Table) Home(task *storage.Task) *Seed {
+	url := cmp.Or(task.Clean, task.URL)
+	t.mu.RLock()
+	defer t.mu.RUnlock()
+	if s := t.Get(task.Seed); s != nil && t.reaches(s, url, task.Depth) {
+		return s
+	}
+	for key := range scope.Keys(url) {
+		if s := t.adopter(key, url, task.Depth); s != nil {
+			return s
+		}
+	}
+	return nil
+}
+
+// adopter returns a seed with the scope of that key that takes in another seed's link.
+func (t *Table) adopter(key, url string, depth int) *Seed {
+	first := scopeEntry{key: hash(key)}
+	at, _ := slices.BinarySearchFunc(t.index, first, compareEntries)
+	for _, entry := range t.index[at:min(at+maxCandidates, len(t.index))] {
+		if entry.key != first.key {
+			break
+		}
+		if s := &t.byID[entry.id]; t.adopts(s, url, depth) {
+			return s
+		}
+	}
+	for _, id := range t.anchored[key] {
+		if s := &t.byID[id]; t.adopts(s, url, depth) {
+			return s
+		}
+	}
+	return nil
+}
+
+// adopts is reaches for a URL that was found from another seed. A seed with scope any adopts only its own host's.
+func (t *Table) adopts(s *Seed, url string, depth int) bool {
+	return t.reaches(s, url, depth) && (s.Reach.Scope != scope.Any || t.covers(s, scope.Host, url))
+}
+
+func (t *Table) reaches(s *Seed, url string, depth int) bool {
+	return t.covers(s, s.Reach.Scope, url) && s.Reach.allows(url, depth)
+}
+
+func (t *Table) covers(s *Seed, kind scope.Kind, url string) bool {
+	aroundAnchor := func(anchor string) bool { return scope.Covers(kind, anchor, url) }
+	return aroundAnchor(s.URL) || slices.ContainsFunc(t.anchors[s.ID], aroundAnchor)
+}
+
+// AddAnchor widens a seed's scope to that around url. It returns nil if the
+// scope holds url already, or has been widened too often.
+func (t *Table) AddAnchor(s *Seed, url string) *Anchor {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if t.covers(s, s.Reach.Scope, url) || len(t.anchors[s.ID]) >= maxAnchors {
+		return nil
+	}
+	t.anchors[s.ID] = append(t.anchors[s.ID], url)
+	if key := scope.Key(s.Reach.Scope, url); len(t.anchored[key]) < maxCandidates {
+		t.anchored[key] = append(t.anchored[key], s.ID)
+	}
+	return &Anchor{Seed: s, URL: url}
+}
