@@ -1,0 +1,197 @@
+// Package journal is the one way from a crawl into its store.
+//
+// Hosts submit entries, which are plain values. One goroutine, the writer,
+// applies many of them in each transaction, so that an entry is on disk whole
+// or not at all. No other part of the crawler sees a [storage.Tx].
+package journal
+
+import (
+	"context"
+	"time"
+
+	"github.com/heedbot/heedbot/crawler/internal/seeds"
+	"github.com/heedbot/heedbot/storage"
+)
+
+const (
+	// An fsync for each page would allow under 200 pages a second. With a hundred
+	// busy hosts, a group of this size also changes each host's part of the file several times a write.
+	groupSize = 384
+	// Linger is how long an entry waits for others, and so about what a crash can cost.
+	Linger = 50 * time.Millisecond
+)
+
+// A Listener hears of the journal's work. It is never called inside a transaction.
+type Listener interface {
+	// Pending adds to or takes from the count of entries that are not yet committed.
+	Pending(change int)
+	// Committed says how long a transaction took.
+	Committed(took time.Duration)
+	// Queued names a host that has been given work.
+	Queued(host string)
+	// Failed says that a commit has failed. No later entry is written.
+	Failed(error)
+	// Answered reports that some server has answered in this run.
+	Answered() bool
+}
+
+// Options are what a journal works with.
+type Options struct {
+	Store   *storage.Store
+	Purpose Purpose
+	// Settings is the fingerprint of all that decides whether an earlier decision still stands.
+	Settings string
+	Seeds    *seeds.Table
+	Links    *seeds.Links
+	// Owns reports whether a host is this shard's. Links to any other go to the outbox.
+	Owns     func(host string) bool
+	Listener Listener
+}
+
+// A Journal records one run. Call Begin, PlantSeeds, Start, Close and End in
+// that order, from one goroutine. Between Start and Close, any goroutine may submit.
+type Journal struct {
+	options Options
+	started time.Time
+
+	submissions chan submission
+	flushes     chan struct{}
+	closed      chan error
+
+	// The rest is the writer's.
+	tally        Tally
+	outsideSaved int
+}
+
+// An Entry is one change to the store.
+type Entry interface {
+	apply(*batch)
+}
+
+type submission struct {
+	// host and entry may each be nil.
+	host  *Host
+	entry Entry
+	// urgent says that a goroutine is waiting for the commit.
+	urgent bool
+	// committed is given the length of the host's queue, which the writer reads from record.
+	committed func(queued int)
+	record    *storage.Host
+}
+
+// New returns a journal that has written nothing yet.
+func New(options Options) *Journal {
+	return &Journal{
+		options:     options,
+		submissions: make(chan submission, groupSize),
+		flushes:     make(chan struct{}, 1),
+		closed:      make(chan error),
+	}
+}
+
+// Start starts the writer.
+func (j *Journal) Start() { go j.write() }
+
+// Submit has an entry committed along with its host's state. The entry may be nil. Once it is on
+// disk, the writer calls committed with the length of the host's queue. That call must not block.
+func (j *Journal) Submit(host *Host, entry Entry, committed func(queued int)) {
+	j.submit(submission{host: host, entry: entry, committed: committed})
+}
+
+// Await commits an entry that belongs to no host, and all that was submitted before it.
+// It returns once they are on disk, or ctx is done. The entry may be nil.
+func (j *Journal) Await(ctx context.Context, entry Entry) {
+	saved := make(chan struct{})
+	j.submit(submission{entry: entry, urgent: true, committed: func(int) { close(saved) }})
+	select {
+	case <-saved:
+	case <-ctx.Done():
+	}
+}
+
+func (j *Journal) submit(s submission) {
+	j.options.Listener.Pending(1)
+	j.submissions <- s
+}
+
+// Flush ends the lingering, for a host that cannot go on before its entries are committed.
+func (j *Journal) Flush() {
+	select {
+	case j.flushes <- struct{}{}:
+	default:
+	}
+}
+
+// Close commits what has been submitted, and stops the writer.
+func (j *Journal) Close() error {
+	close(j.submissions)
+	return <-j.closed
+}
+
+func (j *Journal) write() {
+	var err error
+	for first := range j.submissions {
+		group := j.gather(first)
+		if err != nil {
+			continue // The rest is received all the same, so that no worker blocks.
+		}
+		if err = j.commit(group); err != nil {
+			j.options.Listener.Failed(err)
+		}
+	}
+	j.closed <- err
+}
+
+// gather returns first with the submissions that come while it lingers.
+func (j *Journal) gather(first submission) []submission {
+	group := []submission{first}
+	timer := time.NewTimer(Linger)
+	defer timer.Stop()
+	lingering := !first.urgent
+	for len(group) < groupSize && (lingering || len(j.submissions) > 0) {
+		select {
+		case s, open := <-j.submissions:
+			if !open {
+				return group
+			}
+			group = append(group, s)
+			lingering = lingering && !s.urgent
+		case <-j.flushes:
+			lingering = false
+		case <-timer.C:
+			lingering = false
+		}
+	}
+	return group
+}
+
+func (j *Journal) commit(group []submission) error {
+	listener := j.options.Listener
+	began, answered := time.Now(), listener.Answered()
+	givenWork, err := j.update(func(b *batch) {
+		for i := range group {
+			b.add(&group[i])
+		}
+		b.noteTotals(answered)
+	})
+	if err != nil {
+		return err
+	}
+	listener.Committed(time.Since(began))
+	for _, s := range group {
+		s.acknowledge()
+	}
+	for host := range givenWork {
+		listener.Queued(host)
+	}
+	listener.Pending(-len(group))
+	return nil
+}
+
+func (s *submission) acknowledge() {
+	queued := 0
+	if s.record != nil {
+		queued = s.record.Queued
+	}
+	s.committed(queued)
+}

@@ -1,0 +1,119 @@
+package journal
+
+import (
+	"time"
+
+	"github.com/heedbot/heedbot/policy"
+	"github.com/heedbot/heedbot/storage"
+)
+
+// A Purpose says which decided pages a run visits again, and how the store marks the run.
+// It is a [Crawl] or a [Recheck].
+type Purpose interface {
+	hostIsDue(j *Journal, h *storage.Host) bool
+	// pageIsDue returns the task that visits a page again, and whether this run should.
+	pageIsDue(j *Journal, p *storage.Page, site *policy.Site) (storage.Task, bool)
+	begin(run *storage.Run)
+	// complete is called for a run that was neither stopped nor failed.
+	complete(run *storage.Run)
+	isDryRun() bool
+}
+
+// Crawl visits a page again when it is old, has failed, or was decided under other rules or settings.
+type Crawl struct {
+	RevisitAfter time.Duration
+}
+
+func (c Crawl) hostIsDue(j *Journal, h *storage.Host) bool {
+	if h.Decided() == 0 {
+		return false
+	}
+	if h.Reviewed != j.options.Settings {
+		return true
+	}
+	return h.ReviewedAt.Before(j.started) && (h.Retry || c.isOld(j, h.Oldest))
+}
+
+func (c Crawl) pageIsDue(j *Journal, p *storage.Page, site *policy.Site) (storage.Task, bool) {
+	t := again(p)
+	switch {
+	case p.Outcome != storage.Stored && j.options.Seeds.Home(&t) == nil:
+		return t, false
+	case j.overturned(p, site):
+		return t, true
+	case !p.LastTried().Before(j.started):
+		return t, false
+	case p.Dropped && p.LastTried().Before(j.options.Seeds.Widened(p.Seed)):
+		t.Whole = true // Its links are needed, and a 304 has none.
+		return t, true
+	}
+	return t, p.Retry || p.Outcome == storage.OutOfScope || c.isOld(j, p.LastTried())
+}
+
+// isOld reports that what was tried at that time was due again when the run began.
+func (c Crawl) isOld(j *Journal, tried time.Time) bool {
+	return !tried.Add(c.RevisitAfter).After(j.started)
+}
+
+func (Crawl) begin(run *storage.Run) { run.Rechecking = time.Time{} }
+func (Crawl) complete(*storage.Run)  {}
+func (Crawl) isDryRun() bool         { return false }
+
+// Recheck visits every stored document that has not been confirmed since a time, and no other page.
+type Recheck struct {
+	Since time.Time
+	// DryRun changes no decision or document, and tallies the removals that it would have made.
+	DryRun bool
+}
+
+func (Recheck) hostIsDue(j *Journal, h *storage.Host) bool {
+	return h.Stored > 0 && h.ReviewedAt.Before(j.started)
+}
+
+func (r Recheck) pageIsDue(j *Journal, p *storage.Page, site *policy.Site) (storage.Task, bool) {
+	if p.Outcome != storage.Stored || j.tally.foreseen[p.URL] {
+		return storage.Task{}, false
+	}
+	unconfirmed := p.Date.Before(r.Since) && p.LastTried().Before(j.started)
+	return again(p), unconfirmed || j.overturned(p, site)
+}
+
+// begin notes the recheck in the store, so that it can be resumed.
+func (r Recheck) begin(run *storage.Run) {
+	if !r.DryRun {
+		run.Rechecking = r.Since
+	}
+}
+
+func (r Recheck) complete(run *storage.Run) {
+	if !r.DryRun {
+		run.Rechecking = time.Time{}
+	}
+}
+
+func (r Recheck) isDryRun() bool { return r.DryRun }
+
+// A Tally counts what became of the documents that a run visited again.
+type Tally struct {
+	// Confirmed and Replaced count those that stay, as they were or with new text.
+	Confirmed, Replaced int
+	// Foreseen lists the removals that a dry run would have made.
+	Foreseen []storage.Removal
+	foreseen map[string]bool
+}
+
+// foresee notes each removal once. In a dry run the document stays, and may be met again.
+func (t *Tally) foresee(removals []storage.Removal) {
+	for _, removal := range removals {
+		if t.foreseen == nil {
+			t.foreseen = map[string]bool{}
+		}
+		if !t.foreseen[removal.URL] {
+			t.foreseen[removal.URL] = true
+			t.Foreseen = append(t.Foreseen, removal)
+		}
+	}
+}
+
+// Tally returns the run's counts. Call it after Close.
+func (j *Journal) Tally() Tally { return j.tally }
