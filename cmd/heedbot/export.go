@@ -50,7 +50,7 @@ func newExport() *cobra.Command {
 	f.StringVar((*string)(&o.Dedup), "dedup", "", "the `kind` of duplicates to leave out: none, exact or near (default none; exact with --out)")
 	f.StringSliceVar(&o.Languages, "language", nil, "keep only these `codes`, such as en,fr")
 	f.IntVar(&o.MinWords, "min-words", 0, "keep only texts of at least `N` words")
-	f.BoolVar(&o.KeepFlagged, "keep-flagged", false, "with --out, keep soft 404s, script shells and walls")
+	f.BoolVar(&o.KeepFlagged, "keep-flagged", false, "with --out, keep flagged rows, such as soft 404s and listings")
 	f.StringVar(&o.checkedWithin, "checked-within", "", "keep only rows whose permission was confirmed within this `duration`, such as 30d")
 	f.BoolVar(&o.removed, "removed", false, "list the erased documents instead")
 	return cmd
