@@ -8,10 +8,16 @@ linters:
     - depguard
     - durationcheck
     - errorlint
+    - forbidigo
     - nolintlint
     - revive
     - unconvert
   settings:
+    forbidigo:
+      analyze-types: true
+      forbid:
+        - pattern: '^storage\.(Tx|Store\.Update)$'
+          msg: only the journal opens a transaction, so that a page commits once and whole
     revive:
       rules:
         - name: context-as-argument
@@ -102,6 +108,10 @@ linters:
               desc: cluster imports only crawler and storage, because only URLs travel between shards, never text
   exclusions:
     rules:
+      - linters: [forbidigo]
+        path-except: ^crawler/
+      - linters: [forbidigo]
+        path: (^crawler/internal/journal/|_test\.go$)
       - linters: [errcheck]
         text: 'Error return value of `(.*\.Close|fmt\.Fprint(f|ln)?)` is not checked'
 

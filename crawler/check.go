@@ -4,9 +4,11 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"net/http"
 	"os"
-	"sync"
 
+	"github.com/heedbot/heedbot/crawler/internal/sitefiles"
+	"github.com/heedbot/heedbot/crawler/internal/visit"
 	"github.com/heedbot/heedbot/policy"
 	"github.com/heedbot/heedbot/storage"
 )
@@ -40,7 +42,9 @@ func Check(ctx context.Context, cfg Config, urls []string, each func(Checked)) e
 	}
 	defer store.Close()
 
-	cfg.Seeds, cfg.MaxPages, cfg.MaxPagesPerHost = nil, 0, 0
+	cfg.MaxPages = 0
+	cfg.MaxPagesPerHost = 0
+	cfg.Seeds = nil
 	for _, url := range urls {
 		cfg.Seeds = append(cfg.Seeds, Seed{URL: url, Reach: &Reach{Scope: ScopePage}})
 	}
@@ -48,22 +52,17 @@ func Check(ctx context.Context, cfg Config, urls []string, each func(Checked)) e
 	if err != nil {
 		return err
 	}
-	var mu sync.Mutex
-	found := map[string]Checked{}
-	c.inspect = func(checked Checked) {
-		mu.Lock()
-		defer mu.Unlock()
-		found[checked.URL] = checked
-	}
+	check := &checkMode{crawlMode: crawlMode{revisitAfter: cfg.RevisitAfter}, found: map[string]Checked{}}
+	_, err = c.run.execute(ctx, check, nil)
 	// A run that got no answer is no failure here: each URL has its own problem to report.
-	if _, err := c.Run(ctx); err != nil && !errors.Is(err, ErrNoAnswer) {
+	if err != nil && !errors.Is(err, ErrNoAnswer) {
 		return err
 	}
 	if err := ctx.Err(); err != nil {
 		return err
 	}
 	for _, url := range urls {
-		checked, err := trace(store, found, url)
+		checked, err := trace(store, check.found, url)
 		if err != nil {
 			return err
 		}
@@ -74,7 +73,8 @@ func Check(ctx context.Context, cfg Config, urls []string, each func(Checked)) e
 
 // trace follows a URL's redirects to its verdict, or to the reason that it has none.
 func trace(store *storage.Store, found map[string]Checked, url string) (Checked, error) {
-	for range 2 * (maxHops + 1) { // each hop may also have lost its parameters
+	// Each hop may take a second step, in which it loses its parameters.
+	for range 2 * (visit.MaxHops + 1) {
 		if checked, ok := found[url]; ok {
 			return checked, nil
 		}
@@ -90,4 +90,33 @@ func trace(store *storage.Store, found map[string]Checked, url string) (Checked,
 		url = record.Page.Target
 	}
 	return Checked{URL: url, Problem: "its redirects go round in a loop"}, nil
+}
+
+// CheckOffline is [Check] for a page that is at hand, and asks nobody. The
+// files stand in for the site's own. One that is missing counts as empty, but a
+// missing licence stays unread; one licence stands for all that are named. The
+// listings are what sitemaps say of the page. If its Body is nil, the verdict
+// is the one that comes before a fetch.
+func CheckOffline(rules *policy.Policy, files map[policy.FileKind][]byte, page policy.Page, listings ...policy.Listing) Checked {
+	library := sitefiles.Library{Policy: rules}
+	origin := library.Cache(storage.HostOf(page.URL)).Origin(page.URL)
+	local := sitefiles.Local(files)
+	local.Supply(origin, page.URL)
+	site := origin.Site().Listed(listings...)
+	if page.Body == nil {
+		return Checked{URL: page.URL, Site: site, Verdict: site.Access(page.URL)}
+	}
+
+	reply := visit.Reply{Status: http.StatusOK, Header: page.Header, Body: page.Body}
+	in := &visit.Input{URL: page.URL, Rules: site, Reply: reply, Time: page.Time}
+	result := visit.Decide(in)
+	if result.Action == visit.FetchLicences && local.Bring(origin, result.Verdict.Needs) {
+		site = origin.Site().Listed(listings...)
+		in.Rules = site
+		result = visit.Decide(in)
+	}
+	if result.Panicked {
+		return Checked{URL: page.URL, Site: site, Verdict: policy.Verdict{Fetch: site.Access(page.URL).Fetch}, Problem: result.Page.Detail}
+	}
+	return Checked{URL: page.URL, Site: site, Page: page, Verdict: result.Verdict}
 }

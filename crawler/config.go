@@ -1,9 +1,13 @@
 package crawler
 
 import (
+	"cmp"
+	"errors"
+	"fmt"
 	"log/slog"
 	"time"
 
+	"github.com/heedbot/heedbot/crawler/internal/scope"
 	"github.com/heedbot/heedbot/policy"
 )
 
@@ -74,6 +78,10 @@ type Config struct {
 	Shard Shard
 	// Observer may be nil.
 	Observer Observer
+	// KeepStandardLog leaves the standard logger alone. By default a run filters
+	// its output, and drops the lines in which net/http quotes a server's bytes.
+	// Whoever sets this must keep those lines off the disk in some other way.
+	KeepStandardLog bool
 }
 
 // DefaultConfig returns the defaults, with no contact and no seeds.
@@ -95,3 +103,30 @@ func DefaultConfig() Config {
 func DefaultReach() Reach {
 	return Reach{Scope: ScopePrefix, MaxDepth: 20}
 }
+
+func (cfg *Config) validate() error {
+	if cfg.Contact == "" {
+		return errors.New("a crawl needs a contact: an address or URL where site owners reach you")
+	}
+	if cfg.Concurrency < 1 || cfg.Timeout <= 0 || cfg.MaxPageSize < 1 {
+		return errors.New("concurrency, timeout and page size must be above zero; start from DefaultConfig")
+	}
+	for _, seed := range cfg.Seeds {
+		if seed.Reach == nil {
+			return fmt.Errorf("the seed %q has no reach; start from DefaultReach", seed.URL)
+		}
+	}
+	return nil
+}
+
+func (cfg *Config) userAgent() string {
+	software := fmt.Sprintf("heedbot/%s (+%s)", cfg.Version, cfg.Contact)
+	// Under another token, publishers still learn which software is asking.
+	if agent := cmp.Or(cfg.Policy.Agent, "heedbot"); agent != "heedbot" {
+		return agent + " " + software
+	}
+	return software
+}
+
+// CleanURL returns a canonical URL without the tracking and session parameters that every crawl drops.
+func CleanURL(url string) string { return scope.Clean(url, nil) }

@@ -174,7 +174,7 @@ func TestScopeEditsBetweenRuns(t *testing.T) {
 
 func TestMoreHostsThanTheWindowHolds(t *testing.T) {
 	onFakeWeb(t, func(r *rig) {
-		r.tune = func(c *Crawler) { c.window.size = 3 }
+		r.tune = func(c *Crawler) { c.run.admission.size = 3 }
 		for n := range 4 {
 			r.seed(within(ScopeHost), r.tree(fmt.Sprintf("http://big%d.test", n), 2*stayRequests))
 		}

@@ -3,185 +3,193 @@ package crawler
 import (
 	"time"
 
+	"github.com/heedbot/heedbot/crawler/internal/instant"
+	"github.com/heedbot/heedbot/crawler/internal/journal"
+	"github.com/heedbot/heedbot/crawler/internal/pace"
 	"github.com/heedbot/heedbot/crawler/internal/schedule"
-	"github.com/heedbot/heedbot/storage"
 )
 
-// A host is the state of one host name. Only the worker that has its turn touches it.
+const (
+	// permitPoll is how often a host asks whether a paused shard may go on.
+	permitPoll = 250 * time.Millisecond
+	// While others wait for room, a host stays in memory for stayRequests, and not through a longer wait than stayWait.
+	stayRequests = 64
+	stayWait     = time.Minute
+)
+
+// A host is the state of one host name. Only the worker that has its turn touches
+// it or its parts. Any other goroutine posts it a message, through the scheduler.
 type host struct {
+	*services
 	name   string
 	loaded bool
 
-	pace    storage.Pace
-	problem string
-	// barred says that the host's address is private, which no retry changes.
-	barred bool
-	// missedAt is the crawl's count of answers when this host last could not be reached.
-	missedAt int64
-
-	origins map[string]*origin
-	rounds  map[string]*round // by origin
-	errands []*errand
-	// awaited counts the errands that it has sent out, to itself too.
-	awaited int
-
-	// These are for turns that shards lend each other.
-	borrowing borrowing
-	pleas     []plea
-
-	cursor storage.Cursor
-	tasks  []*task
-	// held lists the URLs that are in tasks, or done and not yet committed.
-	held map[string]struct{}
-	// spent remembers what the tasks that were put back have used.
-	spent     map[string]spending
-	requested int
-	// passedOver says that the last read of the queue left tasks, of which some can go at reopens.
-	passedOver bool
-	reopens    time.Time
-
-	queued      int // as of its last commit
-	uncommitted int
-	reviewed    bool // its first commit can say so
-	mapped      bool // a lap would let it in again for its sitemaps
-	stay        int  // requests since it came into memory
-	resting     bool
+	// Each part uses only those above it.
+	pace      *pace.Host
+	recorder  *recorder
+	remote    *remote
+	sender    *sender
+	requester *requester
+	files     *siteFiles
+	inbox     *inbox
+	sitemaps  *sitemaps
+	queue     *queue
+	visitor   *visitor
 }
 
-// permitPoll is how often a host asks whether a paused shard may go on.
-const permitPoll = 250 * time.Millisecond
+// turn sends at most one request, and says when the host should have its next turn.
+func (h *host) turn() schedule.Next {
+	if h.shard.Permit().Err() != nil {
+		return schedule.Next{At: time.Now().Add(permitPoll)}
+	}
+	// Other shards go first, then site files and sitemaps, and then pages.
+	if at := h.remote.lend(); !at.IsZero() {
+		return schedule.Next{At: at}
+	}
+	file, fileAt := h.inbox.next()
+	if file != nil {
+		return h.fetchFile(file)
+	}
+	h.remote.giveBack()
 
-// step gives a host its turn: at most one request, and then when to come back.
-func (c *Crawler) step(h *host, mail []func(*host)) (next schedule.Next) {
-	defer func() { next.Queued, next.WaitsFor = h.queued, c.waitsFor(h, next.At) }()
-	if !h.loaded {
-		if err := c.load(h); err != nil {
-			c.fail(err)
-			return schedule.Next{}
-		}
+	h.visitor.resume()
+	if h.visitor.isBusy() {
+		return schedule.Next{At: fileAt}
+	}
+	page, pageAt := h.queue.next()
+	if page == nil || h.overstays() {
+		return h.wait(instant.Earlier(fileAt, pageAt))
+	}
+	h.visitor.visit(page)
+	return schedule.Next{At: time.Now()}
+}
+
+// step is what the scheduler calls: the host reads its messages, and takes its turn.
+func (h *host) step(mail []func(*host)) schedule.Next {
+	if err := h.load(); err != nil {
+		h.fail(err)
+		return schedule.Next{}
 	}
 	for _, message := range mail {
 		message(h)
 	}
-	if c.shard.Permit().Err() != nil {
-		return schedule.Next{At: time.Now().Add(permitPoll)}
+	// A page that is being decided by the old rules must reach the journal before the review does.
+	if !h.visitor.isDeciding() {
+		h.files.reviewIfDue()
 	}
-	if at := c.answerPleas(h); !at.IsZero() {
-		return schedule.Next{At: at}
-	}
-	e, errandAt := c.nextErrand(h)
-	if e != nil && !c.borrowed(h) {
-		return schedule.Next{}
-	}
-	if e != nil {
-		c.runErrand(h, e)
-	}
-	if c.giveBack(h); e != nil {
-		return schedule.Next{At: time.Now()}
-	}
-	t, taskAt := c.nextTask(h)
-	if t != nil && !c.overstays(h) {
-		c.visit(h, t)
-		return schedule.Next{At: time.Now()}
-	}
-	return c.wait(h, earlier(errandAt, taskAt))
+	next := h.turn()
+	next.Queued = h.recorder.queued
+	next.WaitsFor = h.waitsFor(next.At)
+	return next
 }
 
-func (c *Crawler) load(h *host) error {
-	record, err := c.store.Host(h.name)
+// load builds the host's parts from its record, at its first step.
+func (h *host) load() error {
+	if h.loaded {
+		return nil
+	}
+	record, err := h.store.Host(h.name)
 	if err != nil {
 		return err
 	}
-	h.loaded, h.requested, h.held, h.spent = true, record.Requested, map[string]struct{}{}, map[string]spending{}
-	h.queued = record.Queued
-	if h.pace = c.resumePace(record.Pace); h.pace.Aside.After(time.Now()) {
-		h.problem = record.Problem
+	s := h.services
+	cache := h.library.Cache(h.name)
+	allowance := h.limits.ForHost(record.Requested)
+	h.pace = pace.Resume(&record, h.pacing, cache)
+	h.recorder = &recorder{services: s, name: h.name, pace: h.pace, state: journal.NewHost(&record), queued: record.Queued}
+	h.remote = &remote{services: s, name: h.name, pace: h.pace, recorder: h.recorder}
+	h.sender = &sender{services: s, name: h.name, cache: cache, pace: h.pace, remote: h.remote}
+	h.requester = &requester{services: s, name: h.name}
+	h.files = &siteFiles{
+		services: s, name: h.name, cache: cache, pace: h.pace, recorder: h.recorder, requester: h.requester,
+		reviewDue: h.journal.NeedsReview(&record),
 	}
-	h.cursor = storage.Cursor{
-		Host: h.name,
-		Held: func(url string) bool { _, held := h.held[url]; return held },
-		Room: func(head *storage.Task) int { return c.room(h, head) },
+	h.inbox = &inbox{services: s, name: h.name, pace: h.pace, recorder: h.recorder, sender: h.sender, files: h.files}
+	h.sitemaps = &sitemaps{services: s, pace: h.pace, recorder: h.recorder, requester: h.requester, files: h.files, allowance: allowance}
+	h.queue = newQueue(h.name, h.sitemaps)
+	h.visitor = &visitor{
+		services: s, name: h.name, pace: h.pace, recorder: h.recorder,
+		sender: h.sender, files: h.files, sitemaps: h.sitemaps, queue: h.queue,
 	}
-	if h.reviewed = record.Decided() == 0; c.needsReview(&record) {
-		c.review(h)
+	if err := h.sitemaps.load(&record); err != nil {
+		return err
 	}
-	if h.rounds, h.mapped = map[string]*round{}, record.Mapped; !h.mapped {
-		return nil
-	}
-	return c.loadRounds(h, record.Queued == 0 || c.recheck)
+	h.loaded = true
+	return nil
 }
 
-// overstays reports that a host should make room for those outside the window.
-func (c *Crawler) overstays(h *host) bool {
-	return h.stay >= stayRequests && c.window.crowded.Load() && h.pace.Failures == 0 && !h.entangled()
-}
-
-// entangled reports work that exists only in memory.
-func (h *host) entangled() bool { return len(h.errands) > 0 || h.awaited > 0 || h.borrowing.asking }
-
-// wait decides whether a host that cannot act before wake stays in memory.
-func (c *Crawler) wait(h *host, wake time.Time) schedule.Next {
-	idle := len(h.tasks) == 0
-	if idle && h.uncommitted > 0 && !h.passedOver {
-		c.hurry(h)
-	}
-	if c.overstays(h) && h.uncommitted > 0 {
+// fetchFile sends a request from the inbox. If the host is another shard's, that must lend the turn first.
+func (h *host) fetchFile(r *request) schedule.Next {
+	if !h.remote.borrow() {
 		return schedule.Next{}
 	}
-	if h.uncommitted > 0 || h.entangled() {
-		return schedule.Next{At: wake}
-	}
-	if idle && !h.passedOver && wake.IsZero() && !h.mapped {
-		return c.retire(h)
-	}
-	if !c.window.crowded.Load() || !c.overstays(h) && !wake.IsZero() && time.Until(wake) < stayWait {
-		h.resting = false
-		return schedule.Next{At: wake}
-	}
-	if h.resting {
-		c.window.expect(wake)
-		return c.retire(h)
-	}
-	now := time.Now()
-	c.commit(h, func(tx *storage.Tx) { tx.Host(h.name).Rested, tx.Host(h.name).Wake = now, wake }, func(h *host) { h.resting = true })
-	return schedule.Next{}
+	h.inbox.fetch(r)
+	h.remote.giveBack()
+	return schedule.Next{At: time.Now()}
 }
 
-// hurry has a host's changes committed at once if their links could otherwise miss its next turn.
-func (c *Crawler) hurry(h *host) {
-	if time.Until(c.hostTurn(h, true, time.Now())) < 2*linger {
-		c.writer.flush()
-	}
+// hasPendingRequests reports work that would be lost if the host left memory.
+func (h *host) hasPendingRequests() bool {
+	return !h.inbox.isEmpty() || h.requester.pending > 0 || h.remote.borrowing
 }
 
-func (c *Crawler) retire(h *host) schedule.Next {
-	c.forgetOrigins(h)
+// overstays reports that the host has had its share of requests, and should make room for others.
+func (h *host) overstays() bool {
+	hadItsShare := h.sender.sent >= stayRequests && h.admission.isCrowded()
+	return hadItsShare && !h.pace.Failing() && !h.hasPendingRequests()
+}
+
+// wait is for a host that cannot act before wake, or before a message if that is zero.
+// It decides whether the host stays in memory meanwhile.
+func (h *host) wait(wake time.Time) schedule.Next {
+	if h.recorder.uncommitted > 0 {
+		return h.awaitCommit(wake)
+	}
+	if h.hasPendingRequests() {
+		return schedule.Next{At: wake}
+	}
+	if !h.queue.isEmpty() {
+		h.files.cache.Shed()
+	}
+	// A host with sitemaps would be let in again by the next scan, unless it rests.
+	finished := h.queue.isDrained() && wake.IsZero() && !h.sitemaps.mapped
+	switch {
+	case finished:
+		return h.retire()
+	case h.mustMakeRoom(wake):
+		return h.rest(wake)
+	}
+	h.recorder.resting = false
+	return schedule.Next{At: wake}
+}
+
+func (h *host) awaitCommit(wake time.Time) schedule.Next {
+	// The links that it needs for its next turn may be waiting in the journal.
+	if h.queue.isDrained() && time.Until(h.pace.NextPage(time.Now())) < 2*journal.Linger {
+		h.journal.Flush()
+	}
+	if h.overstays() {
+		return schedule.Next{}
+	}
+	return schedule.Next{At: wake}
+}
+
+func (h *host) mustMakeRoom(wake time.Time) bool {
+	longWait := wake.IsZero() || time.Until(wake) >= stayWait
+	return h.admission.isCrowded() && (longWait || h.overstays())
+}
+
+// rest takes a host out of memory until wake. That takes two turns, because the store must know of it first.
+func (h *host) rest(wake time.Time) schedule.Next {
+	if !h.recorder.resting {
+		h.recorder.rest(wake)
+		return schedule.Next{}
+	}
+	h.admission.expect(wake)
+	return h.retire()
+}
+
+func (h *host) retire() schedule.Next {
+	h.files.cache.Free()
 	return schedule.Next{Retire: true}
-}
-
-// commit has a change made, along with the host's pace, and then calls done. Either may be nil.
-func (c *Crawler) commit(h *host, apply func(*storage.Tx), done func(*host)) {
-	name, pace, problem, reviewed := h.name, h.pace, h.problem, h.reviewed
-	h.uncommitted++
-	h.resting, h.reviewed = false, false
-	var record *storage.Host
-	c.writer.submit(change{
-		host: name,
-		apply: func(tx *storage.Tx) {
-			record = tx.Host(name)
-			record.Pace, record.Problem, record.Rested = pace, problem, time.Time{}
-			if reviewed {
-				record.Reviewed, record.ReviewedAt = c.settings, c.run.Started
-			}
-			if apply != nil {
-				apply(tx)
-			}
-		},
-		committed: func(h *host) {
-			h.queued = record.Queued
-			if h.uncommitted--; done != nil {
-				done(h)
-			}
-		},
-	})
 }

@@ -8,6 +8,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/heedbot/heedbot/crawler/internal/pace"
+	"github.com/heedbot/heedbot/crawler/internal/visit"
 	"github.com/heedbot/heedbot/storage"
 )
 
@@ -89,9 +91,9 @@ func TestFailingHostsAreSetAside(t *testing.T) {
 		answer   answer
 		requests int
 	}{
-		"errors":     {answer{status: 502}, maxExhausted * maxTries},
-		"walls":      {answer{status: 403}, maxWalls},
-		"challenges": {answer{body: "checking", header: []string{"cf-mitigated: challenge"}}, maxWalls},
+		"errors":     {answer{status: 502}, pace.MaxExhausted * maxTries},
+		"walls":      {answer{status: 403}, pace.MaxWalls},
+		"challenges": {answer{body: "checking", header: []string{"cf-mitigated: challenge"}}, pace.MaxWalls},
 	} {
 		t.Run(name, func(t *testing.T) {
 			onFakeWeb(t, func(r *rig) {
@@ -103,7 +105,7 @@ func TestFailingHostsAreSetAside(t *testing.T) {
 				result := r.crawl()
 				equal(r, "requests", len(r.pageRequests("")), test.requests)
 				equal(r, "stored", result.Summary.Stored, 0)
-				equal(r, "wait", time.Until(result.ResumeAt).Round(time.Minute), firstAside)
+				equal(r, "wait", time.Until(result.ResumeAt).Round(time.Minute), pace.FirstAside)
 			})
 		})
 	}
@@ -175,7 +177,7 @@ func TestRobotsRedirectTakesTheOtherHostsTurn(t *testing.T) {
 		r.crawl()
 		r.wantStored("http://a.test/0", "http://a.test/1", "http://b.test/0")
 		r.wantGaps(r.requests("http://b.test"), 4*time.Second)
-		r.wantRequests("http://loop.test/robots.txt", 1+maxHops)
+		r.wantRequests("http://loop.test/robots.txt", 1+visit.MaxHops)
 	})
 }
 

@@ -37,50 +37,54 @@ type HostProgress struct {
 
 // Progress may be called at any time, from any goroutine.
 func (c *Crawler) Progress() (p Progress, err error) {
-	const shown = 6
-	p.MaxPages, p.Paused = c.cfg.MaxPages, c.outage.reason()
-	if c.shard.Permit().Err() != nil {
+	r := c.run
+	p.MaxPages = r.cfg.MaxPages
+	switch {
+	case r.shard.Permit().Err() != nil:
 		p.Paused = "the shard has no lease"
+	case r.outage.Ongoing():
+		p.Paused = "the network seems to be down"
 	}
-	busier := func(a, b HostProgress) int { return cmp.Or(b.Queued-a.Queued, cmp.Compare(a.Name, b.Name)) }
-	c.hosts.Each(func(name string, active bool, last schedule.Next) {
-		h := HostProgress{name, last.Queued, last.WaitsFor, last.At}
-		switch {
-		case active:
-			p.Active++
-			h.WaitsFor, h.Until = "an answer", time.Time{}
-		case last.Queued == 0:
-			return
-		default:
-			p.Waiting++
-		}
-		if at, _ := slices.BinarySearchFunc(p.Busiest, h, busier); at < shown {
-			p.Busiest = slices.Insert(p.Busiest, at, h)[:min(shown, len(p.Busiest)+1)]
-		}
-	})
-	p.Summary, err = c.store.Summary()
+	r.hosts.Each(p.addHost)
+	p.Summary, err = r.store.Summary()
 	return p, err
 }
 
-// waitsFor puts in words what keeps a host until wake.
-func (c *Crawler) waitsFor(h *host, wake time.Time) string {
-	switch p := &h.pace; {
-	case h.problem != "":
-		return "a retry: " + h.problem
-	case wake.IsZero() && h.entangled():
-		return "a site file"
-	case wake.IsZero() && h.passedOver:
-		return "room under a page limit"
-	case wake.IsZero():
-		return "its links to be saved"
-	case !wake.After(time.Now()):
-		return "a free worker"
-	case wake.Equal(p.Quiet) && p.Failures > 0:
-		return "backoff or Retry-After"
-	case wake.Equal(p.Quiet):
-		return "twice its response time"
-	case wake.Equal(p.Last.Add(c.cfg.Delay)):
-		return "delay"
+func (p *Progress) addHost(name string, active bool, last schedule.Next) {
+	h := HostProgress{Name: name, Queued: last.Queued, WaitsFor: last.WaitsFor, Until: last.At}
+	switch {
+	case active:
+		p.Active++
+		h.WaitsFor = "an answer"
+		h.Until = time.Time{}
+	case last.Queued == 0:
+		return
+	default:
+		p.Waiting++
 	}
-	return "the site's own rate or hours"
+	const shown = 6
+	busier := func(a, b HostProgress) int { return cmp.Or(b.Queued-a.Queued, cmp.Compare(a.Name, b.Name)) }
+	if at, _ := slices.BinarySearchFunc(p.Busiest, h, busier); at < shown {
+		p.Busiest = slices.Insert(p.Busiest, at, h)
+		p.Busiest = p.Busiest[:min(shown, len(p.Busiest))]
+	}
+}
+
+// waitsFor puts in words what keeps a host until wake.
+func (h *host) waitsFor(wake time.Time) string {
+	switch {
+	case h.pace.Problem() != "":
+		return "a retry: " + h.pace.Problem()
+	case wake.After(time.Now()):
+		return h.pace.Cause(wake)
+	case !wake.IsZero():
+		return "a free worker"
+	case h.hasPendingRequests():
+		return "a site file"
+	case h.visitor.isDeciding():
+		return "its last page to be decided"
+	case h.queue.leftTasks:
+		return "room under a page limit"
+	}
+	return "its links to be saved"
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"time"
 
+	"github.com/heedbot/heedbot/crawler/internal/sitefiles"
 	"github.com/heedbot/heedbot/storage"
 )
 
@@ -21,45 +22,49 @@ type Rechecked struct {
 // Recheck is Run for the stored documents alone. It asks every site again now,
 // site files first, and erases what is no longer permitted. One that was
 // stopped less than a day ago is resumed. A dry run changes no document.
-func (c *Crawler) Recheck(ctx context.Context, dryRun bool) (Rechecked, error) {
-	c.recheck, c.dryRun, c.rehearsed = true, dryRun, map[string]bool{}
-	before, err := c.store.Summary()
+func (c *Crawler) Recheck(ctx context.Context, dryRun bool) (r Rechecked, err error) {
+	store := c.run.store
+	before, err := store.Summary()
 	if err != nil {
-		return Rechecked{}, err
+		return r, err
 	}
-	r := &c.rechecked
-	if r.Since = before.Run.Rechecking; r.Since.IsZero() || dryRun || time.Since(before.Run.Latest) > fileLife {
-		r.Since = time.Now().UTC()
-	} else {
-		c.log.Info("resuming a recheck; what it has confirmed is not asked about again", "begun", r.Since)
+	r.Since = time.Now().UTC()
+	if !dryRun && hasRecheckToResume(&before.Run) {
+		r.Since = before.Run.Rechecking
+		c.run.log.Info("resuming a recheck; what it has confirmed is not asked about again", "begun", r.Since)
 	}
-	if r.Result, err = c.Run(ctx); err != nil {
-		return *r, err
+
+	r.Result, err = c.run.execute(ctx, recheckMode{since: r.Since, dryRun: dryRun}, c.transport)
+	tally := c.run.journal.Tally()
+	r.Confirmed = tally.Confirmed
+	r.Replaced = tally.Replaced
+	r.Removals = tally.Foreseen
+	if err != nil {
+		return r, err
 	}
+
+	var more []storage.Removal
 	if dryRun {
-		expired, err := c.store.Expired()
-		r.Removals = append(r.Removals, expired...)
-		return *r, err
+		more, err = store.Expired()
+	} else {
+		more, err = removalsAfter(store, uint64(before.Removals))
 	}
-	for removal, err := range storage.Removals(c.store) {
+	r.Removals = append(r.Removals, more...)
+	return r, err
+}
+
+func hasRecheckToResume(last *storage.Run) bool {
+	return !last.Rechecking.IsZero() && time.Since(last.Latest) <= sitefiles.Life
+}
+
+func removalsAfter(store *storage.Store, number uint64) (removals []storage.Removal, err error) {
+	for removal, err := range storage.Removals(store) {
 		if err != nil {
-			return *r, err
+			return removals, err
 		}
-		if removal.Number > uint64(before.Removals) {
-			r.Removals = append(r.Removals, removal)
+		if removal.Number > number {
+			removals = append(removals, removal)
 		}
 	}
-	return *r, nil
-}
-
-// foresee notes a removal of a dry run, once: the document stays, and may be met again.
-func (c *Crawler) foresee(r storage.Removal) {
-	if !c.rehearsed[r.URL] {
-		c.rehearsed[r.URL], c.rechecked.Removals = true, append(c.rechecked.Removals, r)
-	}
-}
-
-// outsideRecheck reports a task that is left for the next crawl. A document that has moved is followed.
-func (c *Crawler) outsideRecheck(t *storage.Task) bool {
-	return c.recheck && !t.Class.Revisit() && (t.Class != storage.ClassRedirect || c.dryRun)
+	return removals, nil
 }

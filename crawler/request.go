@@ -1,146 +1,95 @@
 package crawler
 
 import (
-	"context"
-	"errors"
-	"fmt"
-	"log/slog"
 	"net/http"
-	"strings"
-	"time"
 
 	"github.com/heedbot/heedbot/crawler/internal/fetch"
+	"github.com/heedbot/heedbot/crawler/internal/visit"
+	"github.com/heedbot/heedbot/policy"
+	"github.com/heedbot/heedbot/storage"
 )
-
-// A fate is what one request came to.
-type fate int
 
 const (
-	answered  fate = iota // a whole response that is neither an outage nor a wall
-	excused               // no try is spent: we stopped, or the fault is not the site's
-	transient             // another try may do better
-	hopeless              // another try would end the same way
-	walled                // a login, payment or bot wall
+	// maxTries is how often a URL is tried in one run.
+	maxTries = 3
+	// A sitemap gets this many times Timeout.
+	sitemapTimeouts = 4
 )
 
-type reply struct {
-	*fetch.Response // nil if no headers came
-	fate            fate
-	detail          string
+type requestKind int
+
+const (
+	forPage requestKind = iota
+	forSiteFile
+	forSitemap
+)
+
+// A request asks for one URL. Only the sender of that URL's host can send it.
+type request struct {
+	kind requestKind
+	url  string
+	// conditions ask whether a page has changed. They may be nil.
+	conditions http.Header
+	// file names the site file. After a redirect, its URL is not the request's.
+	file policy.FileRef
+	// reader takes the body of a sitemap. A seed has one too, in case it turns out to be a sitemap.
+	reader *sitemapReader
+
+	// The rest is for a request that has been posted to an inbox. The host named from gets the result.
+	from        string
+	done        func(*host, delivery)
+	hops, tries int
 }
 
-func (r reply) status() int {
-	if r.Response == nil {
-		return 0
-	}
-	return r.Status
+func (r *request) isForRobots() bool {
+	return r.kind == forSiteFile && r.file.Kind == policy.FileRobots
 }
 
-func (r reply) redirects() bool {
-	switch r.status() {
-	case http.StatusMovedPermanently, http.StatusFound, http.StatusSeeOther, http.StatusTemporaryRedirect, http.StatusPermanentRedirect:
-		return true
-	}
-	return false
-}
-
-func (r reply) permanent() bool {
-	return r.status() == http.StatusMovedPermanently || r.status() == http.StatusPermanentRedirect
-}
-
-func statusText(status int) string {
-	return strings.TrimSpace(fmt.Sprintf("HTTP %d %s", status, http.StatusText(status)))
-}
-
-// request is the only way to the network. The caller has the host's turn, and releases the reply.
-func (c *Crawler) request(h *host, req fetch.Request, isPage bool) reply {
-	if req.Timeout == 0 {
-		req.Timeout = c.cfg.Timeout
-	}
-	began := time.Now()
-	ctx, cancel := context.WithCancel(c.ctx)
-	defer cancel()
-	defer context.AfterFunc(c.shard.Permit(), cancel)()
-	resp, err := c.fetcher.Get(ctx, req)
-	p := &h.pace
-	if p.Last = time.Now(); isPage {
-		p.LastPage = p.Last
-	}
-	if c.cfg.Delay > 0 {
-		p.Quiet = p.Last.Add(2 * p.Last.Sub(began))
-	}
-	h.stay++
-	c.requests.Add(1)
-	if resp != nil {
-		c.heardFrom(h)
-	}
-	r := reply{Response: resp}
-	if err != nil {
-		r.fate, r.detail = c.failure(h, req.URL, err)
-	} else {
-		r.fate, r.detail = weigh(h, resp)
-	}
-	c.observe(req.URL, r, p.Last.Sub(began))
-	return r
-}
-
-func (c *Crawler) observe(url string, r reply, took time.Duration) {
-	var bytes int64
-	if r.Response != nil {
-		bytes = r.Bytes
-	}
-	if c.cfg.Observer != nil {
-		c.cfg.Observer.Requested(r.status(), bytes, took)
-	}
-	attrs := []slog.Attr{slog.String("url", url), slog.Int("status", r.status()), slog.Duration("took", took), slog.String("problem", r.detail)}
-	c.log.LogAttrs(c.ctx, slog.LevelDebug, "request", attrs[:3+min(1, len(r.detail))]...)
-}
-
-func weigh(h *host, resp *fetch.Response) (fate, string) {
-	status, p := resp.Status, &h.pace
-	switch {
-	case status == http.StatusTooManyRequests || status == http.StatusServiceUnavailable:
-		backOff(p, fetch.RetryAfter(resp.Header, p.Last))
-	case status >= 500 || status == http.StatusRequestTimeout:
-		backOff(p, 0)
-	default:
-		p.Failures = 0
-	}
-	if what, is := fetch.Challenge(resp.Header, resp.Body); is {
-		return walled, "a challenge page: " + what
-	}
-	switch {
-	case status == http.StatusUnauthorized, status == http.StatusPaymentRequired, status == http.StatusForbidden, status == http.StatusUnavailableForLegalReasons:
-		return walled, statusText(status)
-	case p.Failures > 0:
-		return transient, statusText(status)
-	}
-	return answered, ""
-}
-
-func (c *Crawler) failure(h *host, url string, err error) (fate, string) {
-	e, known := errors.AsType[*fetch.Error](err)
-	if !known || c.ctx.Err() != nil {
-		return excused, "" // the crawl is stopping, or has lost its permit
-	}
-	problem := h.name + ": " + e.Error()
-	c.lastProblem.Store(&problem)
-	switch e.Kind {
-	case fetch.Private:
-		h.barred, h.problem = true, e.Error()
-		c.log.Warn("host left out", "host", h.name, "why", e.Error())
-		return excused, e.Error()
-	case fetch.Stale:
-		return excused, e.Error()
-	case fetch.TooLarge, fetch.Encoding:
-		h.pace.Failures = 0
-		return hopeless, e.Error()
-	case fetch.Local, fetch.Unreachable:
-		// A port that has never answered proves nothing, even on a host that has.
-		if c.ourFault(h, e, len(c.originOf(h, url).files) > 0) {
-			return excused, e.Error()
+// prepare returns the request as the fetcher takes it.
+func (r *request) prepare(cfg *Config) fetch.Request {
+	req := fetch.Request{URL: r.url, Timeout: cfg.Timeout, StreamTimeout: sitemapTimeouts * cfg.Timeout}
+	switch r.kind {
+	case forPage:
+		req.Header = r.conditions
+		req.MaxBytes = cfg.MaxPageSize
+		req.Want = visit.WantsBody
+		if r.reader != nil {
+			r.reader.takeIfSitemap(&req)
 		}
+	case forSiteFile:
+		// The extra byte lets policy tell a file that was cut short.
+		req.MaxBytes = r.file.Limit() + 1
+		req.Truncate = true
+		req.Want = isSuccess
+	case forSitemap:
+		req.Want = isSuccess
+		r.reader.take(&req)
 	}
-	backOff(&h.pace, 0)
-	return transient, e.Error()
+	return req
+}
+
+func isSuccess(status int, _ http.Header) bool { return status/100 == 2 }
+
+// A requester asks for site files and sitemaps on one host's behalf. They may lie on any host.
+type requester struct {
+	*services
+	name string
+	// pending counts the requests whose results have yet to come back.
+	pending int
+}
+
+// ask posts a request to the host that serves it. done is called with the result, in a turn of the host that asks.
+func (q *requester) ask(r *request, done func(*host, delivery)) {
+	q.pending++
+	r.from = q.name
+	r.done = func(h *host, got delivery) {
+		q.pending--
+		done(h, got)
+	}
+	post(q.services, r)
+}
+
+// post puts a request into the inbox of its URL's host.
+func post(s *services, r *request) {
+	s.hosts.Post(storage.HostOf(r.url), func(h *host) { h.inbox.add(r) })
 }

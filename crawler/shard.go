@@ -4,10 +4,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"sync"
 	"time"
 
+	"github.com/heedbot/heedbot/crawler/internal/journal"
 	"github.com/heedbot/heedbot/crawler/internal/scope"
+	"github.com/heedbot/heedbot/crawler/internal/visit"
 	"github.com/heedbot/heedbot/policy"
 	"github.com/heedbot/heedbot/storage"
 )
@@ -68,18 +69,6 @@ func pageShare(limit int, s storage.Shard) int {
 	return max(1, (limit+s.Count-1-s.Index)/s.Count)
 }
 
-// A door lets other goroutines reach the crawl only while it runs.
-type door struct {
-	sync.RWMutex
-	open bool
-}
-
-func (d *door) set(open bool) {
-	d.Lock()
-	defer d.Unlock()
-	d.open = open
-}
-
 // ErrNotRunning reports a call to a crawler whose run has not begun, or is over.
 var ErrNotRunning = errors.New("the crawl is not running")
 
@@ -87,45 +76,50 @@ var ErrNotRunning = errors.New("the crawl is not running")
 // They are held to this crawler's own rules; it counts those that are not
 // URLs that it owns. A link may be received more than once.
 func (c *Crawler) Receive(links []storage.Link) (malformed int, err error) {
-	c.door.RLock()
-	defer c.door.RUnlock()
-	if !c.door.open {
+	r := c.run
+	r.running.RLock()
+	defer r.running.RUnlock()
+	if !r.running.now {
 		return 0, ErrNotRunning
 	}
-	var sound []storage.Link
+	var sound journal.Arrivals
 	for _, link := range links {
-		if canonical(link.URL) && canonical(link.Seed) && link.Depth >= 0 && link.Hops >= 0 && link.Hops <= maxHops && c.shard.Owns(storage.HostOf(link.URL)) {
+		if isWellFormed(link) && r.shard.Owns(storage.HostOf(link.URL)) {
 			sound = append(sound, link)
 		}
 	}
-	c.writer.await(func(tx *storage.Tx) {
-		for _, link := range sound {
-			c.arrive(tx, link)
-		}
-	})
-	return len(links) - len(sound), c.ctx.Err()
+	r.journal.Await(r.ctx, sound)
+	return len(links) - len(sound), r.ctx.Err()
 }
 
-func canonical(url string) bool {
+func isWellFormed(link storage.Link) bool {
+	hopsInRange := link.Hops >= 0 && link.Hops <= visit.MaxHops
+	return isCanonical(link.URL) && isCanonical(link.Seed) && link.Depth >= 0 && hopsInRange
+}
+
+func isCanonical(url string) bool {
 	again, err := policy.ResolveURL("", url)
 	return err == nil && again == url
 }
 
-func (c *Crawler) arrive(tx *storage.Tx, link storage.Link) {
-	id := tx.SeedID(link.Seed)
-	// Only a seed's own redirect is at depth 0, and the sender has judged that it moves the scope.
-	if from, url := c.seeds.get(id), c.clean(link.URL, nil); from != nil && link.Depth == 0 && link.Hops > 0 && c.seeds.addAnchor(from, url) {
-		keepAnchor(tx, from, url)
+// Lend is the owner's side of [Shard.Borrow].
+func (c *Crawler) Lend(ctx context.Context, name string, hold time.Duration) Loan {
+	r := c.run
+	r.running.RLock()
+	defer r.running.RUnlock()
+	notYet := Loan{Wait: time.Second}
+	if !r.running.now || !isCanonical("http://"+name+"/") || !r.shard.Owns(name) {
+		return notYet
 	}
-	t, reached := c.link(id, link.URL, link.Depth, nil)
-	if !reached {
-		c.outside.Add(1)
-		return
+	asked := newTurnRequest(hold)
+	r.hosts.Post(name, func(h *host) { h.remote.add(asked) })
+	select {
+	case loan := <-asked.answer:
+		return loan
+	case <-ctx.Done():
+	case <-r.ctx.Done():
 	}
-	if t.Hops = link.Hops; t.Hops > 0 {
-		t.Class = storage.ClassRedirect
-	}
-	c.writer.discover(tx, []storage.Task{t})
+	return notYet
 }
 
 // Idle reports that the crawl has nothing to do within MaxWait. A shard's run
@@ -133,7 +127,7 @@ func (c *Crawler) arrive(tx *storage.Tx, link storage.Link) {
 func (c *Crawler) Idle(ctx context.Context) bool {
 	answer := make(chan bool, 1)
 	select {
-	case c.idleAsked <- answer:
+	case c.run.idleAsked <- answer:
 	case <-ctx.Done():
 		return false
 	}
@@ -147,14 +141,6 @@ func (c *Crawler) Idle(ctx context.Context) bool {
 
 // Finish ends a shard's run, as one that is done.
 func (c *Crawler) Finish() {
-	c.finished.Store(true)
-	c.hosts.Notify()
-}
-
-// foreign returns the link that hands a task to its owner, if that is another shard.
-func (c *Crawler) foreign(t storage.Task) (storage.Link, bool) {
-	if c.shard.Owns(storage.HostOf(t.URL)) {
-		return storage.Link{}, false
-	}
-	return storage.Link{URL: t.URL, Seed: c.seeds.get(t.Seed).URL, Depth: t.Depth, Hops: t.Hops}, true
+	c.run.finished.Store(true)
+	c.run.hosts.Notify()
 }

@@ -130,7 +130,8 @@ func fileAnswer(r *rig, url, body string, flags []string) (a answer) {
 	for _, m := range headerLine.FindAllStringSubmatch(body, -1) {
 		a.header = append(a.header, m[1])
 	}
-	if a.body = headerLine.ReplaceAllString(body, ""); strings.HasSuffix(url, ".txt") && len(a.header) == 0 {
+	a.body = headerLine.ReplaceAllString(body, "")
+	if strings.HasSuffix(url, ".txt") && len(a.header) == 0 {
 		a.header = []string{"Content-Type: text/plain"}
 	}
 	for _, flag := range flags {

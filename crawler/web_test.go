@@ -162,7 +162,8 @@ func (r *rig) run(ctx context.Context) (result Result, err error) {
 		var c *Crawler
 		c, err = New(r.cfg, store)
 		r.ok(err)
-		if c.transport = r; r.tune != nil {
+		c.transport = r
+		if r.tune != nil {
 			r.tune(c)
 		}
 		result, err = c.Run(ctx)
@@ -210,7 +211,8 @@ func (r *rig) wantStored(want ...string) {
 		got = append(got, doc.URL)
 	}
 	slices.Sort(got)
-	if slices.Sort(want); !slices.Equal(got, want) {
+	slices.Sort(want)
+	if !slices.Equal(got, want) {
 		r.Errorf("stored %q, want %q", got, want)
 	}
 }

@@ -75,6 +75,7 @@ func (p *Page) ExpiryReason() policy.Reason {
 // refusedUnasked turns a page's decision into a refusal that needed no request.
 func (p Page) refusedUnasked(reasons ...policy.Reason) Page {
 	p.Reasons = reasons
-	p.NoFetch, p.NoFollow = true, true
+	p.NoFetch = true
+	p.NoFollow = true
 	return p.refusedNow()
 }

@@ -29,7 +29,8 @@ func begin(btx *bolt.Tx, c codec) *Tx {
 		hosts: map[string]*Host{}, seeds: map[string]*openSeed{},
 	}
 	// Documents are only appended, and each lane of the queue is.
-	tx.texts.FillPercent, tx.queue.FillPercent = 1, 0.9
+	tx.texts.FillPercent = 1
+	tx.queue.FillPercent = 0.9
 	tx.check(decode(btx.Bucket(metaBucket).Get(summaryKey), &tx.summary))
 	return tx
 }

@@ -110,7 +110,8 @@ func (o *checkOptions) run(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return usageError{err}
 	}
-	cfg.Contact, cfg.Version = cmp.Or(cfg.Contact, projectURL), buildVersion()
+	cfg.Contact = cmp.Or(cfg.Contact, projectURL)
+	cfg.Version = buildVersion()
 	site, err := newStandIn(cfg, o, cmd.InOrStdin())
 	if err != nil {
 		return usageError{err}
@@ -126,7 +127,7 @@ func (o *checkOptions) run(cmd *cobra.Command, args []string) error {
 			live = append(live, in.url)
 		}
 	}
-	if len(live) > 0 && (o.robots+o.tdmrep+o.aiTxt+o.rsl+o.sitemap+o.url != "" || len(o.headers) > 0) {
+	if len(live) > 0 && o.standsIn() {
 		return usagef("--robots, --header and their like stand in for a site, but %s would be fetched; add --offline", live[0])
 	}
 	fetched, err := checkLive(cmd, cfg, live)
@@ -134,6 +135,11 @@ func (o *checkOptions) run(cmd *cobra.Command, args []string) error {
 		return err
 	}
 	return o.report(cmd, inputs, fetched)
+}
+
+// standsIn reports that some flag plays the part of the site.
+func (o *checkOptions) standsIn() bool {
+	return cmp.Or(o.robots, o.tdmrep, o.aiTxt, o.rsl, o.sitemap, o.url) != "" || len(o.headers) > 0
 }
 
 // overwrites reports whether --html names a file that is being checked.
@@ -153,12 +159,14 @@ func (o *checkOptions) report(cmd *cobra.Command, inputs []input, fetched []craw
 	for _, in := range inputs {
 		c, err := crawler.Checked{}, in.err
 		if o.fetches(in) {
-			c, fetched = fetched[0], fetched[1:]
+			c = fetched[0]
+			fetched = fetched[1:]
 		} else if err == nil {
 			c, err = in.site.judge(in)
 		}
 		if err != nil {
-			c, unusable = crawler.Checked{URL: in.arg, Problem: err.Error()}, append(unusable, err)
+			c = crawler.Checked{URL: in.arg, Problem: err.Error()}
+			unusable = append(unusable, err)
 		}
 		v := newVerdict(c)
 		if in.explain && err == nil {
@@ -190,7 +198,8 @@ func (o *checkOptions) report(cmd *cobra.Command, inputs []input, fetched []craw
 
 func newSubject(c crawler.Checked, v verdict) inspector.Subject {
 	s := inspector.Subject{URL: v.URL, Title: v.Title, Verdict: c.Verdict, Warnings: v.Warnings, Sitemap: c.Sitemap}
-	if s.Verdict.Skipped = v.Skipped; c.Page.Body != nil {
+	s.Verdict.Skipped = v.Skipped
+	if c.Page.Body != nil {
 		s.Page = c.Site.Inspect(c.Page)
 	}
 	return s

@@ -39,21 +39,17 @@ func newStandIn(cfg crawler.Config, o *checkOptions, stdin io.Reader) (*standIn,
 	if err != nil {
 		return nil, err
 	}
-	s := &standIn{policy: p, header: http.Header{}, maxSize: cfg.MaxPageSize, stdin: stdin}
-	for _, line := range o.headers {
-		name, value, ok := strings.Cut(line, ":")
-		if name = strings.TrimSpace(name); !ok || !httpguts.ValidHeaderFieldName(name) {
-			return nil, fmt.Errorf("--header: %q is not a header; write it as 'Name: value'", line)
-		}
-		s.header.Add(name, strings.TrimSpace(value))
+	s := &standIn{policy: p, files: map[policy.FileKind][]byte{}, maxSize: cfg.MaxPageSize, stdin: stdin}
+	if s.header, err = parseHeaders(o.headers); err != nil {
+		return nil, err
 	}
 	if o.url != "" {
 		if s.url, err = config.URL(o.url); err != nil {
 			return nil, fmt.Errorf("--url: %w", err)
 		}
 	}
-	s.files = map[policy.FileKind][]byte{}
-	for kind, file := range map[policy.FileKind]string{policy.FileRobots: o.robots, policy.FileTDMRep: o.tdmrep, policy.FileAITxt: o.aiTxt, policy.FileRSL: o.rsl} {
+	given := map[policy.FileKind]string{policy.FileRobots: o.robots, policy.FileTDMRep: o.tdmrep, policy.FileAITxt: o.aiTxt, policy.FileRSL: o.rsl}
+	for kind, file := range given {
 		if file == "" {
 			continue
 		}
@@ -67,6 +63,19 @@ func newStandIn(cfg crawler.Config, o *checkOptions, stdin io.Reader) (*standIn,
 		}
 	}
 	return s, nil
+}
+
+func parseHeaders(lines []string) (http.Header, error) {
+	header := http.Header{}
+	for _, line := range lines {
+		name, value, hasColon := strings.Cut(line, ":")
+		name = strings.TrimSpace(name)
+		if !hasColon || !httpguts.ValidHeaderFieldName(name) {
+			return nil, fmt.Errorf("--header: %q is not a header; write it as 'Name: value'", line)
+		}
+		header.Add(name, strings.TrimSpace(value))
+	}
+	return header, nil
 }
 
 // read returns a file's start, one byte past the largest sitemap at most.
@@ -83,40 +92,22 @@ func (s *standIn) read(file string) ([]byte, error) {
 	return io.ReadAll(io.LimitReader(r, max(s.maxSize, 50<<20)+1))
 }
 
-// bring adds the stand-ins for refs to files. A licence that has none stays unread.
-func (s *standIn) bring(files []*policy.File, refs []policy.FileRef) []*policy.File {
-	for _, ref := range refs {
-		if body, given := s.files[ref.Kind]; given || ref.Kind != policy.FileRSL {
-			file, _ := policy.ParseFile(ref, http.StatusOK, body) // only a status or a kind can be wrong
-			files = append(files, file)
-		}
-	}
-	return files
-}
-
-// site returns the rules for a URL, with any further files, and what is worth a warning.
-func (s *standIn) site(url string, more []policy.FileRef) (site *policy.Site, warnings []string, err error) {
-	files := s.bring(nil, s.policy.Site().Needs(url))
-	files = s.bring(files, append(s.policy.Site(files...).Needs(url), more...))
-	site = s.policy.Site(files...)
-	for _, ref := range site.Needs(url) {
-		warnings = append(warnings, "the licence "+ref.URL+" was not read, and may refuse; give it with --rsl")
-	}
+// listings returns what --sitemap says of a URL, and its warnings.
+func (s *standIn) listings(url string) (listings []policy.Listing, warnings []string, err error) {
 	if s.sitemap == nil {
-		return site, warnings, nil
+		return nil, nil, nil
 	}
-	mapURL, _ := policy.ResolveURL(url, "/sitemap.xml")
-	c, ok := checkSitemap(s.sitemap, mapURL)
+	sitemapURL, _ := policy.ResolveURL(url, "/sitemap.xml")
+	c, ok := checkSitemap(s.sitemap, sitemapURL)
 	if !ok {
 		return nil, nil, fmt.Errorf("--sitemap: the file is %w", crawler.ErrNotSitemap)
 	}
-	var listings []policy.Listing
 	for _, e := range c.Sitemap {
 		if e.URL == url {
 			listings = append(listings, e.Listing)
 		}
 	}
-	return site.Listed(listings...), append(warnings, c.Verdict.Warnings...), nil
+	return listings, c.Verdict.Warnings, nil
 }
 
 func checkSitemap(file []byte, url string) (c crawler.Checked, ok bool) {
@@ -131,47 +122,73 @@ func checkSitemap(file []byte, url string) (c crawler.Checked, ok bool) {
 	return c, !errors.Is(err, crawler.ErrNotSitemap)
 }
 
+// judge returns the verdict on an input that is not fetched.
 func (s *standIn) judge(in input) (crawler.Checked, error) {
 	page := policy.Page{Header: s.header.Clone(), Time: time.Now()}
 	page.URL = cmp.Or(in.url, in.servedAt, s.url, fileOrigin+url.PathEscape(filepath.Base(in.arg)))
-	site, warnings, err := s.site(page.URL, nil)
+	listings, sitemapWarnings, err := s.listings(page.URL)
 	if err != nil {
 		return crawler.Checked{}, err
 	}
-	c := crawler.Checked{URL: cmp.Or(in.url, s.url, in.arg), Site: site, Verdict: site.Access(page.URL)}
-	if in.servedAt != "" {
-		c.URL = in.arg
-	}
+	var c crawler.Checked
 	if in.file {
 		if page.Body, err = s.read(in.arg); err != nil {
 			return c, err
 		}
-		if listed, ok := checkSitemap(page.Body, page.URL); ok {
-			listed.URL = c.URL
+		if listed, isSitemap := checkSitemap(page.Body, page.URL); isSitemap {
+			listed.URL = s.nameOf(in)
 			return listed, nil
 		}
+		c = s.judgeFile(in.arg, page, listings)
+	} else {
+		c = s.judgeURL(page, listings)
 	}
-	if page.Header.Get("Content-Type") == "" {
-		page.Header.Set("Content-Type", mediaType(in.arg))
+	c.URL = s.nameOf(in)
+	for _, ref := range c.Site.Needs(page.URL) {
+		c.Verdict.Warnings = append(c.Verdict.Warnings, "the licence "+ref.URL+" was not read, and may refuse; give it with --rsl")
 	}
-	switch v := &c.Verdict; {
-	case int64(len(page.Body)) > s.maxSize:
-		// The part not read may hold a refusal.
-		v.Store, v.Follow, v.Skipped = false, false, fmt.Sprintf("larger than %d MiB", s.maxSize>>20)
-	case in.file:
-		if c.Page, *v = page, site.Judge(page); len(v.Needs) > 0 {
-			c.Site, _, _ = s.site(page.URL, v.Needs) // it did not fail before
-			*v = c.Site.Judge(page)
-		}
-	case len(s.header) > 0 && v.Fetch:
-		// Some text has to stand in for the body, so that the headers alone decide.
-		page.Body, page.Header["Content-Type"] = []byte("text"), []string{"text/plain"}
-		*v = site.Judge(page)
-		v.Permitted = policy.Permitted{}
-		v.Warnings = append(v.Warnings, site.Lint(page)...)
-	}
-	c.Verdict.Warnings = append(c.Verdict.Warnings, warnings...)
+	c.Verdict.Warnings = append(c.Verdict.Warnings, sitemapWarnings...)
 	return c, nil
+}
+
+// nameOf returns what an input is called in the output.
+func (s *standIn) nameOf(in input) string {
+	if in.servedAt != "" {
+		return in.arg
+	}
+	return cmp.Or(in.url, s.url, in.arg)
+}
+
+func (s *standIn) judgeFile(name string, page policy.Page, listings []policy.Listing) crawler.Checked {
+	if page.Header.Get("Content-Type") == "" {
+		page.Header.Set("Content-Type", mediaType(name))
+	}
+	if int64(len(page.Body)) <= s.maxSize {
+		return crawler.CheckOffline(s.policy, s.files, page, listings...)
+	}
+	// The part that was not read may hold a refusal.
+	page.Body = nil
+	c := crawler.CheckOffline(s.policy, s.files, page, listings...)
+	c.Verdict.Store = false
+	c.Verdict.Follow = false
+	c.Verdict.Skipped = fmt.Sprintf("larger than %d MiB", s.maxSize>>20)
+	return c
+}
+
+// judgeURL goes by the site files, and by the headers if there are any.
+func (s *standIn) judgeURL(page policy.Page, listings []policy.Listing) crawler.Checked {
+	c := crawler.CheckOffline(s.policy, s.files, page, listings...)
+	if len(s.header) == 0 || !c.Verdict.Fetch {
+		return c
+	}
+	// Some text has to stand in for the body, so that the headers alone decide.
+	page.Body = []byte("text")
+	page.Header.Set("Content-Type", "text/plain")
+	c = crawler.CheckOffline(s.policy, s.files, page, listings...)
+	c.Page = policy.Page{}
+	c.Verdict.Permitted = policy.Permitted{}
+	c.Verdict.Warnings = append(c.Verdict.Warnings, c.Site.Lint(page)...)
+	return c
 }
 
 // mediaType does not ask the system's tables, so that a verdict is the same on every machine.

@@ -20,6 +20,8 @@ func (q *slotHeap[H]) Push(x any) {
 func (q *slotHeap[H]) Pop() any {
 	last := len(*q) - 1
 	h := (*q)[last]
-	(*q)[last], *q, h.index = nil, (*q)[:last], -1
+	h.index = -1
+	(*q)[last] = nil
+	*q = (*q)[:last]
 	return h
 }

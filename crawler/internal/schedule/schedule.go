@@ -41,8 +41,10 @@ type slot[H any] struct {
 	mail   []func(*H)
 	last   Next
 	at     time.Time
-	index  int  // in the heap, or -1
-	taken  bool // with a worker, or waiting for its domain
+	// index is its place in the heap, or -1.
+	index int
+	// taken says that it is with a worker, or waiting for its domain.
+	taken bool
 }
 
 type domain[H any] struct {
@@ -157,7 +159,8 @@ func (s *Scheduler[H]) wakeAt(h *slot[H], at time.Time) {
 func (s *Scheduler[H]) Hold(n int) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.holds += n; s.holds == 0 {
+	s.holds += n
+	if s.holds == 0 {
 		s.Notify()
 	}
 }
@@ -217,7 +220,8 @@ func (s *Scheduler[H]) work(h *slot[H], mail []func(*H)) {
 		s.release(h, next, now)
 		h, mail = s.take(now)
 		// The dispatcher need not hear of a worker that merely carries on.
-		if h == nil || next.Retire || len(s.due) > 0 && s.running < s.options.Workers {
+		workersAreSpare := len(s.due) > 0 && s.running < s.options.Workers
+		if h == nil || next.Retire || workersAreSpare {
 			s.Notify()
 		}
 		s.mu.Unlock()
@@ -226,12 +230,14 @@ func (s *Scheduler[H]) work(h *slot[H], mail []func(*H)) {
 
 func (s *Scheduler[H]) release(h *slot[H], next Next, now time.Time) {
 	d := h.domain
-	h.taken, h.last = false, next
+	h.taken = false
+	h.last = next
 	s.running--
 	d.running--
 	if len(d.waiting) > 0 {
 		first := d.waiting[0]
-		d.waiting, first.taken = d.waiting[1:], false
+		d.waiting = d.waiting[1:]
+		first.taken = false
 		s.wakeAt(first, first.at)
 	}
 	switch {
@@ -239,7 +245,8 @@ func (s *Scheduler[H]) release(h *slot[H], next Next, now time.Time) {
 		s.wakeAt(h, now)
 	case next.Retire:
 		delete(s.slots, h.name)
-		if d.hosts--; d.hosts == 0 {
+		d.hosts--
+		if d.hosts == 0 {
 			delete(s.domains, d.name)
 		}
 	case !next.At.IsZero():

@@ -1,0 +1,29 @@
+package crawler
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
+	"io"
+)
+
+// fingerprint names the settings that can overturn an earlier decision.
+//
+// Stores keep it with each host, and a run reviews every host that has another.
+// It must therefore stay the same from release to release. Write a new setting
+// into it only when that setting is not at its default.
+func fingerprint(cfg *Config, list seedList, asksAgain bool) string {
+	p := &cfg.Policy
+	rules := fmt.Sprintf("{%s %v %t %v %v %s %s}",
+		p.Agent, p.Disable, p.FollowExcludedLinks, p.DenyHosts, p.AICrawlers, p.Content, p.Format)
+
+	sum := sha256.New()
+	fmt.Fprintf(sum, "%t %t %q %q", asksAgain, cfg.Sitemaps, cfg.StripParams, rules)
+	for i := range list.Len() {
+		if i == 0 || list.Reach(i) != list.Reach(i-1) {
+			_, _ = io.WriteString(sum, list.Reach(i).Note())
+		}
+		_, _ = io.WriteString(sum, list.URL(i))
+	}
+	return hex.EncodeToString(sum.Sum(nil)[:6])
+}

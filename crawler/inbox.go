@@ -1,0 +1,171 @@
+package crawler
+
+import (
+	"cmp"
+	"net/http"
+	"slices"
+	"time"
+
+	"github.com/heedbot/heedbot/crawler/internal/instant"
+	"github.com/heedbot/heedbot/crawler/internal/pace"
+	"github.com/heedbot/heedbot/crawler/internal/visit"
+	"github.com/heedbot/heedbot/policy"
+)
+
+// A delivery is what a request for a site file or sitemap came to.
+type delivery struct {
+	// file is nil for a sitemap, and for a site file whose rules stay unknown.
+	file *policy.File
+	// unseen says that a wall hid the site file, or that an optional one could not be had.
+	// Its last version then still holds. Without one, file is what policy assumes.
+	unseen bool
+	// status is 0 if no answer came.
+	status  int
+	problem string
+}
+
+// An inbox holds the requests for the site files and sitemaps that one host
+// serves. Any host may have asked for them, and the results go back to it.
+type inbox struct {
+	*services
+	name     string
+	pace     *pace.Host
+	recorder *recorder
+	sender   *sender
+	files    *siteFiles
+
+	requests []*request
+}
+
+func (b *inbox) add(r *request) { b.requests = append(b.requests, r) }
+
+func (b *inbox) remove(r *request) {
+	b.requests = slices.DeleteFunc(b.requests, func(other *request) bool { return other == r })
+}
+
+func (b *inbox) isEmpty() bool { return len(b.requests) == 0 }
+
+// next returns a request that may be sent now, or else when one may, if that is known.
+func (b *inbox) next() (r *request, wake time.Time) {
+	for _, r := range slices.Clone(b.requests) {
+		now := time.Now()
+		at := b.turnOf(r, now)
+		if !at.IsZero() && !at.After(now) {
+			return r, now
+		}
+		wake = instant.Earlier(wake, at)
+	}
+	return nil, wake
+}
+
+// turnOf returns when a request may be sent. That is the zero time if it has to
+// wait for robots.txt, or if it cannot be sent at all and has been answered so.
+func (b *inbox) turnOf(r *request, now time.Time) time.Time {
+	origin := b.files.cache.Origin(r.url)
+	switch {
+	case b.pace.Barred():
+		b.deliver(r, delivery{problem: b.pace.Problem()})
+	case !b.policy.Site().Allows(r.url):
+		b.deliver(r, delivery{problem: "its host is in deny_hosts"})
+	case r.isForRobots():
+		return b.sender.turnOf(r, now)
+	case origin.IsAside():
+		_, problem := origin.Aside()
+		b.deliver(r, delivery{problem: problem})
+	case !b.files.obtainRobots(origin):
+		// Its arrival will wake the host.
+	case !origin.Site().Allows(r.url):
+		b.deliver(r, delivery{file: assumedFile(r, http.StatusForbidden), problem: "robots.txt forbids it"})
+	default:
+		at := b.sender.turnOf(r, now)
+		if r.from == b.name || at.Sub(now) <= max(0, b.cfg.MaxWait) {
+			return at
+		}
+		b.deliver(r, delivery{problem: "its host's next turn is too far off"})
+	}
+	return time.Time{}
+}
+
+// assumedFile returns what policy takes a site file to be after that status, or nil if its rules then stay unknown.
+func assumedFile(r *request, status int) *policy.File {
+	if r.kind != forSiteFile {
+		return nil
+	}
+	file, _ := policy.ParseFile(r.file, status, nil)
+	return file
+}
+
+// fetch sends a request. It stays for another try, moves on to the target of a redirect, or is answered.
+func (b *inbox) fetch(r *request) {
+	resp := b.sender.send(r)
+	defer resp.release()
+	b.recorder.savePace()
+	if resp.Outcome == visit.Transient {
+		r.tries++
+	}
+	if b.triesAgain(r, resp.Outcome) {
+		return
+	}
+	got := delivery{status: resp.Status, problem: resp.Problem}
+	switch {
+	case resp.Outcome == visit.Answered && resp.Redirects():
+		target, problem := resp.Target(r.url, r.hops)
+		if problem == "" {
+			b.forward(r, target)
+			return
+		}
+		got.problem = problem
+	case r.kind == forSitemap:
+		got.problem = cmp.Or(resp.Problem, visit.StatusText(resp.Status))
+	default:
+		got = readSiteFile(r, &resp.Reply)
+	}
+	// One broken path should not make the host's pages wait ever longer.
+	b.pace.ResetBackoff()
+	b.deliver(r, got)
+}
+
+func (b *inbox) triesAgain(r *request, outcome visit.Outcome) bool {
+	if outcome != visit.Transient {
+		return outcome == visit.Excused
+	}
+	// A sitemap that has used up its time would only do so again.
+	outlasted := r.kind == forSitemap && r.reader.outlasted(sitemapTimeouts*b.cfg.Timeout)
+	return r.tries < maxTries && !outlasted
+}
+
+func readSiteFile(r *request, reply *visit.Reply) delivery {
+	got := delivery{status: reply.Status, problem: reply.Problem}
+	switch reply.Outcome {
+	case visit.Answered:
+		var err error
+		if got.file, err = policy.ParseFile(r.file, reply.Status, reply.Body); err != nil {
+			got.problem = visit.StatusText(reply.Status)
+		}
+	case visit.Walled:
+		// Whatever its status, a wall is not the file.
+		got.unseen = true
+		if overloaded := reply.Status/100 == 5 || reply.Status == http.StatusTooManyRequests; !overloaded {
+			got.file = assumedFile(r, http.StatusForbidden)
+		}
+	}
+	return got
+}
+
+func (b *inbox) forward(r *request, target string) {
+	b.remove(r)
+	r.url = target
+	r.hops++
+	post(b.services, r)
+}
+
+// deliver posts a request's result to the host that asked.
+func (b *inbox) deliver(r *request, got delivery) {
+	b.remove(r)
+	if got.file == nil {
+		// Policy knows which kinds of file a site can do without.
+		got.file = assumedFile(r, 0)
+		got.unseen = got.unseen || got.file != nil
+	}
+	b.hosts.Post(r.from, func(h *host) { r.done(h, got) })
+}

@@ -1,0 +1,71 @@
+package crawler
+
+import (
+	"sync"
+	"time"
+
+	"github.com/heedbot/heedbot/crawler/internal/journal"
+	"github.com/heedbot/heedbot/storage"
+)
+
+// A mode is all that tells a crawl, a recheck and a check apart. Any goroutine may call it.
+type mode interface {
+	// purpose says which decided pages are due again.
+	purpose() journal.Purpose
+	// takes reports whether the run deals with tasks of a class. Any others stay queued.
+	takes(storage.Class) bool
+	// asksAgain reports that the site files and sitemaps of earlier runs are due, however young they are.
+	asksAgain() bool
+	// explainsSeeds reports that each seed must get a verdict of its own, wherever it
+	// redirects to, and even if it has already been read as a sitemap.
+	explainsSeeds() bool
+	// deliver is told each verdict, and reports whether its text goes to the store.
+	deliver(Checked) (store bool)
+}
+
+// crawlMode finds new pages, and visits the old ones that are due.
+type crawlMode struct {
+	revisitAfter time.Duration
+}
+
+func (m crawlMode) purpose() journal.Purpose { return journal.Crawl{RevisitAfter: m.revisitAfter} }
+func (crawlMode) takes(storage.Class) bool   { return true }
+func (crawlMode) asksAgain() bool            { return false }
+func (crawlMode) explainsSeeds() bool        { return false }
+func (crawlMode) deliver(Checked) bool       { return true }
+
+// recheckMode asks again about the stored documents alone.
+type recheckMode struct {
+	since  time.Time
+	dryRun bool
+}
+
+func (m recheckMode) purpose() journal.Purpose {
+	return journal.Recheck{Since: m.since, DryRun: m.dryRun}
+}
+
+// takes leaves new pages for the next crawl, but follows a document that has moved.
+func (m recheckMode) takes(class storage.Class) bool {
+	return class.Revisit() || class == storage.ClassRedirect && !m.dryRun
+}
+
+func (recheckMode) asksAgain() bool      { return true }
+func (recheckMode) explainsSeeds() bool  { return false }
+func (recheckMode) deliver(Checked) bool { return true }
+
+// checkMode crawls the seeds alone, and keeps their verdicts in memory.
+type checkMode struct {
+	crawlMode
+
+	mu    sync.Mutex
+	found map[string]Checked
+}
+
+func (*checkMode) explainsSeeds() bool { return true }
+
+func (m *checkMode) deliver(checked Checked) bool {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.found[checked.URL] = checked
+	return false
+}

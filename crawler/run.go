@@ -1,0 +1,248 @@
+package crawler
+
+import (
+	"context"
+	"fmt"
+	"net/http"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/heedbot/heedbot/crawler/internal/fetch"
+	"github.com/heedbot/heedbot/crawler/internal/instant"
+	"github.com/heedbot/heedbot/crawler/internal/journal"
+	"github.com/heedbot/heedbot/crawler/internal/pace"
+	"github.com/heedbot/heedbot/crawler/internal/schedule"
+	"github.com/heedbot/heedbot/crawler/internal/scope"
+	"github.com/heedbot/heedbot/crawler/internal/seeds"
+	"github.com/heedbot/heedbot/crawler/internal/sitefiles"
+	"github.com/heedbot/heedbot/policy"
+	"github.com/heedbot/heedbot/storage"
+)
+
+// purgeEvery is how often a long run makes its erasures physical.
+const purgeEvery = time.Hour
+
+// A run starts the services, hands out turns, and stops the services again.
+// The goroutine that calls execute is the dispatcher.
+type run struct {
+	services
+
+	// The rest lets the cluster reach the run from its own goroutines.
+	running   running
+	idleAsked chan chan bool
+	finished  atomic.Bool
+}
+
+// running says whether the services may be used. They are not stopped while anyone holds its read lock.
+type running struct {
+	sync.RWMutex
+	now bool
+}
+
+func (r *running) set(now bool) {
+	r.Lock()
+	defer r.Unlock()
+	r.now = now
+}
+
+func newRun(cfg Config, store *storage.Store, rules *policy.Policy, shard Shard) *run {
+	r := &run{
+		services:  services{cfg: cfg, log: cfg.Log, store: store, policy: rules, shard: shard},
+		idleAsked: make(chan chan bool),
+	}
+	r.hosts = schedule.New(schedule.Options[host]{
+		Workers: fetch.Fit(cfg.Concurrency),
+		Open: func(name string) (*host, string) {
+			return &host{services: &r.services, name: name}, scope.DomainOf(name)
+		},
+		Step: (*host).step,
+	})
+	r.admission = newAdmission(&r.services)
+	r.outage = pace.NewOutage(cfg.MaxWait, r.log)
+	r.pool = newPool(r.hosts.Hold)
+	return r
+}
+
+// execute makes the run. A transport that is not nil replaces the network.
+func (r *run) execute(ctx context.Context, m mode, transport http.RoundTripper) (Result, error) {
+	r.ctx, r.fail = context.WithCancelCause(ctx)
+	defer r.fail(nil)
+	r.mode = m
+	if err := r.begin(); err != nil {
+		return Result{}, err
+	}
+	r.start(transport)
+
+	resumeAt := r.dispatch()
+	failure := context.Cause(r.ctx)
+	if ctx.Err() != nil {
+		failure = nil // The caller has stopped the run.
+	}
+
+	if err := r.stop(); err != nil {
+		return Result{}, err
+	}
+	complete := failure == nil && ctx.Err() == nil
+	result, err := r.end(resumeAt, complete)
+	if err != nil {
+		return result, err
+	}
+	return result, failure
+}
+
+// begin notes the run in the store, queues the seeds that are new, and sets up what depends on either.
+func (r *run) begin() error {
+	list := newSeedList(r.cfg.Seeds)
+	r.settings = fingerprint(&r.cfg, list, r.mode.asksAgain())
+	r.seeds = seeds.NewTable(list.Len())
+	r.links = seeds.NewLinks(r.seeds, r.cfg.StripParams)
+	r.journal = journal.New(journal.Options{
+		Store: r.store, Purpose: r.mode.purpose(), Settings: r.settings,
+		Seeds: r.seeds, Links: r.links, Owns: r.shard.Owns, Listener: journalListener{&r.services},
+	})
+
+	begun, err := r.journal.Begin(r.cfg.userAgent(), r.shard.Place(), r.cfg.Policy.Disable)
+	if err != nil {
+		return err
+	}
+	r.started = begun.Started
+	r.pacing = &pace.Settings{Delay: r.cfg.Delay, Started: begun.Started, Recovered: begun.Recovered, Log: r.log}
+	r.library = &sitefiles.Library{Policy: r.policy, Load: r.loadFiles, Started: begun.Started, AskAgain: r.mode.asksAgain()}
+
+	if err := r.journal.PlantSeeds(r.ctx, list); err != nil {
+		return err
+	}
+	list.logScopes(r.log)
+	summary, err := r.store.Summary()
+	r.limits = seeds.NewLimits(r.seeds, r.cfg.MaxPages, r.cfg.MaxPagesPerHost, summary.Requested)
+	return err
+}
+
+func (r *run) loadFiles(host string) []storage.SiteFile {
+	files, err := r.store.Files(host)
+	if err != nil {
+		r.fail(err)
+		return nil
+	}
+	return files
+}
+
+func (r *run) start(transport http.RoundTripper) {
+	r.fetcher = fetch.New(fetch.Options{
+		UserAgent: r.cfg.userAgent(), AllowPrivate: r.cfg.AllowPrivate, Concurrency: r.cfg.Concurrency,
+		KeepStandardLog: r.cfg.KeepStandardLog, Transport: transport,
+	})
+	r.journal.Start()
+	r.background.Go(r.keepPurging)
+	r.running.set(true)
+}
+
+// keepPurging runs until the run ends. Its first purge finishes what an earlier run left undone.
+func (r *run) keepPurging() {
+	for {
+		if err := r.journal.Purge(); err != nil {
+			r.log.Warn(err.Error())
+		}
+		select {
+		case <-time.After(purgeEvery):
+		case <-r.ctx.Done():
+			return
+		}
+	}
+}
+
+// dispatch hands out turns until the run is over, and returns when the remaining work is due.
+func (r *run) dispatch() time.Time {
+	timer := time.NewTimer(time.Hour)
+	defer timer.Stop()
+	var asked chan bool
+	for r.ctx.Err() == nil {
+		scanAt := r.admission.scan()
+		turnAt, busy := r.hosts.Dispatch()
+		next := instant.Earlier(turnAt, scanAt)
+		idle := !busy && (next.IsZero() || time.Until(next) > r.cfg.MaxWait)
+		if idle && r.findWork() {
+			continue
+		}
+		// A shard goes on while idle, since the others may yet send it links.
+		if r.finished.Load() || idle && r.cfg.Shard == nil {
+			return instant.Earlier(next, r.admission.due())
+		}
+		if asked != nil {
+			asked <- idle
+			asked = nil
+		}
+		timer.Stop()
+		if !next.IsZero() {
+			timer.Reset(time.Until(next))
+		}
+		select {
+		case <-r.hosts.Changed():
+		case <-timer.C:
+		case asked = <-r.idleAsked:
+		case <-r.ctx.Done():
+		}
+	}
+	return time.Time{}
+}
+
+// findWork is called when all is idle. It reports whether it has given any host more to do.
+func (r *run) findWork() bool {
+	if r.admission.admitWaiting() {
+		return true
+	}
+	if r.limits.ShareOut() {
+		r.admission.wakeAll()
+		return true
+	}
+	return false
+}
+
+// stop ends each service after those that use it, so that every page that has been fetched is committed.
+func (r *run) stop() error {
+	r.fail(nil)
+	r.running.set(false)
+	r.hosts.Stop()
+	r.pool.wait()
+	err := r.journal.Close()
+	r.background.Wait()
+	r.fetcher.Close()
+	return err
+}
+
+// end notes the end of the run in the store. Complete says that it was neither stopped nor failed.
+func (r *run) end(resumeAt time.Time, complete bool) (Result, error) {
+	if err := r.journal.End(complete); err != nil {
+		return Result{}, err
+	}
+	summary, err := r.store.Summary()
+	if err != nil {
+		return Result{}, err
+	}
+	result := Result{
+		Summary: summary, Requests: int(r.traffic.requests.Load()), ResumeAt: resumeAt,
+		Limited: r.limits.Reached() && summary.Queued > 0,
+	}
+	if r.links.AllOutside() {
+		result.Advice = append(result.Advice, "Every link fell outside the scope. To follow them, set a wider one, such as scope: host or scope: domain, and run again.")
+	}
+	if problem := r.traffic.lastProblem.Load(); complete && problem != nil && !summary.Run.Answered {
+		return result, fmt.Errorf("%w: %s", ErrNoAnswer, *problem)
+	}
+	return result, nil
+}
+
+// A journalListener passes the journal's news on to the other services.
+type journalListener struct{ *services }
+
+func (l journalListener) Pending(change int) { l.hosts.Hold(change) }
+func (l journalListener) Queued(host string) { l.admission.offer(host) }
+func (l journalListener) Failed(err error)   { l.fail(err) }
+func (l journalListener) Answered() bool     { return l.outage.Answered() }
+
+func (l journalListener) Committed(took time.Duration) {
+	if l.cfg.Observer != nil {
+		l.cfg.Observer.Committed(took)
+	}
+}

@@ -1,0 +1,182 @@
+package crawler
+
+import (
+	"bufio"
+	"cmp"
+	"errors"
+	"io"
+	"net/http"
+	"strings"
+	"time"
+
+	"github.com/heedbot/heedbot/crawler/internal/fetch"
+	"github.com/heedbot/heedbot/crawler/internal/journal"
+	"github.com/heedbot/heedbot/crawler/internal/scope"
+	"github.com/heedbot/heedbot/crawler/internal/seeds"
+	"github.com/heedbot/heedbot/crawler/internal/sitemap"
+	"github.com/heedbot/heedbot/crawler/internal/visit"
+	"github.com/heedbot/heedbot/policy"
+	"github.com/heedbot/heedbot/storage"
+)
+
+// entryBatch is how many entries of a sitemap are in memory at once.
+const entryBatch = 1024
+
+// A sitemapReader reads one sitemap into the frontier as it arrives. It travels
+// with its request, and belongs to whichever host has that.
+type sitemapReader struct {
+	*services
+	file storage.Sitemap
+	// site holds the Clean-param rules of the origin that named the file.
+	site *policy.Site
+	// widens is the seed, if any, whose scope grows by a folder if the file is a feed.
+	widens *seeds.Seed
+
+	// The rest is for the latest try.
+	reading sitemap.Reading
+	unsaved unsavedEntries
+}
+
+type unsavedEntries struct {
+	// pages counts the entries for pages. A seed reaches those in links.
+	pages  int
+	links  []storage.Task
+	listed []journal.Listed
+	// licensed holds the terms of the URLs that have no entry here, but that an entry's licence names.
+	licensed []journal.Listed
+}
+
+// take makes req stream its body into the reader.
+func (r *sitemapReader) take(req *fetch.Request) {
+	url := req.URL
+	r.reading = sitemap.Reading{}
+	req.Stream = func(body io.Reader) { r.read(url, body) }
+}
+
+// takeIfSitemap lets a seed turn out to be a sitemap or feed, whatever type it is served as.
+func (r *sitemapReader) takeIfSitemap(req *fetch.Request) {
+	req.Want = func(status int, header http.Header) bool {
+		return visit.WantsBody(status, header) || visit.IsWhole(status) && mayBeSitemap(header)
+	}
+	req.Divert = func(header http.Header, head []byte) bool {
+		// What is neither a sitemap nor a page goes to Stream too, which drops it.
+		return sitemap.Sniff(head) || !visit.WantsBody(http.StatusOK, header)
+	}
+	req.Stream = func(body io.Reader) {
+		file := bufio.NewReaderSize(body, sitemap.HeadBytes)
+		if startsAsSitemap(file) {
+			r.widenScope()
+			r.read(r.file.URL, file)
+		}
+	}
+}
+
+func mayBeSitemap(header http.Header) bool {
+	media := strings.ToLower(policy.ContentType(header))
+	return strings.Contains(media, "xml") || strings.Contains(media, "gzip") || strings.Contains(media, "octet-stream")
+}
+
+func (r *sitemapReader) widenScope() {
+	if r.widens == nil {
+		return
+	}
+	if anchor := r.seeds.AddAnchor(r.widens, scope.Parent(r.file.URL)); anchor != nil {
+		r.journal.Await(r.ctx, journal.Anchor{Anchor: anchor})
+	}
+}
+
+// outlasted reports that the latest try took about as long as it was allowed to.
+func (r *sitemapReader) outlasted(timeout time.Duration) bool {
+	return r.reading.Started() && time.Since(r.reading.Began) > timeout*9/10
+}
+
+// read reads the body that url serves. It returns once the entries are committed.
+func (r *sitemapReader) read(url string, body io.Reader) {
+	r.reading = sitemap.Reading{File: r.file, ServedAt: url, Began: time.Now().UTC()}
+	explain := r.file.Given && r.mode.explainsSeeds()
+	var entries []SitemapEntry
+	warnings, err := readEntries(body, url, func(e SitemapEntry, bound []string) bool {
+		if explain {
+			entries = append(entries, e)
+		}
+		r.add(e, bound)
+		return r.ctx.Err() == nil
+	})
+	r.save()
+	if err != nil {
+		r.reading.Problem = readingProblem(err)
+		warnings = append(warnings, r.reading.Problem)
+	}
+	if explain {
+		verdict := policy.Verdict{Fetch: true, Follow: true, Skipped: r.reading.Note(), Warnings: warnings}
+		r.mode.deliver(Checked{URL: r.file.URL, Sitemap: entries, Verdict: verdict})
+	}
+}
+
+// readingProblem passes on only our own errors, since any other may quote the file.
+func readingProblem(err error) string {
+	if errors.Is(err, sitemap.ErrTooMany) || errors.Is(err, sitemap.ErrTooLarge) || errors.Is(err, sitemap.ErrNotSitemap) {
+		return err.Error()
+	}
+	return "it could not be read to the end"
+}
+
+// add takes an entry, and the other URLs that its terms bind.
+func (r *sitemapReader) add(e SitemapEntry, bound []string) {
+	r.reading.Entries++
+	for _, other := range bound {
+		if other != e.URL && r.reading.RelatesTo(other) {
+			r.unsaved.licensed = append(r.unsaved.licensed, r.listed(other, time.Time{}, policy.Listing{Terms: e.Terms}))
+		}
+	}
+	if e.Index {
+		r.reading.Children = append(r.reading.Children, e.URL)
+	} else {
+		r.addPage(e)
+	}
+	if r.unsaved.pages+len(r.unsaved.licensed) >= entryBatch {
+		r.save()
+	}
+}
+
+// addPage queues an entry's URL, and keeps what the sitemap may say of it.
+func (r *sitemapReader) addPage(e SitemapEntry) {
+	r.unsaved.pages++
+	t, reached := r.links.Task(r.file.Seed, e.URL, r.file.Depth, r.site)
+	url := cmp.Or(t.Clean, t.URL)
+	// Another site's page may be judged where its terms are unknown, such as in another shard.
+	refusedElsewhere := e.Terms.Refusal != "" && scope.Origin(url) != r.file.Origin
+	if reached && !refusedElsewhere {
+		r.unsaved.links = append(r.unsaved.links, t)
+	}
+	switch {
+	case r.reading.SpeaksFor(url):
+		// Too deep to be queued from here, it may still be a seed itself.
+		if reached || r.seeds.Home(&storage.Task{URL: url, Seed: r.file.Seed}) != nil {
+			r.titles.Add(url, sitemap.Title{Title: e.Title, Description: e.Description})
+		}
+		r.unsaved.listed = append(r.unsaved.listed, r.listed(url, e.Modified, e.Listing))
+	case r.reading.RelatesTo(url):
+		r.unsaved.listed = append(r.unsaved.listed, r.listed(url, e.Modified, policy.Listing{Terms: e.Terms}))
+	}
+}
+
+// listed returns a listing in the form that the store keeps, which has no title or description.
+func (r *sitemapReader) listed(url string, modified time.Time, l policy.Listing) journal.Listed {
+	return journal.Listed{URL: url, Modified: modified, Listing: storage.Listing{
+		Origin: r.file.Origin, Sitemap: r.file.URL, At: r.reading.Began,
+		Action: l.Action, DocumentType: l.DocumentType, Language: l.Language, Charset: l.Charset, Parent: l.Parent, Terms: l.Terms,
+	}}
+}
+
+func (r *sitemapReader) save() {
+	unsaved := r.unsaved
+	r.unsaved = unsavedEntries{}
+	r.reading.InScope += len(unsaved.links)
+	r.links.Count(len(unsaved.links), unsaved.pages-len(unsaved.links))
+	// Bare terms go first, so that they do not replace the details in a URL's own entry.
+	listed := append(unsaved.licensed, unsaved.listed...)
+	if len(listed)+len(unsaved.links) > 0 {
+		r.journal.Await(r.ctx, journal.Listings{Listed: listed, Links: unsaved.links})
+	}
+}

@@ -1,0 +1,162 @@
+package crawler
+
+import (
+	"time"
+
+	"github.com/heedbot/heedbot/crawler/internal/journal"
+	"github.com/heedbot/heedbot/crawler/internal/pace"
+	"github.com/heedbot/heedbot/crawler/internal/visit"
+	"github.com/heedbot/heedbot/policy"
+	"github.com/heedbot/heedbot/storage"
+)
+
+// A visitor takes one host's pages from its queue to the journal, one at a time.
+// While a page is being decided, the host still serves its inbox, but requests no other page.
+type visitor struct {
+	*services
+	name     string
+	pace     *pace.Host
+	recorder *recorder
+	sender   *sender
+	files    *siteFiles
+	sitemaps *sitemaps
+	queue    *queue
+
+	deciding bool
+	// parked is the page that waits for the licences that it names, or nil.
+	parked *parkedPage
+}
+
+// visit is the path of one URL, from the moment that the queue has admitted it.
+func (v *visitor) visit(t *task) {
+	if !v.queue.pop(t) {
+		return
+	}
+	page := newPageWork(v.services, t) // It takes the rules now, since they may expire during the request.
+	r := v.requestFor(t)
+	resp := v.sender.send(r)
+	v.sitemaps.passOf(t).PageRequested()
+	if v.queue.retry(t, resp.Outcome) {
+		resp.release()
+		v.recorder.savePace()
+		return
+	}
+	v.noteOutcome(&resp.Reply)
+	if r.reader != nil && r.reader.reading.Started() {
+		resp.release()
+		v.finishAsSitemap(t, r.reader)
+		return
+	}
+	page.receive(r, resp, time.Now().UTC())
+	v.decide(page)
+}
+
+// decide hands a page to the pool, so that the host's turn can end. The pool submits the
+// decision itself, or a busy crawl would hold its text in memory until the host's next turn.
+func (v *visitor) decide(page *pageWork) {
+	v.deciding = true
+	v.recorder.reserve()
+	url := page.task.URL
+	var next sequel
+	inPool := func() {
+		var entry journal.Entry
+		entry, next = page.conclude(visit.Decide(&page.input))
+		if entry == nil {
+			v.recorder.submit(nil, nil)
+			return
+		}
+		v.recorder.submit(entry, func() { v.queue.release(url) })
+	}
+	afterPool := func() {
+		page.release()
+		v.hosts.Post(v.name, func(*host) { v.decided(next) })
+	}
+	v.pool.run(page.size(), inPool, afterPool)
+}
+
+// decided does what a decision has left for the host's own turn.
+func (v *visitor) decided(next sequel) {
+	v.deciding = false
+	v.sitemaps.followAnchor(next.successor)
+	switch {
+	case next.fetchWhole != nil:
+		next.fetchWhole.Whole = true
+		v.queue.pushFront(next.fetchWhole)
+	case next.parked != nil:
+		v.parked = next.parked
+		origin := v.files.cache.Origin(v.parked.task.URL)
+		for _, ref := range v.parked.needs {
+			v.files.sendForLicence(origin, ref)
+		}
+	}
+}
+
+func (v *visitor) isDeciding() bool { return v.deciding }
+
+// isBusy reports that the last page is not finished with.
+func (v *visitor) isBusy() bool { return v.deciding || v.parked != nil }
+
+func (v *visitor) requestFor(t *task) *request {
+	r := &request{kind: forPage, url: t.URL, conditions: visit.Conditions(&t.Task, t.origin.Site())}
+	if t.Depth == 0 {
+		r.reader = v.sitemaps.readerFor(t)
+	}
+	return r
+}
+
+// noteOutcome lets the pace set aside a host whose pages keep failing.
+func (v *visitor) noteOutcome(reply *visit.Reply) {
+	switch reply.Outcome {
+	case visit.Walled:
+		v.pace.PageBlocked(reply.Problem)
+	case visit.Transient:
+		v.pace.PageExhausted(reply.Problem)
+	default:
+		v.pace.PageAnswered()
+	}
+}
+
+func (v *visitor) finishAsSitemap(t *task, reader *sitemapReader) {
+	v.sitemaps.addSeed(t, &reader.reading)
+	v.queue.putAllBack()
+	v.queue.finish(t, t.decision(visit.Record, storage.Page{Outcome: storage.Skipped, Detail: reader.reading.Note()}))
+}
+
+// A parkedPage has been fetched, and names a licence that has yet to be read.
+type parkedPage struct {
+	task  *task
+	needs []policy.FileRef
+	// reply has no body if memory was short. The page is then fetched again.
+	reply   visit.Reply
+	fetched time.Time
+}
+
+// resume goes on with the parked page, if there is one and no file is still on its way.
+func (v *visitor) resume() {
+	if v.parked == nil {
+		return
+	}
+	parked, t := v.parked, v.parked.task
+	t.origin = v.files.cache.Origin(t.URL)
+	if t.origin.Awaiting() {
+		return
+	}
+	v.parked = nil
+	v.pool.unpark(len(parked.reply.Body))
+	for _, ref := range parked.needs {
+		if problem, unread := t.origin.Unread(ref); unread {
+			detail := "its licence " + ref.URL + " cannot be read for now: " + problem
+			v.queue.finish(t, t.decision(visit.Fail, storage.Page{Outcome: storage.Failed, Status: parked.reply.Status, Retry: true, Detail: detail}))
+			return
+		}
+	}
+	// A site file that has expired meanwhile would refuse nothing, so the page then starts over.
+	if parked.reply.Body == nil || len(t.origin.Site().Needs(t.URL)) > 0 {
+		v.queue.pushFront(t)
+		return
+	}
+	page := newPageWork(v.services, t)
+	page.input.Reply = parked.reply
+	page.input.Time = parked.fetched
+	v.decide(page)
+}
