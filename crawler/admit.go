@@ -17,7 +17,7 @@ const (
 	goLater                 // It is next, but its turn has not come.
 	mustWait                // It waits, with its lane, while the host's other lanes go on.
 	needsFile               // It waits likewise, for a site file or sitemap that has been sent for.
-	settled                 // It needs no request, and has been handed to the journal.
+	settled                 // It has been decided without a request, or moved to another lane.
 )
 
 // admit is the one place that decides whether a task may be requested.
@@ -25,7 +25,7 @@ const (
 func (q *queue) admit(t *task) (ruling, time.Time) {
 	var unknown time.Time
 	t.seed = q.seeds.Home(&t.Task)
-	if until, waits := q.waits(t); waits {
+	if until, held := q.holdsBack(t); held {
 		return mustWait, until
 	}
 	// Most tasks that wait are spared this read of the store. What it adds may change the answer above.
@@ -60,8 +60,8 @@ func (q *queue) admit(t *task) (ruling, time.Time) {
 	return goNow, now
 }
 
-// waits reports what holds a task back whatever its URL's own rules are, and until when, if that is known.
-func (q *queue) waits(t *task) (until time.Time, waits bool) {
+// holdsBack reports whether a task must wait whatever its URL's own rules are, and until when, if that is known.
+func (q *queue) holdsBack(t *task) (until time.Time, held bool) {
 	if !q.mode.takes(t.Class) {
 		return until, true
 	}
@@ -123,7 +123,7 @@ func (q *queue) settleByRules(t *task) bool {
 }
 
 func (q *queue) refuse(t *task, site *policy.Site, verdict policy.Verdict) {
-	q.mode.deliver(Checked{URL: t.URL, Site: site, Verdict: verdict})
+	q.mode.report(Checked{URL: t.URL, Site: site, Verdict: verdict})
 	page := storage.Page{Outcome: storage.Refused, Reasons: verdict.Reasons, RefusedBy: verdict.RefusedBy, NoFetch: true, NoFollow: true}
 	q.finish(t, t.decision(visit.Record, page))
 }
@@ -144,7 +144,7 @@ func (q *queue) replaceWithCleanForm(t *task, clean string) {
 	entry := t.decision(visit.Record, storage.Page{Outcome: storage.Redirected, Target: clean, Detail: "its tracking or session parameters were dropped"})
 	// Links get no record each, because a session parameter makes every one of them new.
 	if isLink := t.Clean != "" && t.Hops == 0; isLink {
-		entry = &journal.Decision{Done: t.done()}
+		entry = &journal.Decision{Done: t.done(), Action: visit.NoRecord}
 	}
 	next := storage.Task{URL: clean, Seed: t.seedID(), Depth: t.Depth, Hops: t.Hops, Class: storage.ClassNew}
 	entry.Successor = q.links.Successor(t.seed, next, true)

@@ -24,7 +24,7 @@ type host struct {
 	name   string
 	loaded bool
 
-	// Each part uses only those above it.
+	// Each part holds only those above it. A message to the host can reach any.
 	pace      *pace.Host
 	recorder  *recorder
 	remote    *remote

@@ -19,8 +19,10 @@ type mode interface {
 	// explainsSeeds reports that each seed must get a verdict of its own, wherever it
 	// redirects to, and even if it has already been read as a sitemap.
 	explainsSeeds() bool
-	// deliver is told each verdict, and reports whether its text goes to the store.
-	deliver(Checked) (store bool)
+	// report is told each verdict on a body or sitemap, and each refusal that needed no request.
+	report(Checked)
+	// storesText reports that permitted text goes to the store.
+	storesText() bool
 }
 
 // crawlMode finds new pages, and visits the old ones that are due.
@@ -32,7 +34,8 @@ func (m crawlMode) purpose() journal.Purpose { return journal.Crawl{RevisitAfter
 func (crawlMode) takes(storage.Class) bool   { return true }
 func (crawlMode) asksAgain() bool            { return false }
 func (crawlMode) explainsSeeds() bool        { return false }
-func (crawlMode) deliver(Checked) bool       { return true }
+func (crawlMode) report(Checked)             {}
+func (crawlMode) storesText() bool           { return true }
 
 // recheckMode asks again about the stored documents alone.
 type recheckMode struct {
@@ -49,9 +52,10 @@ func (m recheckMode) takes(class storage.Class) bool {
 	return class.Revisit() || class == storage.ClassRedirect && !m.dryRun
 }
 
-func (recheckMode) asksAgain() bool      { return true }
-func (recheckMode) explainsSeeds() bool  { return false }
-func (recheckMode) deliver(Checked) bool { return true }
+func (recheckMode) asksAgain() bool     { return true }
+func (recheckMode) explainsSeeds() bool { return false }
+func (recheckMode) report(Checked)      {}
+func (recheckMode) storesText() bool    { return true }
 
 // checkMode crawls the seeds alone, and keeps their verdicts in memory.
 type checkMode struct {
@@ -62,10 +66,10 @@ type checkMode struct {
 }
 
 func (*checkMode) explainsSeeds() bool { return true }
+func (*checkMode) storesText() bool    { return false }
 
-func (m *checkMode) deliver(checked Checked) bool {
+func (m *checkMode) report(checked Checked) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	m.found[checked.URL] = checked
-	return false
 }

@@ -15,8 +15,8 @@ import (
 // A largePage keeps its share of the fetcher's memory until it is committed, or a group of them could fill the memory.
 const largePage = 512 << 10
 
-// A pageWork is a task with all that deciding it takes. It refers to no part of
-// its host, so it can be decided in the pool while the host has another turn.
+// A pageWork is a task with all that deciding it takes. Deciding touches no part
+// of its host, so it can happen in the pool while the host has another turn.
 type pageWork struct {
 	*services
 	// Nothing else uses the task until the page is decided. Its origin is the host's, and must be left alone.
@@ -95,11 +95,11 @@ func (p *pageWork) addVerdict(entry *journal.Decision, verdict policy.Verdict) {
 	t := p.task
 	p.titles.Drop(t.URL)
 	entry.Links, entry.Page.Dropped = p.links.OnPage(&t.Task, t.seed, p.site, verdict.Links)
-	goesToStore := p.mode.deliver(Checked{URL: t.URL, Site: p.site, Page: p.input.Page(), Verdict: verdict})
+	p.mode.report(Checked{URL: t.URL, Site: p.site, Page: p.input.Page(), Verdict: verdict})
 	if entry.Action != visit.Store {
 		return
 	}
-	if !goesToStore {
+	if !p.mode.storesText() {
 		entry.Action = visit.Record
 		return
 	}

@@ -68,6 +68,7 @@ func (q *queue) next() (t *task, wake time.Time) {
 		case mustWait, needsFile:
 			q.passOver(t, at)
 		case settled:
+			q.cursor.Take(&t.Task)
 			settledNow++
 		}
 		q.tasks = q.tasks[1:]
@@ -104,6 +105,7 @@ func (q *queue) isDrained() bool { return q.isEmpty() && !q.leftTasks }
 // It reports false if another host has just taken the last page that they allowed.
 func (q *queue) pop(t *task) bool {
 	q.tasks = q.tasks[1:]
+	q.cursor.Take(&t.Task)
 	if t.isCounted() || t.seed == nil {
 		return true
 	}

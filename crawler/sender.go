@@ -49,7 +49,7 @@ func (s *sender) send(r *request) response {
 	fetched, err := s.get(r)
 	took := s.pace.Requested(began)
 	if r.kind == forPage {
-		s.pace.WasPage(s.cache.Origin(r.url).Rates().Folders(r.url))
+		s.pace.NotePage(s.cache.Origin(r.url).Rates().Folders(r.url))
 	}
 	s.sent++
 	s.traffic.requests.Add(1)

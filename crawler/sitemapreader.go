@@ -109,7 +109,7 @@ func (r *sitemapReader) read(url string, body io.Reader) {
 	}
 	if explain {
 		verdict := policy.Verdict{Fetch: true, Follow: true, Skipped: r.reading.Note(), Warnings: warnings}
-		r.mode.deliver(Checked{URL: r.file.URL, Sitemap: entries, Verdict: verdict})
+		r.mode.report(Checked{URL: r.file.URL, Sitemap: entries, Verdict: verdict})
 	}
 }
 

@@ -135,7 +135,9 @@ func (s *sitemaps) readNext(pass *sitemap.Pass) {
 	if file == nil {
 		return
 	}
-	reader := &sitemapReader{services: s.services, file: *file, site: s.files.cache.Origin(file.Origin + "/").Rates()}
+	// The rates come from the last robots.txt, even an expired one, and so do the Clean-param rules.
+	lastRobots := s.files.cache.Origin(file.Origin + "/").Rates()
+	reader := &sitemapReader{services: s.services, file: *file, site: lastRobots}
 	s.requester.ask(&request{kind: forSitemap, url: file.URL, reader: reader}, func(h *host, got delivery) {
 		reading := &reader.reading
 		if !reading.Started() {

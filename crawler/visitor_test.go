@@ -25,6 +25,34 @@ func TestAPageIsNotDecidedByRulesThatExpiredWhileItWaitedForALicence(t *testing.
 	})
 }
 
+// slowCrawl takes a while over each page, which on the fake clock would otherwise be decided at once.
+type slowCrawl struct{ crawlMode }
+
+func (slowCrawl) report(Checked) { time.Sleep(20 * time.Millisecond) }
+
+func TestASitemapThatIsReadWhileAPageIsBeingDecidedStillRefusesIt(t *testing.T) {
+	onFakeWeb(t, func(r *rig) {
+		r.anyPage()
+		r.cfg.Delay = 0
+		// The request for the sitemap reaches a.test during the request for the page.
+		r.robots("http://b.test", "Sitemap: http://a.test/m.xml")
+		r.serve("http://b.test/ai.txt", answer{status: 404, latency: 100 * time.Millisecond})
+		r.serve("http://a.test/p", answer{body: "<p>secret", latency: time.Second})
+		r.serve("http://a.test/m.xml", urlset("http://a.test/p <action>noindex</action>"))
+		r.seed(within(ScopeHost), "http://a.test/p", "http://b.test/")
+		r.withStore(func(store *storage.Store) {
+			c, err := New(r.cfg, store)
+			r.ok(err)
+			result, err := c.run.execute(r.Context(), slowCrawl{crawlMode{r.cfg.RevisitAfter}}, r)
+			r.ok(err)
+			equal(r, "pages counted", result.Summary.Requested, 2)
+			equal(r, "documents erased", result.Summary.Removals, 0)
+		})
+		r.wantOutcome("http://a.test/p", storage.Refused, "")
+		r.wantNowhere("secret")
+	})
+}
+
 func TestThePoolIsBoundedByBytes(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		p := newPool(func(int) {})

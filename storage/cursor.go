@@ -22,24 +22,55 @@ type Cursor struct {
 	Held func(url string) bool
 	Room func(head *Task) int
 
-	last lane
-	// The rest holds until Rewind. No class below lowest has a task to give.
-	passed map[lane]bool
+	// served holds, for each class, the lane that a task was last taken from.
+	served map[Class]lane
+	// passed holds the lanes that were passed over and not served since, each with the count of rewinds then.
+	passed  map[lane]int
+	rewinds int
+
+	// The rest holds until Rewind. last is the lane that was read last, and no class below lowest has a task to give.
+	last   lane
 	lowest Class
 }
 
-// PassOver leaves out a task's lane until [Cursor.Rewind].
+// Take notes that a task's lane has had its turn. After [Cursor.Rewind], its class starts at the next lane.
+func (cur *Cursor) Take(t *Task) {
+	if cur.served == nil {
+		cur.served = map[Class]lane{}
+	}
+	l := t.lane()
+	cur.served[t.Class] = l
+	delete(cur.passed, l)
+}
+
+// PassOver leaves out a task's lane until [Cursor.Rewind]. The lane then gives
+// only its first task, which will likely wait again, until one is taken from it.
 func (cur *Cursor) PassOver(t *Task) {
 	if cur.passed == nil {
-		cur.passed = map[lane]bool{}
+		cur.passed = map[lane]int{}
 	}
-	cur.passed[t.lane()] = true
+	cur.passed[t.lane()] = cur.rewinds
 }
 
 // Rewind has the cursor look at every lane again, also at those that it passed over or found empty.
 func (cur *Cursor) Rewind() {
-	cur.passed = nil
+	cur.rewinds++
+	cur.last = lane{}
 	cur.lowest = 0
+}
+
+func (cur *Cursor) leavesOut(l lane) bool {
+	rewinds, passed := cur.passed[l]
+	return passed && rewinds == cur.rewinds
+}
+
+// share returns how many tasks to read at once from the lane that starts with head.
+func (cur *Cursor) share(head *Task) int {
+	// In a slow lane too, the second task would only have to wait.
+	if _, passed := cur.passed[head.lane()]; passed || head.Class.Slow() {
+		return 1
+	}
+	return laneShare
 }
 
 // Queued returns up to limit tasks, all of the lowest class that has any to
@@ -47,18 +78,10 @@ func (cur *Cursor) Rewind() {
 func (s *Store) Queued(cur *Cursor, limit int) (tasks []Task, err error) {
 	skip := func(url string) bool { return cur.Skip[url] }
 	err = s.view(func(tx *bolt.Tx) error {
-		tasks = newQueueReader(tx, cur, limit, skip, shareOf).read()
+		tasks = newQueueReader(tx, cur, limit, skip, cur.share).read()
 		return nil
 	})
 	return tasks, err
-}
-
-// shareOf returns how many tasks to take at once from the lane that starts with head.
-func shareOf(head *Task) int {
-	if head.Class.Slow() {
-		return 1 // The second would only have to wait.
-	}
-	return laneShare
 }
 
 // FillIn adds to a task what has been learnt of its URL since it was queued.
@@ -129,7 +152,7 @@ func (r *queueReader) laneFrom(start []byte) (lane, bool) {
 	return lane(k[len(r.prefix):]), true
 }
 
-// readClass goes once through the lanes of first's class, starting after the one that was read last.
+// readClass goes once through the lanes of first's class, starting after the one that was read or served last.
 func (r *queueReader) readClass(first lane) {
 	following := func(l lane) lane {
 		if next, ok := r.laneFrom(past(l[:])); ok && next.class() == first.class() {
@@ -140,9 +163,11 @@ func (r *queueReader) readClass(first lane) {
 	start := first
 	if r.cursor.last.class() == first.class() {
 		start = following(r.cursor.last)
+	} else if served, has := r.cursor.served[first.class()]; has {
+		start = following(served)
 	}
 	for l := start; ; {
-		if !r.cursor.passed[l] {
+		if !r.cursor.leavesOut(l) {
 			r.readLane(l)
 		}
 		l = following(l)

@@ -14,7 +14,7 @@ import (
 //
 // Deprecated: Use [Store.Queued] and [Store.FillIn].
 func (s *Store) Next(cur *Cursor, limit int) (tasks []Task, err error) {
-	cur.Rewind()
+	cur.lowest = 0
 	err = s.view(func(tx *bolt.Tx) error {
 		tasks = newQueueReader(tx, cur, limit, cur.Held, cur.Room).read()
 		for i := range tasks {

@@ -93,3 +93,46 @@ func TestOnlyADecidedURLIsRequeuedAndOnlyOnce(t *testing.T) {
 		t.Errorf("queued %q", queued)
 	}
 }
+
+func TestOnlyTakingATaskEndsItsLanesTurn(t *testing.T) {
+	s := filled(t, 0)
+	first := Task{URL: "http://h.test/a", Seed: 1, Class: ClassNew}
+	ok(t, s.Update(func(tx *Tx) {
+		tx.Discover(first)
+		tx.Discover(Task{URL: "http://h.test/b", Seed: 2, Class: ClassNew})
+		tx.Discover(Task{URL: "http://h.test/c", Seed: 3, Class: ClassNew})
+		tx.Discover(Task{URL: "http://h.test/r", Class: ClassRedirect})
+	}))
+	cursor := &Cursor{Host: "h.test"}
+	cursor.Take(&first)
+	for range 2 {
+		cursor.Rewind()
+		clear(cursor.Skip)
+		if got, want := drain(t, s, cursor), "r b c a"; got != want {
+			t.Errorf("got %s, want %s", got, want)
+		}
+	}
+}
+
+func TestALaneThatHadToWaitGivesOneTaskUntilItIsServed(t *testing.T) {
+	s := filled(t, 0)
+	task := Task{URL: "http://h.test/0", Class: ClassNew}
+	ok(t, s.Update(func(tx *Tx) {
+		for n := range 3 {
+			tx.Discover(Task{URL: fmt.Sprint("http://h.test/", n), Class: ClassNew})
+		}
+	}))
+	cursor := &Cursor{Host: "h.test"}
+	read := func() int {
+		cursor.Rewind()
+		tasks, err := s.Queued(cursor, 16)
+		ok(t, err)
+		return len(tasks)
+	}
+	cursor.PassOver(&task)
+	waiting := read()
+	cursor.Take(&task)
+	if served := read(); waiting != 1 || served != 3 {
+		t.Errorf("read %d and then %d tasks, want 1 and 3", waiting, served)
+	}
+}

@@ -124,6 +124,13 @@ func (l Listing) hasTerms() bool { return l.Terms != policy.Terms{} }
 // blank reports a listing that says nothing about its URL, and so is not worth keeping.
 func (l Listing) blank() bool { return l == Listing{Origin: l.Origin, Sitemap: l.Sitemap, At: l.At} }
 
+// Listings returns what sitemaps say of a URL, as [Store.FillIn] would now.
+func (tx *Tx) Listings(url string) []Listing {
+	listings, err := readListings(tx.btx, url)
+	tx.check(err)
+	return listings
+}
+
 // readListings returns what sitemaps say of a URL. Of an entry that is no longer
 // in its sitemap, only the terms are left.
 func readListings(tx *bolt.Tx, url string) (listings []Listing, err error) {

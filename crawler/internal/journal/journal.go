@@ -1,8 +1,9 @@
 // Package journal is the one way from a crawl into its store.
 //
-// Hosts submit entries, which are plain values. One goroutine, the writer,
-// applies many of them in each transaction, so that an entry is on disk whole
-// or not at all. No other part of the crawler sees a [storage.Tx].
+// Hosts submit entries, which hold values and no functions. An entry is the
+// journal's until it is committed. One goroutine, the writer, applies many of
+// them in each transaction, so that each is on disk whole or not at all.
+// No other part of the crawler sees a [storage.Tx].
 package journal
 
 import (

@@ -1,6 +1,8 @@
 package journal
 
 import (
+	"slices"
+
 	"github.com/heedbot/heedbot/crawler/internal/seeds"
 	"github.com/heedbot/heedbot/crawler/internal/visit"
 	"github.com/heedbot/heedbot/policy"
@@ -25,7 +27,7 @@ func (e Done) apply(b *batch) {
 // Decision records what became of a task, and queues the URLs that it leads to.
 type Decision struct {
 	Done
-	// Action is Record, Store, Fail or Confirm. With any other, only the URLs are queued.
+	// Action is any that finishes the task, so neither FetchWhole nor FetchLicences.
 	Action visit.Action
 	Page   storage.Page
 	// Permitted is the text to store.
@@ -38,6 +40,26 @@ type Decision struct {
 }
 
 func (e *Decision) apply(b *batch) {
+	// A sitemap's listing may have been committed while the page was being fetched or decided.
+	// The page is then fetched again, and no text is stored or confirmed until it has been.
+	outdated := e.Action != visit.NoRecord && !sameRules(e.Task.Listings, b.tx.Listings(e.Task.URL))
+	keepsText := e.Action == visit.Store || e.Action == visit.Confirm
+	if !outdated || !keepsText {
+		e.record(b)
+	}
+	if outdated {
+		e.fetchAgain(b)
+	}
+	for _, link := range e.Links {
+		b.discover(link)
+	}
+	if e.Successor != nil {
+		b.queueSuccessor(e.Successor)
+	}
+	e.Done.apply(b)
+}
+
+func (e *Decision) record(b *batch) {
 	switch e.Action {
 	case visit.Record:
 		b.tx.Decide(e.Page)
@@ -54,13 +76,26 @@ func (e *Decision) apply(b *batch) {
 		b.tx.Confirm(e.Page.URL, e.Page.Date, e.RobotsSHA256)
 		b.tally.Confirmed++
 	}
-	for _, link := range e.Links {
-		b.discover(link)
+}
+
+func (e *Decision) fetchAgain(b *batch) {
+	t := e.Task
+	t.Class = classAgain(&e.Page)
+	t.Again = true
+	t.Whole = true
+	b.tx.Enqueue(t)
+}
+
+// sameRules reports whether two sets of listings have the same actions and terms.
+func sameRules(a, b []storage.Listing) bool { return slices.Equal(rulesOf(a), rulesOf(b)) }
+
+func rulesOf(listings []storage.Listing) (rules []storage.Listing) {
+	for _, l := range listings {
+		if l.Action != "" || l.Terms != (policy.Terms{}) {
+			rules = append(rules, storage.Listing{Sitemap: l.Sitemap, Action: l.Action, Terms: l.Terms})
+		}
 	}
-	if e.Successor != nil {
-		b.queueSuccessor(e.Successor)
-	}
-	e.Done.apply(b)
+	return rules
 }
 
 func (b *batch) queueSuccessor(next *seeds.Successor) {
@@ -97,33 +132,4 @@ func (e Reclass) apply(b *batch) {
 	moved.Class = e.To
 	b.tx.Enqueue(moved)
 	b.tx.Done(e.Task, false)
-}
-
-// Arrivals queues links from other shards, as far as this shard's own seeds reach them.
-type Arrivals []storage.Link
-
-func (e Arrivals) apply(b *batch) {
-	for _, link := range e {
-		b.arrive(link)
-	}
-}
-
-func (b *batch) arrive(link storage.Link) {
-	table, links := b.options.Seeds, b.options.Links
-	id := b.tx.SeedID(link.Seed)
-	// Only a seed's own redirect is at depth 0, and the sender has judged that it moves the scope.
-	movesScope := link.Depth == 0 && link.Hops > 0
-	if seed := table.Get(id); seed != nil && movesScope {
-		b.keepAnchor(table.AddAnchor(seed, links.Clean(link.URL, nil)))
-	}
-	t, reached := links.Task(id, link.URL, link.Depth, nil)
-	if !reached {
-		links.Count(0, 1)
-		return
-	}
-	t.Hops = link.Hops
-	if t.Hops > 0 {
-		t.Class = storage.ClassRedirect
-	}
-	b.discover(t)
 }

@@ -84,20 +84,20 @@ func (h *Host) NextPage(from time.Time) time.Time {
 
 // FileTurn returns the first time, from on, for a request for one of a site's files.
 func (h *Host) FileTurn(site *policy.Site, from time.Time) time.Time {
-	return settle(from, func(at time.Time) time.Time { return site.Opens(h.Next(at)) })
+	return firstAllowed(from, func(at time.Time) time.Time { return site.Opens(h.Next(at)) })
 }
 
 // PageTurn returns the first time, from on, for a request for one of a site's pages.
 func (h *Host) PageTurn(site *policy.Site, url string, from time.Time) time.Time {
-	return settle(from, func(at time.Time) time.Time {
+	return firstAllowed(from, func(at time.Time) time.Time {
 		at, _ = h.FolderTurn(site, url, site.Opens(h.NextPage(at)))
 		return at
 	})
 }
 
-// settle applies the rules until none moves the time, since waiting out one
+// firstAllowed applies the rules until none moves the time, since waiting out one
 // may lead into the hours of another. If they chain on, the host wakes and asks again.
-func settle(at time.Time, rules func(time.Time) time.Time) time.Time {
+func firstAllowed(at time.Time, rules func(time.Time) time.Time) time.Time {
 	const maxChain = 8
 	for range maxChain {
 		next := rules(at)
@@ -133,8 +133,8 @@ func (h *Host) Requested(began time.Time) time.Duration {
 	return took
 }
 
-// WasPage notes that the last request was for a page, which lies in those of the folders that have a rate.
-func (h *Host) WasPage(folders []string) {
+// NotePage notes that the last request was for a page, which lies in those of the folders that have a rate.
+func (h *Host) NotePage(folders []string) {
 	h.state.LastPage = h.state.Last
 	if len(folders) == 0 {
 		return

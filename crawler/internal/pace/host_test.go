@@ -42,7 +42,7 @@ func TestASiteFileWaitsLessThanAPage(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		h, site := newHost(t, "Crawl-delay: 600", storage.Pace{})
 		h.Requested(time.Now())
-		h.WasPage(nil)
+		h.NotePage(nil)
 		wantWait(t, "a file", h.FileTurn(site, time.Now()), time.Minute)
 		wantWait(t, "a page", h.PageTurn(site, "http://a.test/", time.Now()), 10*time.Minute)
 	})

@@ -86,7 +86,7 @@ type Successor struct {
 }
 
 // Successor returns next as the successor of a task under seed, or nil if no seed reaches it.
-// If that task was the seed itself, and has moved for good, the scope moves along.
+// If that task was the seed itself, and moved is set, the seed's scope widens to take in next.
 func (l *Links) Successor(seed *Seed, next storage.Task, moved bool) *Successor {
 	url := cmp.Or(next.Clean, next.URL)
 	var anchor *Anchor

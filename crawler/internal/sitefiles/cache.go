@@ -45,7 +45,7 @@ func (c *Cache) Origin(url string) *Origin {
 	return o
 }
 
-// Known is Origin for one that has been asked for before, or has files. For any other it returns nil.
+// Known returns a URL's origin if the cache has it, or else nil. Its rules may have expired.
 func (c *Cache) Known(url string) *Origin {
 	c.load()
 	return c.origins[scope.Origin(url)]

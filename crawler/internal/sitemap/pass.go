@@ -176,13 +176,13 @@ func (p *Pass) enter(parent storage.Sitemap, url string) *storage.Sitemap {
 	}
 	file.Confined = parent.Confined
 	file.Done = false
-	p.number(file)
+	p.appendFile(file)
 	p.pending = append(p.pending, file)
 	return file
 }
 
-// number makes a file the last of this pass.
-func (p *Pass) number(file *storage.Sitemap) {
+// appendFile makes a file the last of this pass.
+func (p *Pass) appendFile(file *storage.Sitemap) {
 	file.Round = p.began
 	file.Settings = p.settings
 	file.Order = p.count
@@ -235,7 +235,7 @@ func (p *Pass) Finish(file *storage.Sitemap, r *Reading) (toSave []storage.Sitem
 // AddSeed records the reading of a seed that has turned out to be a sitemap or feed.
 func (p *Pass) AddSeed(r *Reading) (toSave []storage.Sitemap) {
 	file := r.File
-	p.number(&file)
+	p.appendFile(&file)
 	p.pending = slices.DeleteFunc(p.pending, func(other *storage.Sitemap) bool { return other.URL == file.URL })
 	return p.record(&file, r)
 }

@@ -46,8 +46,10 @@ type Action int
 
 // The actions.
 const (
+	// NoRecord keeps nothing of the URL. Decide never asks for it.
+	NoRecord Action = iota
 	// Record keeps the decision, and erases the URL's document if it has one.
-	Record Action = iota + 1
+	Record
 	// Store keeps the decision, and the verdict's permitted text.
 	Store
 	// Fail is Record for a try that says nothing about permission, so a stored document stays.
