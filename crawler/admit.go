@@ -130,11 +130,12 @@ func (q *queue) refuse(t *task, site *policy.Site, verdict policy.Verdict) {
 
 // cleanForm returns the URL to fetch in a task's place, which mostly is its own.
 func (q *queue) cleanForm(t *task) string {
+	requestedBefore := t.isStored() || t.Prior != nil && t.Prior.Counted
 	switch {
 	case t.Clean != "":
 		return t.Clean
-	case t.Hops > 0 || t.isStored():
-		return t.URL
+	case t.Hops > 0 || requestedBefore:
+		return t.URL // The site may insist on its parameters.
 	}
 	return q.links.Clean(t.URL, t.origin.Site())
 }

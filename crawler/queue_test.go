@@ -50,3 +50,16 @@ func TestSeedsOnOneHostTakeTurnsBetweenSitemaps(t *testing.T) {
 		r.wantShares(8, "a", "b", "c")
 	})
 }
+
+func TestAURLThatKeptItsParametersIsTriedAgainWithThem(t *testing.T) {
+	onFakeWeb(t, func(r *rig) {
+		const insisted = "http://a.test/p?utm_source=r"
+		r.serve("http://a.test/p", moved(301, insisted))
+		r.serve(insisted, answer{status: 500})
+		r.seed(within(ScopeHost), "http://a.test/p")
+		r.crawl()
+		r.serve(insisted, page("mended"))
+		r.crawl()
+		r.wantStored(insisted)
+	})
+}
