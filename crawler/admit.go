@@ -28,6 +28,9 @@ func (q *queue) admit(t *task) (ruling, time.Time) {
 	if until, held := q.holdsBack(t); held {
 		return mustWait, until
 	}
+	if q.awaitsFile(t) {
+		return needsFile, unknown
+	}
 	// Most tasks that wait are spared this read of the store. What it adds may change the answer above.
 	if !t.filledIn {
 		if err := q.store.FillIn(&t.Task); err != nil {
@@ -66,7 +69,7 @@ func (q *queue) holdsBack(t *task) (until time.Time, held bool) {
 		return until, true
 	}
 	overLimit := t.seed != nil && !t.isCounted() && !q.allowance.Allows(t.seed)
-	if overLimit || q.pace.Barred() || q.sitemaps.isReading(t.URL) {
+	if overLimit || q.pace.Barred() {
 		return until, true
 	}
 	origin := q.files.cache.Known(t.URL)
@@ -87,7 +90,13 @@ func (q *queue) holdsBack(t *task) (until time.Time, held bool) {
 			return at, true
 		}
 	}
-	return until, origin.Awaiting()
+	return until, false
+}
+
+// awaitsFile reports that a site file or sitemap of the task's origin is on its way.
+func (q *queue) awaitsFile(t *task) bool {
+	origin := q.files.cache.Known(t.URL)
+	return origin != nil && origin.Awaiting() || q.sitemaps.isReading(t.URL)
 }
 
 // settleByStore settles a task for which no site file is needed, and reports whether it has.

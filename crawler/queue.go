@@ -65,7 +65,10 @@ func (q *queue) next() (t *task, wake time.Time) {
 			return t, at
 		case goLater:
 			return nil, at
-		case mustWait, needsFile:
+		case mustWait:
+			q.passOver(t, at)
+			q.cursor.Stall(&t.Task)
+		case needsFile:
 			q.passOver(t, at)
 		case settled:
 			q.cursor.Take(&t.Task)

@@ -24,11 +24,11 @@ type Cursor struct {
 
 	// served holds, for each class, the lane that a task was last taken from.
 	served map[Class]lane
-	// passed holds the lanes that were passed over and not served since, each with the count of rewinds then.
-	passed  map[lane]int
-	rewinds int
+	// stalled holds the lanes that give only their first task.
+	stalled map[lane]bool
 
 	// The rest holds until Rewind. last is the lane that was read last, and no class below lowest has a task to give.
+	passed map[lane]bool
 	last   lane
 	lowest Class
 }
@@ -40,34 +40,36 @@ func (cur *Cursor) Take(t *Task) {
 	}
 	l := t.lane()
 	cur.served[t.Class] = l
-	delete(cur.passed, l)
+	delete(cur.stalled, l)
 }
 
-// PassOver leaves out a task's lane until [Cursor.Rewind]. The lane then gives
-// only its first task, which will likely wait again, until one is taken from it.
+// PassOver leaves out a task's lane until [Cursor.Rewind].
 func (cur *Cursor) PassOver(t *Task) {
 	if cur.passed == nil {
-		cur.passed = map[lane]int{}
+		cur.passed = map[lane]bool{}
 	}
-	cur.passed[t.lane()] = cur.rewinds
+	cur.passed[t.lane()] = true
+}
+
+// Stall is for a lane that is likely to wait long. It gives only its first task, until one is taken from it.
+func (cur *Cursor) Stall(t *Task) {
+	if cur.stalled == nil {
+		cur.stalled = map[lane]bool{}
+	}
+	cur.stalled[t.lane()] = true
 }
 
 // Rewind has the cursor look at every lane again, also at those that it passed over or found empty.
 func (cur *Cursor) Rewind() {
-	cur.rewinds++
+	clear(cur.passed)
 	cur.last = lane{}
 	cur.lowest = 0
-}
-
-func (cur *Cursor) leavesOut(l lane) bool {
-	rewinds, passed := cur.passed[l]
-	return passed && rewinds == cur.rewinds
 }
 
 // share returns how many tasks to read at once from the lane that starts with head.
 func (cur *Cursor) share(head *Task) int {
 	// In a slow lane too, the second task would only have to wait.
-	if _, passed := cur.passed[head.lane()]; passed || head.Class.Slow() {
+	if cur.stalled[head.lane()] || head.Class.Slow() {
 		return 1
 	}
 	return laneShare
@@ -167,7 +169,7 @@ func (r *queueReader) readClass(first lane) {
 		start = following(served)
 	}
 	for l := start; ; {
-		if !r.cursor.leavesOut(l) {
+		if !r.cursor.passed[l] {
 			r.readLane(l)
 		}
 		l = following(l)

@@ -114,7 +114,7 @@ func TestOnlyTakingATaskEndsItsLanesTurn(t *testing.T) {
 	}
 }
 
-func TestALaneThatHadToWaitGivesOneTaskUntilItIsServed(t *testing.T) {
+func TestAStalledLaneGivesOneTaskUntilItIsServed(t *testing.T) {
 	s := filled(t, 0)
 	task := Task{URL: "http://h.test/0", Class: ClassNew}
 	ok(t, s.Update(func(tx *Tx) {
@@ -129,7 +129,7 @@ func TestALaneThatHadToWaitGivesOneTaskUntilItIsServed(t *testing.T) {
 		ok(t, err)
 		return len(tasks)
 	}
-	cursor.PassOver(&task)
+	cursor.Stall(&task)
 	waiting := read()
 	cursor.Take(&task)
 	if served := read(); waiting != 1 || served != 3 {
