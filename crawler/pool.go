@@ -19,35 +19,49 @@ const (
 // A pool decides pages outside their hosts' turns, and bounds the memory that they take.
 type pool struct {
 	room *semaphore.Weighted
-	// leastSize is what a small page counts as, so that no more than two for each core are decided at once.
-	leastSize int64
+	jobs chan func()
 	// hold keeps the scheduler from taking the crawl for idle while a page is in the pool.
 	hold    func(change int)
 	running sync.WaitGroup
 	parked  atomic.Int64
 }
 
-func newPool(hold func(change int)) *pool {
-	return &pool{room: semaphore.NewWeighted(poolBytes), leastSize: poolBytes / int64(2*runtime.GOMAXPROCS(0)), hold: hold}
+// startPool starts two goroutines for each core. They last the whole run,
+// because growing a new stack for each page costs 2% of a crawl's CPU.
+func startPool(hold func(change int)) *pool {
+	p := &pool{room: semaphore.NewWeighted(poolBytes), jobs: make(chan func()), hold: hold}
+	for range 2 * runtime.GOMAXPROCS(0) {
+		p.running.Go(func() {
+			for job := range p.jobs {
+				job()
+			}
+		})
+	}
+	return p
 }
 
-// run waits until there is room for a body of that size, which keeps fetching from running ahead.
-// It then returns, and another goroutine calls work, frees the room, and calls after.
+// run returns once the pool has room for a body of that size, and has begun work. That keeps
+// fetching from running ahead. The pool then calls after, which may block without taking up room.
 func (p *pool) run(size int, work, after func()) {
-	weight := min(max(int64(size), p.leastSize), poolBytes)
+	weight := min(int64(size), poolBytes)
 	// A page that has been fetched is decided even if the run is stopping, so this cannot fail.
 	_ = p.room.Acquire(context.Background(), weight)
 	p.hold(1)
-	p.running.Go(func() {
-		defer p.hold(-1)
+	p.jobs <- func() {
 		work()
 		p.room.Release(weight)
-		after()
-	})
+		p.running.Go(func() {
+			after()
+			p.hold(-1)
+		})
+	}
 }
 
-// wait returns when the pool is empty.
-func (p *pool) wait() { p.running.Wait() }
+// stop returns when every page in the pool is done with.
+func (p *pool) stop() {
+	close(p.jobs)
+	p.running.Wait()
+}
 
 // park reports whether a body of that size may be kept in memory. If so, call unpark when it no longer is.
 func (p *pool) park(size int) bool {

@@ -60,7 +60,6 @@ func newRun(cfg Config, store *storage.Store, rules *policy.Policy, shard Shard)
 	})
 	r.admission = newAdmission(&r.services)
 	r.outage = pace.NewOutage(cfg.MaxWait, r.log)
-	r.pool = newPool(r.hosts.Hold)
 	return r
 }
 
@@ -134,6 +133,7 @@ func (r *run) start(transport http.RoundTripper) {
 		KeepStandardLog: r.cfg.KeepStandardLog, Transport: transport,
 	})
 	r.journal.Start()
+	r.pool = startPool(r.hosts.Hold)
 	r.background.Go(r.keepPurging)
 	r.running.set(true)
 }
@@ -204,7 +204,7 @@ func (r *run) stop() error {
 	r.fail(nil)
 	r.running.set(false)
 	r.hosts.Stop()
-	r.pool.wait()
+	r.pool.stop()
 	err := r.journal.Close()
 	r.background.Wait()
 	r.fetcher.Close()

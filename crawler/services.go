@@ -31,7 +31,6 @@ type services struct {
 	hosts     *schedule.Scheduler[host]
 	admission *admission
 	outage    *pace.Outage
-	pool      *pool
 
 	// These are set when the run starts. fail ends the run with an error.
 	ctx     context.Context
@@ -43,6 +42,7 @@ type services struct {
 	pacing   *pace.Settings
 	journal  *journal.Journal
 	fetcher  *fetch.Fetcher
+	pool     *pool
 	seeds    *seeds.Table
 	limits   *seeds.Limits
 	links    *seeds.Links

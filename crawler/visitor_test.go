@@ -55,7 +55,8 @@ func TestASitemapThatIsReadWhileAPageIsBeingDecidedStillRefusesIt(t *testing.T) 
 
 func TestThePoolIsBoundedByBytes(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		p := newPool(func(int) {})
+		p := startPool(func(int) {})
+		defer p.stop()
 		var started atomic.Int32
 		finish := make(chan struct{})
 		work := func() {

@@ -53,7 +53,8 @@ var wallMarks = []wallMark{
 }
 
 // wallHints is a quick first test: every mark contains one of them.
-var wallHints = []string{"anubis", "_cf_chl_", "gokuProps", "captcha", "_Incapsula_", "_cloudproxy_js", "guard/js-"}
+// Each starts with a rare character, because the search stops at every one of those.
+var wallHints = []string{"bis", "_cf_chl_", "kuProps", "ptcha", "_Incapsula_", "_cloudproxy_js", "js-challenge"}
 
 // Challenge reports whether a response is a bot wall rather than the page, and
 // names it in our own words. Walls come with any status. body may be nil.
