@@ -100,10 +100,8 @@ func (b *inbox) fetch(r *request) {
 	resp := b.sender.send(r)
 	defer resp.release()
 	b.recorder.savePace()
-	if resp.Outcome == visit.Transient {
-		r.tries++
-	}
-	if b.triesAgain(r, resp.Outcome) {
+	again := r.tries.spend(resp.Outcome)
+	if again && !b.ranOutOfTime(r, resp.Outcome) {
 		return
 	}
 	got := delivery{status: resp.Status, problem: resp.Problem}
@@ -125,13 +123,9 @@ func (b *inbox) fetch(r *request) {
 	b.deliver(r, got)
 }
 
-func (b *inbox) triesAgain(r *request, outcome visit.Outcome) bool {
-	if outcome != visit.Transient {
-		return outcome == visit.Excused
-	}
-	// A sitemap that has used up its time would only do so again.
-	outlasted := r.kind == forSitemap && r.reader.outlasted(sitemapTimeouts*b.cfg.Timeout)
-	return r.tries < maxTries && !outlasted
+// ranOutOfTime reports a sitemap that failed by using up its time, as another try would too.
+func (b *inbox) ranOutOfTime(r *request, outcome visit.Outcome) bool {
+	return outcome == visit.Transient && r.kind == forSitemap && r.reader.outlasted(sitemapTimeouts*b.cfg.Timeout)
 }
 
 func readSiteFile(r *request, reply *visit.Reply) delivery {

@@ -121,10 +121,7 @@ func (q *queue) pop(t *task) bool {
 
 // retry reports whether a task gets another try after that outcome, and if so queues it.
 func (q *queue) retry(t *task, outcome visit.Outcome) bool {
-	if outcome == visit.Transient {
-		t.tries++
-	}
-	again := outcome == visit.Excused || outcome == visit.Transient && t.tries < maxTries
+	again := t.tries.spend(outcome)
 	if again {
 		// It goes behind the next two, so that one bad URL's backoff does not mount while good ones wait.
 		q.tasks = slices.Insert(q.tasks, min(len(q.tasks), pace.MaxExhausted-1), t)

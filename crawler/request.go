@@ -16,6 +16,18 @@ const (
 	sitemapTimeouts = 4
 )
 
+// tries counts a URL's failed tries in this run.
+type tries int
+
+// spend counts a try with that outcome, and reports whether the URL gets another.
+func (n *tries) spend(outcome visit.Outcome) (again bool) {
+	if outcome != visit.Transient {
+		return outcome == visit.Excused
+	}
+	*n++
+	return *n < maxTries
+}
+
 type requestKind int
 
 const (
@@ -36,9 +48,10 @@ type request struct {
 	reader *sitemapReader
 
 	// The rest is for a request that has been posted to an inbox. The host named from gets the result.
-	from        string
-	done        func(*host, delivery)
-	hops, tries int
+	from  string
+	done  func(*host, delivery)
+	hops  int
+	tries tries
 }
 
 func (r *request) isForRobots() bool {

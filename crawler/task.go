@@ -26,7 +26,7 @@ type task struct {
 
 // spent is what a task has used up. The store does not know it until the task is done.
 type spent struct {
-	tries int
+	tries tries
 	// charged says that the task has taken a page from the limits.
 	charged bool
 }
