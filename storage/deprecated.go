@@ -50,7 +50,7 @@ func (tx *Tx) Review(host, after string, by Reviewer) (last string) {
 		}
 		if p.Outcome == Stored {
 			if reasons := by.Refuse(p.URL); reasons != nil {
-				tx.Decide(p.refusedUnasked(reasons...))
+				tx.Decide(p.RefusedUnasked(reasons...))
 				continue
 			}
 		}

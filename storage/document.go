@@ -109,7 +109,7 @@ func (tx *Tx) Store(p Page, permitted policy.Permitted) (replaced bool) {
 	}
 	// A takedown may have come while the page was in flight.
 	if reason := forgotten(tx.btx, p.URL); reason != nil {
-		tx.Decide(p.refusedUnasked(*reason))
+		tx.Decide(p.RefusedUnasked(*reason))
 		return false
 	}
 	value, err := tx.encodeDocument(&doc)

@@ -72,8 +72,8 @@ func (p *Page) ExpiryReason() policy.Reason {
 	return policy.Reason{Signal: policy.SignalDirectives, Where: "when it was stored", Rule: "unavailable_after: " + p.Expires.UTC().Format(time.RFC3339)}
 }
 
-// refusedUnasked turns a page's decision into a refusal that needed no request.
-func (p Page) refusedUnasked(reasons ...policy.Reason) Page {
+// RefusedUnasked turns a page's decision into a refusal that needed no request.
+func (p Page) RefusedUnasked(reasons ...policy.Reason) Page {
 	p.Reasons = reasons
 	p.NoFetch = true
 	p.NoFollow = true

@@ -133,7 +133,7 @@ func (tx *Tx) takeDown(record *pageRecord, by Takedown, r ForgetRequest) bool {
 	case record.Document == 0:
 		return false
 	case !r.DryRun:
-		tx.Decide(record.refusedUnasked(policy.Reason{Signal: policy.SignalOperator, Where: WhereForgotten, Rule: string(by)}))
+		tx.Decide(record.RefusedUnasked(policy.Reason{Signal: policy.SignalOperator, Where: WhereForgotten, Rule: string(by)}))
 	}
 	return true
 }

@@ -2,7 +2,6 @@ package journal
 
 import (
 	"slices"
-	"time"
 
 	"github.com/heedbot/heedbot/crawler/internal/sitefiles"
 	"github.com/heedbot/heedbot/policy"
@@ -52,7 +51,7 @@ func (e *Review) review(b *batch, p *storage.Page) {
 	// Rules that hold now erase at once, whatever file is still missing.
 	if p.Outcome == storage.Stored {
 		if verdict := e.Rules.Current(p.URL).Access(p.URL); !verdict.Fetch {
-			b.tx.Decide(refusedUnasked(p, &verdict))
+			b.tx.Decide(p.RefusedUnasked(refusingReasons(&verdict)...))
 			return
 		}
 	}
@@ -62,14 +61,10 @@ func (e *Review) review(b *batch, p *storage.Page) {
 	}
 }
 
-// refusedUnasked returns the decision that replaces p when a site file refuses its URL.
-func refusedUnasked(p *storage.Page, verdict *policy.Verdict) storage.Page {
+// refusingReasons returns a verdict's reasons without those that only restrict the page.
+func refusingReasons(verdict *policy.Verdict) []policy.Reason {
 	onlyRestricts := func(r policy.Reason) bool { return !slices.Contains(verdict.RefusedBy, r.Signal) }
-	return storage.Page{
-		URL: p.URL, Outcome: storage.Refused, Reasons: slices.DeleteFunc(verdict.Reasons, onlyRestricts),
-		NoFetch: true, NoFollow: true, Date: time.Now().UTC(),
-		Seed: p.Seed, Depth: p.Depth, Counted: p.Counted,
-	}
+	return slices.DeleteFunc(verdict.Reasons, onlyRestricts)
 }
 
 // overturned reports that the rules or settings behind a decision have changed.
