@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"net/http"
 	"time"
 
 	"github.com/heedbot/heedbot/crawler/internal/scope"
@@ -26,9 +27,14 @@ const (
 // Reach bounds what is crawled from one seed.
 type Reach struct {
 	Scope Scope
-	// Include and Exclude are robots.txt-style path patterns. A URL must match
-	// one of Include, if there are any, and none of Exclude.
+	// Include and Exclude are robots.txt-style path patterns, or regular expressions
+	// after "re:". A URL must match one of Include, if there are any, and none of Exclude.
 	Include, Exclude []string
+	// Store has patterns too. If there are any, a page that matches none is read for its links only.
+	Store []string
+	// Keep and Drop are CSS selectors. Where any of Keep matches, those parts
+	// are a page's text. The parts that Drop matches never are.
+	Keep, Drop []string
 	// MaxDepth is how many links away from the seed a page may be.
 	MaxDepth int
 	// MaxPages is this seed's own limit on page URLs requested; 0 is none.
@@ -59,6 +65,14 @@ type Config struct {
 	MaxPages, MaxPagesPerHost int
 	// Delay is the least gap between a host's response and its next request.
 	Delay time.Duration
+	// MaxPerAddress is the most requests to one IP address in each Delay; 0 is no limit.
+	MaxPerAddress int
+	// MaxTime ends a run after that long; 0 is no limit.
+	MaxTime time.Duration
+	// SkipTraps spares the URLs whose shape keeps giving neither new text nor links that lead to any.
+	SkipTraps bool
+	// Headers are sent with each request, such as From or Accept-Language.
+	Headers http.Header
 	// Concurrency is the most requests in flight, over all hosts.
 	Concurrency int
 	// Timeout bounds a whole response, body included.
@@ -87,15 +101,17 @@ type Config struct {
 // DefaultConfig returns the defaults, with no contact and no seeds.
 func DefaultConfig() Config {
 	return Config{
-		Version:      "dev",
-		Delay:        time.Second,
-		Concurrency:  256,
-		Timeout:      30 * time.Second,
-		MaxPageSize:  10 << 20,
-		MaxWait:      10 * time.Minute,
-		RevisitAfter: 168 * time.Hour,
-		Sitemaps:     true,
-		Policy:       policy.Options{Agent: "heedbot"},
+		Version:       "dev",
+		Delay:         time.Second,
+		MaxPerAddress: 16,
+		SkipTraps:     true,
+		Concurrency:   256,
+		Timeout:       30 * time.Second,
+		MaxPageSize:   10 << 20,
+		MaxWait:       10 * time.Minute,
+		RevisitAfter:  168 * time.Hour,
+		Sitemaps:      true,
+		Policy:        policy.Options{Agent: "heedbot"},
 	}
 }
 
