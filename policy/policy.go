@@ -65,6 +65,8 @@ type Options struct {
 	AICrawlers          []string // AI training crawlers, beyond the built-in list
 	Content             Content  // ContentMain if empty
 	Format              Format   // FormatMarkdown if empty
+	Links               bool     // write the URL of each link in the text
+	Images              bool     // write each image's alternative text and URL
 }
 
 // A Policy holds the operator's choices. It is safe for concurrent use.
@@ -76,6 +78,7 @@ type Policy struct {
 	aiCrawlers     []string
 	content        Content
 	format         Format
+	links, images  bool
 	marks          []mark // the marks whose signals are heeded
 	settings       []byte // the options that a verdict on a body depends on
 	edition        []byte // the release and the list of crawlers, which it also depends on: see Site.Stamp
@@ -93,6 +96,8 @@ func New(o Options) (*Policy, error) {
 		aiCrawlers:     slices.Concat(trainingCrawlers, o.AICrawlers),
 		content:        cmp.Or(fold(o.Content), ContentMain),
 		format:         cmp.Or(fold(o.Format), FormatMarkdown),
+		links:          o.Links,
+		images:         o.Images,
 		disabled:       foldAll(o.Disable),
 	}
 	if !agentToken.MatchString(p.agent) {
@@ -117,6 +122,9 @@ func New(o Options) (*Policy, error) {
 		p.denyHosts[strings.Trim(host, "[].")] = true
 	}
 	p.settings = fmt.Appendln(nil, p.agent, slices.Sorted(slices.Values(p.disabled)), p.followExcluded, p.content, p.format)
+	if p.links || p.images { // at their defaults they add nothing, so that stored stamps stay valid
+		p.settings = fmt.Appendln(p.settings, p.links, p.images)
+	}
 	p.edition = fmt.Appendln(nil, edition, slices.Compact(slices.Sorted(slices.Values(foldAll(p.aiCrawlers)))))
 	p.marks = slices.DeleteFunc(slices.Clone(allMarks), func(m mark) bool { return !p.heeds(m.signal) })
 	return p, nil

@@ -35,6 +35,9 @@ func (s *Site) Overturns(url, stamp string) bool {
 func (s *Site) urgentStamp(url string) string {
 	sum := sha256.New()
 	_, _ = sum.Write(s.policy.settings)
+	if s.selection != nil {
+		_, _ = sum.Write(s.selection.settings)
+	}
 	if s.robots != nil {
 		_, _ = sum.Write(s.robots.elementLines)
 	}

@@ -13,13 +13,14 @@ import (
 // Its methods take URLs as ResolveURL returns them, and judge by the files it
 // was given. Ask Needs first: a missing file refuses nothing.
 type Site struct {
-	policy   *Policy
-	files    []*File
-	robots   *robotsRules // nil without a robots.txt
-	tdmrep   []compiledPath
-	aiTxt    *aiTxt                     // nil without the file
-	licences map[string]compiledLicence // by URL
-	listings []Listing
+	policy    *Policy
+	files     []*File
+	robots    *robotsRules // nil without a robots.txt
+	tdmrep    []compiledPath
+	aiTxt     *aiTxt                     // nil without the file
+	licences  map[string]compiledLicence // by URL
+	listings  []Listing
+	selection *Selection // nil without the operator's selectors
 }
 
 // Site compiles an origin's files. Of two for the same thing, the later counts.
