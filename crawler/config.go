@@ -73,6 +73,8 @@ type Config struct {
 	SkipTraps bool
 	// Headers are sent with each request, such as From or Accept-Language.
 	Headers http.Header
+	// Identity signs each request; nil signs none.
+	Identity *Identity
 	// Concurrency is the most requests in flight, over all hosts.
 	Concurrency int
 	// Timeout bounds a whole response, body included.
@@ -132,7 +134,7 @@ func (cfg *Config) validate() error {
 			return fmt.Errorf("the seed %q has no reach; start from DefaultReach", seed.URL)
 		}
 	}
-	return nil
+	return cfg.Identity.validate()
 }
 
 func (cfg *Config) userAgent() string {

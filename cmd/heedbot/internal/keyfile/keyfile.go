@@ -1,0 +1,146 @@
+// Package keyfile reads and writes Ed25519 keys as PEM. No error quotes a file's content.
+package keyfile
+
+import (
+	"bytes"
+	"crypto/ed25519"
+	"crypto/x509"
+	"encoding/base64"
+	"encoding/pem"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"regexp"
+	"strings"
+)
+
+// maxBytes leaves room for a chain of certificates beside the key.
+const maxBytes = 1 << 20
+
+const makeOne = `make one with "heedbot key new FILE"`
+
+// Read returns the private key in a PKCS#8 PEM file. Its errors name the file.
+func Read(path string) (ed25519.PrivateKey, error) {
+	if looksLikeKey.MatchString(path) {
+		return nil, errors.New("this is a key itself; save it in a file, and give that file's name")
+	}
+	text, err := readStart(path)
+	switch cause, _ := errors.AsType[*fs.PathError](err); {
+	case errors.Is(err, fs.ErrNotExist):
+		return nil, fmt.Errorf("the key file %s does not exist; check the path, or %s", path, makeOne)
+	case cause != nil:
+		return nil, fmt.Errorf("cannot read the key file %s: %w; name a file that this user can read", path, cause.Err)
+	case err != nil:
+		return nil, err
+	case len(text) > maxBytes:
+		return nil, fmt.Errorf("%s is over %d MiB, so it is no key; %s", path, maxBytes>>20, makeOne)
+	}
+	key, err := parse(text)
+	if err != nil {
+		return nil, fmt.Errorf("%s %w", path, err)
+	}
+	return key, nil
+}
+
+// looksLikeKey matches a key that was pasted in place of its file's name, and must not be repeated in an error:
+// a PEM block, a block in base64 as Kubernetes keeps it, the start of an Ed25519 key's own base64, or a JWK.
+var looksLikeKey = regexp.MustCompile(`-----BEGIN|LS0tLS1CRUdJTi|MC4CAQAwBQYDK2Vw|"d" *:`)
+
+func readStart(path string) ([]byte, error) {
+	f, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer f.Close()
+	return io.ReadAll(io.LimitReader(f, maxBytes+1))
+}
+
+// block matches a PEM block's label and content. Package pem refuses one that is indented or has lost its line ends.
+var block = regexp.MustCompile(`(?s)-----BEGIN ([A-Z0-9 ]+)-----(.*?)-----END [A-Z0-9 ]+-----`)
+
+// layout matches what editors put among the base64: white space of any kind, and line ends that were spelt out.
+var layout = regexp.MustCompile(`\\[rn]|[^!-~]`)
+
+// parse finds the one private key in a file. Its errors continue a sentence that starts with the file's name.
+func parse(file []byte) (ed25519.PrivateKey, error) {
+	// PEM is ASCII, so this is all that it takes to read UTF-16 or UTF-32.
+	text := strings.ReplaceAll(string(bytes.ReplaceAll(file, []byte{0}, nil)), "\u00a0", " ")
+	var found ed25519.PrivateKey
+	for _, match := range block.FindAllStringSubmatch(text, -1) {
+		if match[1] != "PRIVATE KEY" {
+			continue
+		}
+		key, err := parseContent(match[2])
+		if err != nil {
+			return nil, err
+		}
+		if found != nil && !found.Equal(key) {
+			return nil, errors.New("holds more than one private key; give each a file of its own")
+		}
+		found = key
+	}
+	if found == nil {
+		return nil, explainAbsence(text)
+	}
+	return found, nil
+}
+
+var (
+	errDamaged   = errors.New("holds a key that is damaged or cut short; copy the file again")
+	errAlgorithm = errors.New("holds a key of another kind than Ed25519, such as RSA or ECDSA; " + makeOne)
+)
+
+func parseContent(content string) (ed25519.PrivateKey, error) {
+	der, err := base64.StdEncoding.DecodeString(layout.ReplaceAllString(content, ""))
+	if err != nil {
+		return nil, errDamaged
+	}
+	parsed, err := x509.ParsePKCS8PrivateKey(der)
+	if err != nil {
+		// The parser's own words could quote the key.
+		return nil, errors.New("holds a key that is damaged, or not Ed25519; copy the file again, or " + makeOne)
+	}
+	key, ok := parsed.(ed25519.PrivateKey)
+	if !ok {
+		return nil, errAlgorithm
+	}
+	return key, nil
+}
+
+// explainAbsence says what a file holds in place of a PKCS#8 key.
+func explainAbsence(text string) error {
+	holds := func(words string) bool { return strings.Contains(text, words) }
+	switch {
+	case holds("BEGIN ENCRYPTED PRIVATE KEY"):
+		return errors.New(`holds an encrypted key; write it without its passphrase, as by "openssl pkey -in FILE -out plain.pem"`)
+	case holds("BEGIN OPENSSH PRIVATE KEY"), holds("ssh-ed25519 "), holds("ssh-rsa "), holds("PuTTY-User-Key-File"):
+		return errors.New("holds an SSH key, but an Ed25519 key in PKCS#8 PEM is needed; " + makeOne)
+	case holds("BEGIN PRIVATE KEY"), holds("END PRIVATE KEY"):
+		return errDamaged
+	case holds("PRIVATE KEY-----"):
+		return errAlgorithm
+	case holds("PUBLIC KEY-----"):
+		return errors.New("holds a public key, which cannot sign; name the private key's file")
+	case holds("BEGIN CERTIFICATE"):
+		return errors.New("holds a certificate, which cannot sign; name a private key's file, or " + makeOne)
+	case holds(`"kty"`):
+		return errors.New("holds a JSON Web Key, but PKCS#8 PEM is needed; convert it, or " + makeOne)
+	case strings.TrimSpace(text) == "":
+		return errors.New("is empty, and holds no key; delete it, and " + makeOne)
+	}
+	return errors.New("holds no private key in PEM; " + makeOne)
+}
+
+// PrivatePEM returns a key as PKCS#8, which is what Read takes.
+func PrivatePEM(key ed25519.PrivateKey) []byte {
+	der, _ := x509.MarshalPKCS8PrivateKey(key) // It fails only for other types of key.
+	return pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: der})
+}
+
+// PublicPEM returns a key's public half, as "openssl pkey -pubout" does.
+func PublicPEM(key ed25519.PrivateKey) []byte {
+	der, _ := x509.MarshalPKIXPublicKey(key.Public()) // It fails only for other types of key.
+	return pem.EncodeToMemory(&pem.Block{Type: "PUBLIC KEY", Bytes: der})
+}
