@@ -1,6 +1,7 @@
 package crawler
 
 import (
+	"cmp"
 	"fmt"
 	"log/slog"
 
@@ -16,25 +17,57 @@ type seedList struct {
 	given []Seed
 	// reaches lets seeds that share a reach in the config share it afterwards too.
 	reaches map[*Reach]*seeds.Reach
+	// patterns has each list once, since many reaches may inherit the same one.
+	patterns map[string]scope.Patterns
 }
 
 func newSeedList(given []Seed) seedList {
-	return seedList{given: given, reaches: map[*Reach]*seeds.Reach{}}
+	return seedList{given: given, reaches: map[*Reach]*seeds.Reach{}, patterns: map[string]scope.Patterns{}}
 }
 
 func (l seedList) Len() int { return len(l.given) }
 
 func (l seedList) URL(i int) string { return l.given[i].URL }
 
+// Reach is only for a list that passes check.
 func (l seedList) Reach(i int) *seeds.Reach {
-	r := l.given[i].Reach
-	if l.reaches[r] == nil {
-		l.reaches[r] = &seeds.Reach{
-			Scope: scope.Kind(r.Scope), Include: r.Include, Exclude: r.Exclude,
-			MaxDepth: r.MaxDepth, MaxPages: r.MaxPages, License: r.License,
+	reach, _ := l.compile(l.given[i].Reach)
+	return reach
+}
+
+// check returns the first fault in the seeds' patterns and selectors. Every seed must have a reach.
+func (l seedList) check() error {
+	for _, seed := range l.given {
+		if _, err := l.compile(seed.Reach); err != nil {
+			return fmt.Errorf("the seed %q: %w", seed.URL, err)
 		}
 	}
-	return l.reaches[r]
+	return nil
+}
+
+func (l seedList) compile(r *Reach) (*seeds.Reach, error) {
+	if reach := l.reaches[r]; reach != nil {
+		return reach, nil
+	}
+	include, includeErr := l.compilePatterns(r.Include)
+	exclude, excludeErr := l.compilePatterns(r.Exclude)
+	store, storeErr := l.compilePatterns(r.Store)
+	if err := cmp.Or(includeErr, excludeErr, storeErr); err != nil {
+		return nil, err
+	}
+	l.reaches[r] = &seeds.Reach{
+		Scope: scope.Kind(r.Scope), Include: include, Exclude: exclude, Store: store,
+		MaxDepth: r.MaxDepth, MaxPages: r.MaxPages, License: r.License,
+	}
+	return l.reaches[r], nil
+}
+
+func (l seedList) compilePatterns(written []string) (patterns scope.Patterns, err error) {
+	key := fmt.Sprintf("%q", written)
+	if l.patterns[key] == nil {
+		l.patterns[key], err = scope.Compile(written...)
+	}
+	return l.patterns[key], err
 }
 
 func (l seedList) logScopes(log *slog.Logger) {

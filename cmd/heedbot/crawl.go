@@ -65,6 +65,7 @@ func (o *crawlOptions) addFlags(cmd *cobra.Command) {
 	keyFlag(cmd, "scope", "crawl.scope", "how far to go, by `name`: page, prefix, host, domain or any (default prefix)")
 	keyFlag(cmd, "max-depth", "crawl.max_depth", "follow at most `N` links from a seed (default 20)")
 	keyFlag(cmd, "max-pages", "crawl.max_pages", "request at most `N` pages, over all runs (default no limit)")
+	keyFlag(cmd, "max-time", "crawl.max_time", "end this run after that `duration`, such as 2h (default no limit)")
 	keyFlag(cmd, "delay", "crawl.delay", "least `duration` between requests to a host (default 1s)")
 	allowPrivateFlag(cmd)
 }

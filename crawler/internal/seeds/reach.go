@@ -9,10 +9,10 @@ import (
 
 // A Reach bounds what is crawled from a seed. Many seeds may share one.
 type Reach struct {
-	Scope              scope.Kind
-	Include, Exclude   []string
-	MaxDepth, MaxPages int
-	License            string
+	Scope                   scope.Kind
+	Include, Exclude, Store scope.Patterns
+	MaxDepth, MaxPages      int
+	License                 string
 }
 
 var narrowestFirst = []scope.Kind{scope.Page, scope.Prefix, scope.Host, scope.Domain, scope.Any}
@@ -49,8 +49,8 @@ func (r *Reach) followsLinks() bool { return r.Scope != scope.Page && r.MaxDepth
 
 // allows applies the depth and the patterns. A seed itself need not match Include.
 func (r *Reach) allows(url string, depth int) bool {
-	if depth > r.MaxDepth || scope.Matches(r.Exclude, url) {
+	if depth > r.MaxDepth || r.Exclude.Match(url) {
 		return false
 	}
-	return depth == 0 || len(r.Include) == 0 || scope.Matches(r.Include, url)
+	return depth == 0 || len(r.Include) == 0 || r.Include.Match(url)
 }

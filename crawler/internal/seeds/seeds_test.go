@@ -18,6 +18,29 @@ func tableOf(reach *seeds.Reach, urls ...string) *seeds.Table {
 	return table
 }
 
+func patterns(t *testing.T, written ...string) scope.Patterns {
+	t.Helper()
+	compiled, err := scope.Compile(written...)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return compiled
+}
+
+func TestStoreChoosesPagesButNotLinks(t *testing.T) {
+	table := tableOf(&seeds.Reach{Scope: scope.Host, MaxDepth: 1, Store: patterns(t, `re:^/\d+$`)}, "http://a.test/")
+	seed := table.Get(1)
+	if !seed.Stores("http://a.test/12") || seed.Stores("http://a.test/") {
+		t.Error("only a page that matches is stored, even if it is the seed")
+	}
+	if table.Home(&storage.Task{URL: "http://a.test/index", Seed: 1, Depth: 1}) != seed {
+		t.Error("a page that is not stored is still visited")
+	}
+	if !table.Get(2).Stores("http://a.test/") {
+		t.Error("a page whose seed has left the config keeps its text")
+	}
+}
+
 func TestALinkFindsTheSeedThatReachesIt(t *testing.T) {
 	table := tableOf(&seeds.Reach{Scope: scope.Prefix, MaxDepth: 2}, "http://a.test/docs/", "http://b.test/")
 	table.AddAnchor(table.Get(2), "http://moved.test/")
@@ -60,7 +83,7 @@ func TestWhatOneSeedLeavesUnusedGoesToAnother(t *testing.T) {
 }
 
 func TestOnlyAWiderReachWidens(t *testing.T) {
-	base := seeds.Reach{Scope: scope.Prefix, MaxDepth: 5, Exclude: []string{"/x"}}
+	base := seeds.Reach{Scope: scope.Prefix, MaxDepth: 5, Exclude: patterns(t, "/x")}
 	for name, c := range map[string]struct {
 		reach seeds.Reach
 		want  bool

@@ -32,6 +32,11 @@ type Seed struct {
 	requested uint32
 }
 
+// Stores reports whether a page's text is wanted, and not just its links. The seed may be nil.
+func (s *Seed) Stores(url string) bool {
+	return s == nil || len(s.Reach.Store) == 0 || s.Reach.Store.Match(url)
+}
+
 // An Anchor is a URL around which a seed's scope also holds, because the seed has moved there.
 type Anchor struct {
 	Seed *Seed

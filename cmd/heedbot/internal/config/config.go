@@ -78,6 +78,7 @@ func Load(in Input) (*Config, error) {
 	if err := l.complete(); err != nil {
 		return nil, err
 	}
+	l.Warnings = append(l.Warnings, l.hints.warnings...)
 	return l.Config, nil
 }
 
@@ -115,6 +116,7 @@ type loader struct {
 	*Config
 	file      string
 	reach     crawler.Reach // the crawl's defaults
+	hints     hints
 	seeds     []*node
 	seedFiles []*node
 	cluster   *node // the section's name, if it holds anything

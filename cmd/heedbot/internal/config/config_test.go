@@ -2,6 +2,7 @@ package config
 
 import (
 	"fmt"
+	"net/http"
 	"os"
 	"path/filepath"
 	"reflect"
@@ -44,12 +45,17 @@ agent: mybot
 data: out
 seeds:
   - https://example.org/a
-  - {url: "https://example.net/", scope: page, include: [], exclude: /x, max_depth: 0, max_pages: 7, license: MIT}
+  - {url: "https://example.net/", scope: page, include: [], exclude: /x, store: [], max_depth: 0, max_pages: 7, license: MIT}
 seed_files: []
 crawl:
   scope: Host
   include: [/docs/, "*.html$"]
   exclude: /tmp
+  store: 're:^/docs/\d+'
+  max_time: 90m
+  max_per_address: 0
+  skip_traps: off
+  headers: {accept-language: "de, en;q=0.5", DNT: 1, From: }
   strip_params: [ref]
   max_depth: 3
   max_pages: 10,000
@@ -78,12 +84,13 @@ func TestEveryKey(t *testing.T) {
 		Crawl: crawler.Config{
 			Contact: "Data team <me@example.org>", Version: "dev",
 			Seeds: []crawler.Seed{
-				{URL: "https://example.org/a", Reach: &crawler.Reach{Scope: "host", Include: []string{"/docs/", "*.html$"}, Exclude: []string{"/tmp"}, MaxDepth: 3}},
+				{URL: "https://example.org/a", Reach: &crawler.Reach{Scope: "host", Include: []string{"/docs/", "*.html$"}, Exclude: []string{"/tmp"}, Store: []string{`re:^/docs/\d+`}, MaxDepth: 3}},
 				{URL: "https://example.net/", Reach: &crawler.Reach{Scope: "page", Exclude: []string{"/x"}, MaxPages: 7, License: "MIT"}},
 			},
 			StripParams: []string{"ref"}, MaxPages: 10000, MaxPagesPerHost: 1000, Delay: 250 * time.Millisecond,
 			Concurrency: 8, Timeout: 90 * time.Second, MaxPageSize: 1500000, MaxWait: 2 * time.Hour,
-			RevisitAfter: 36 * time.Hour, AllowPrivate: true,
+			RevisitAfter: 36 * time.Hour, AllowPrivate: true, MaxTime: 90 * time.Minute,
+			Headers: http.Header{"Accept-Language": {"de, en;q=0.5"}, "Dnt": {"1"}},
 			Policy: policy.Options{
 				Agent: "mybot", Disable: []policy.Signal{"nosnippet"}, FollowExcludedLinks: true,
 				DenyHosts:  []string{"example.com", "xn--bcher-kva.example", "::1"},
@@ -170,6 +177,16 @@ func TestMistakes(t *testing.T) {
 		{"+crawl: {scope: domian}", `did you mean "domain"?`},
 		{"+crawl:\n  exclude:\n    - /a\n    - docs", `c.yaml:7: crawl.exclude: "docs" is not a path pattern`},
 		{"+crawl:\n  exclude:\n    - *.pdf", `c.yaml:6: YAML reads "*.pdf" as an alias`},
+		{"+crawl:\n  store:\n    - /a\n    - re:(a", `c.yaml:7: crawl.store: "re:(a" is not a regular expression: missing closing )`},
+		{"+crawl: {include: 're:'}", "has no expression"},
+		{"+crawl: {include: '^/a'}", "with re: if it is a regular expression"},
+		{"+crawl:\n  include:\n    - re: ^/a", `c.yaml:6: crawl.include: YAML reads "re: " as a key`},
+		{"+crawl:\n  headers:\n    From: a@b.org\n    user_agent: x", "c.yaml:7: crawl.headers: the header user_agent cannot be set"},
+		{"+crawl:\n  headers:\n    From: a\n    from: b", "c.yaml:7: crawl.headers: from is already set"},
+		{`+crawl: {headers: {From: "a\r\nCookie: b"}}`, "line break"},
+		{"+crawl: {headers: ['From: a']}", `expected "Name: value" lines`},
+		{"+crawl: {headers: {Accept-Language: [de, en]}}", "expected one value"},
+		{"+crawl: {max_time: -1}", "too short"},
 		{"+policy: {disable: [mlnoindex]}", "c.yaml:4: policy.disable: signal mlnoindex cannot be disabled"},
 		{"+policy: {disable: [nosnipet]}", `did you mean "nosnippet"?`},
 		{"+policy: {deny_hosts: [example.org/a]}", "not a host name"},

@@ -1,6 +1,7 @@
 package config
 
 import (
+	"net/http"
 	"slices"
 	"strings"
 	"time"
@@ -18,19 +19,24 @@ var keys = []key[loader]{
 	field("seed_files", later("text"), func(l *loader) *[]*node { return &l.seedFiles }),
 
 	field("crawl.scope", scope, func(l *loader) *crawler.Scope { return &l.reach.Scope }),
-	field("crawl.include", listOf(pattern), func(l *loader) *[]string { return &l.reach.Include }),
-	field("crawl.exclude", listOf(pattern), func(l *loader) *[]string { return &l.reach.Exclude }),
+	patternField("crawl.include", func(l *loader) (*[]string, *hints) { return &l.reach.Include, &l.hints }),
+	patternField("crawl.exclude", func(l *loader) (*[]string, *hints) { return &l.reach.Exclude, &l.hints }),
+	patternField("crawl.store", func(l *loader) (*[]string, *hints) { return &l.reach.Store, &l.hints }),
 	field("crawl.strip_params", listOf(parameter), func(l *loader) *[]string { return &l.Crawl.StripParams }),
 	field("crawl.max_depth", depth, func(l *loader) *int { return &l.reach.MaxDepth }),
 	field("crawl.max_pages", count, func(l *loader) *int { return &l.Crawl.MaxPages }),
 	field("crawl.max_pages_per_host", count, func(l *loader) *int { return &l.Crawl.MaxPagesPerHost }),
+	field("crawl.max_time", duration(0), func(l *loader) *time.Duration { return &l.Crawl.MaxTime }),
 	field("crawl.delay", duration(0), func(l *loader) *time.Duration { return &l.Crawl.Delay }),
+	field("crawl.max_per_address", count, func(l *loader) *int { return &l.Crawl.MaxPerAddress }),
 	field("crawl.concurrency", integer(1, 65536), func(l *loader) *int { return &l.Crawl.Concurrency }),
 	field("crawl.timeout", duration(time.Millisecond), func(l *loader) *time.Duration { return &l.Crawl.Timeout }),
 	field("crawl.max_page_size", size, func(l *loader) *int64 { return &l.Crawl.MaxPageSize }),
 	field("crawl.max_wait", duration(0), func(l *loader) *time.Duration { return &l.Crawl.MaxWait }),
 	field("crawl.revisit_after", duration(0), func(l *loader) *time.Duration { return &l.Crawl.RevisitAfter }),
 	field("crawl.sitemaps", boolean, func(l *loader) *bool { return &l.Crawl.Sitemaps }),
+	field("crawl.skip_traps", boolean, func(l *loader) *bool { return &l.Crawl.SkipTraps }),
+	field("crawl.headers", headers, func(l *loader) *http.Header { return &l.Crawl.Headers }),
 	field("crawl.allow_private", boolean, func(l *loader) *bool { return &l.Crawl.AllowPrivate }),
 
 	field("policy.disable", listOf(signal), func(l *loader) *[]policy.Signal { return &l.Crawl.Policy.Disable }),
@@ -60,8 +66,9 @@ var seedKeys = []key[seedEntry]{
 		return nil
 	}},
 	field("scope", scope, func(s *seedEntry) *crawler.Scope { return &s.Scope }),
-	field("include", listOf(pattern), func(s *seedEntry) *[]string { return &s.Include }),
-	field("exclude", listOf(pattern), func(s *seedEntry) *[]string { return &s.Exclude }),
+	patternField("include", func(s *seedEntry) (*[]string, *hints) { return &s.Include, s.hints }),
+	patternField("exclude", func(s *seedEntry) (*[]string, *hints) { return &s.Exclude, s.hints }),
+	patternField("store", func(s *seedEntry) (*[]string, *hints) { return &s.Store, s.hints }),
 	field("max_depth", depth, func(s *seedEntry) *int { return &s.MaxDepth }),
 	field("max_pages", count, func(s *seedEntry) *int { return &s.MaxPages }),
 	field("license", text, func(s *seedEntry) *string { return &s.License }),

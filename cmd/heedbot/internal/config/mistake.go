@@ -22,13 +22,15 @@ func (p place) String() string {
 }
 
 func (p place) errorf(format string, args ...any) error {
-	return &mistake{p, fmt.Sprintf(format, args...)}
+	return &mistake{place: p, text: fmt.Sprintf(format, args...)}
 }
 
 // mistake is an error that knows its place.
 type mistake struct {
 	place place
 	text  string
+	// fatal stops the load even in a seed file, where other bad entries are skipped.
+	fatal bool
 }
 
 func (m *mistake) Error() string {
@@ -38,10 +40,23 @@ func (m *mistake) Error() string {
 	return m.place.String() + ": " + m.text
 }
 
+// asFatal marks err, if it is a mistake, as a fatal one.
+func asFatal(err error) error {
+	if m, ok := errors.AsType[*mistake](err); ok {
+		m.fatal = true
+	}
+	return err
+}
+
+func isFatal(err error) bool {
+	m, ok := errors.AsType[*mistake](err)
+	return ok && m.fatal
+}
+
 // locate puts label before err's text, and places it at p unless it has a place already.
 func locate(err error, p place, label string) error {
 	if m, ok := errors.AsType[*mistake](err); ok {
-		return m.place.errorf("%s%s", label, m.text)
+		return &mistake{place: m.place, text: label + m.text, fatal: m.fatal}
 	}
 	return p.errorf("%s%v", label, err)
 }

@@ -35,7 +35,6 @@ var (
 	text  = checked(func(string) error { return nil })
 	scope = oneOf(crawler.ScopePage, crawler.ScopePrefix, crawler.ScopeHost, crawler.ScopeDomain, crawler.ScopeAny)
 
-	pattern     = matching(`^[/*][^\x00-\x1f]*$`, "a path pattern", `start it with / or *, as in /docs/ or "*.pdf$"`)
 	parameter   = matching(`^[^\s=&?#,]+$`, "a parameter name", "list each name alone, as in [ref, sid]")
 	clusterName = matching(`^[\w-]{1,64}$`, "a cluster name", "use up to 64 letters, digits, - and _")
 

@@ -35,6 +35,7 @@ type schema struct {
 	Required    []string           `json:"required,omitempty"`
 	Others      *bool              `json:"additionalProperties,omitempty"`
 	Properties  map[string]*schema `json:"properties,omitempty"`
+	Named       map[string]*schema `json:"patternProperties,omitempty"`
 }
 
 func object() *schema {
@@ -56,6 +57,9 @@ func describe(f form) *schema {
 		}
 	case "duration", "size":
 		ways = []*schema{{Type: "number", Minimum: new(0)}, {Type: "string", Pattern: `^([0-9.]+ *[A-Za-zµ]* *)+$`}}
+	case "headers":
+		value := &schema{AnyOf: []*schema{{Type: "string"}, {Type: "number"}, {Type: "boolean"}, {Type: "null"}}}
+		ways = []*schema{{Type: "object", Named: map[string]*schema{"^.+$": value}}}
 	case "seed":
 		seed := object()
 		seed.Required = []string{"url"}

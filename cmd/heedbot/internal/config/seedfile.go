@@ -2,7 +2,6 @@ package config
 
 import (
 	"bufio"
-	"errors"
 	"io"
 	"os"
 	"regexp"
@@ -91,7 +90,7 @@ func (s *seedList) readYAML(file string, r *bufio.Reader) error {
 		}
 		err := s.readPiece(y, item.String(), max(start, 1))
 		// A stray line that is no item may be a limit meant for the seed above, so it stays an error.
-		if err != nil && strings.HasPrefix(strings.TrimSpace(item.String()), "-") && !errors.As(err, new(unknownKeyError)) {
+		if err != nil && strings.HasPrefix(strings.TrimSpace(item.String()), "-") && !isFatal(err) {
 			return s.skip(err)
 		}
 		return err

@@ -10,7 +10,7 @@ import (
 )
 
 func readSeedFile(name, text string) (*seedList, error) {
-	s := newSeedList(crawler.DefaultReach())
+	s := newSeedList(crawler.DefaultReach(), &hints{})
 	return s, s.read(name, strings.NewReader(text))
 }
 

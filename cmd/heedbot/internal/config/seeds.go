@@ -23,7 +23,8 @@ const (
 // seedEntry is a seed with settings of its own.
 type seedEntry struct {
 	crawler.Reach
-	url *node
+	url   *node
+	hints *hints
 }
 
 // seedList gathers distinct seeds. Those with equal settings share one Reach.
@@ -32,18 +33,19 @@ type seedList struct {
 	common   *crawler.Reach
 	reaches  map[string]*crawler.Reach
 	seen     map[string]*crawler.Reach
+	hints    *hints
 	warnings []string
 	unlisted int // warnings beyond maxWarnings
 }
 
-func newSeedList(common crawler.Reach) *seedList {
-	s := &seedList{reaches: map[string]*crawler.Reach{}, seen: map[string]*crawler.Reach{}}
+func newSeedList(common crawler.Reach, hints *hints) *seedList {
+	s := &seedList{reaches: map[string]*crawler.Reach{}, seen: map[string]*crawler.Reach{}, hints: hints}
 	s.common = s.share(common)
 	return s
 }
 
 func (l *loader) readSeeds(in Input) error {
-	s := newSeedList(l.reach)
+	s := newSeedList(l.reach, &l.hints)
 	for _, n := range l.seeds {
 		if err := s.entry(n, s.add); err != nil {
 			return err
@@ -90,11 +92,11 @@ func (s *seedList) entry(n *node, add func(place, string, *crawler.Reach) error)
 	if n.shape != mapping {
 		return n.errorf(`a seed is a URL or "url:" with settings, not %s; remove the extra dash or brackets`, n.shape)
 	}
-	e := seedEntry{Reach: *s.common}
+	e := seedEntry{Reach: *s.common, hints: s.hints}
 	for _, p := range n.pairs {
 		k, known := find(seedKeys, p.key.text)
 		if !known {
-			return unknownKeyError{unknownSeedKey(p.key)}
+			return asFatal(unknownSeedKey(p.key))
 		}
 		if err := k.apply(&e, p.value); err != nil {
 			return err
@@ -105,9 +107,6 @@ func (s *seedList) entry(n *node, add func(place, string, *crawler.Reach) error)
 	}
 	return add(e.url.place, e.url.text, s.share(e.Reach))
 }
-
-// unknownKeyError stops the load even in a seed file.
-type unknownKeyError struct{ error }
 
 func unknownSeedKey(written *node) error {
 	var here []string

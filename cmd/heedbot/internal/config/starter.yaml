@@ -20,19 +20,24 @@ seeds:
 # The rest shows the defaults.
 crawl:
   scope: prefix                    # page | prefix | host | domain | any
-  include: []                      # path patterns as in robots.txt, such as /docs/
+  include: []                      # path patterns as in robots.txt, such as /docs/, or 're:^/v[0-9]+/'
   exclude: []                      # such as "/*/print$"
+  store: []                        # if there are any, other pages are read for their links only
   strip_params: []                 # query parameters to drop, beyond the built-in ones
   max_depth: 20                    # links away from a seed
   max_pages: 0                     # over all runs; 0 is no limit
   max_pages_per_host: 0
+  max_time: 0                      # for one run, such as 2h; 0 is no limit
   delay: 1s                        # least gap between requests to a host; a site may ask for more
+  max_per_address: 16              # requests to one IP address in each delay; 0 is no limit
   concurrency: 256                 # requests at once, never two to one host
   timeout: 30s                     # for a whole response
   max_page_size: 10MiB             # after decompression
   max_wait: 10m                    # end the run when all work is further off than this
   revisit_after: 7d
   sitemaps: true
+  skip_traps: true                 # spare the kinds of URL that keep giving nothing new
+  headers: {}                      # such as {Accept-Language: de}
   allow_private: false             # true for loopback and intranet addresses
 
 policy:

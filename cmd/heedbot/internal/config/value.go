@@ -12,7 +12,7 @@ import (
 
 // form describes what a key accepts, as a schema would.
 type form struct {
-	kind        string // text, integer, boolean, duration, size or seed
+	kind        string // text, integer, boolean, duration, size, headers or seed
 	list        bool
 	choices     []string
 	least, most int // of an integer
@@ -50,6 +50,14 @@ func listOf[V any](item value[V]) value[[]V] {
 			all = append(all, v)
 		}
 		return all, nil
+	}}
+}
+
+// fatal makes each mistake in a value a fatal one.
+func fatal[V any](v value[V]) value[V] {
+	return value[V]{v.form, func(n *node) (V, error) {
+		read, err := v.read(n)
+		return read, asFatal(err)
 	}}
 }
 

@@ -1,0 +1,32 @@
+package crawler
+
+import (
+	"net/http"
+	"strings"
+	"testing"
+)
+
+func TestOnlyHarmlessHeadersMayBeSet(t *testing.T) {
+	for _, name := range []string{"From", "accept-language", "Accept", "Referer", "X-Team", "Hosting-Plan", "Team", "Upgrade-Insecure-Requests"} {
+		if err := checkHeaders(http.Header{name: {"de, en;q=0.5"}}); err != nil {
+			t.Errorf("%s: %v", name, err)
+		}
+	}
+	for _, name := range []string{
+		"User-Agent", "USER_AGENT", "UserAgent", "user.agent", "User-Agent ", "Sec-CH-UA-Platform", "host", ":authority", "Cookie",
+		"authorization", "Proxy-Authorization", "Signature", "Signature-Agent", "If-None-Match", "Range",
+		"Accept-Encoding", "Connection", "TE", "Content-Length", "", "Größe",
+	} {
+		for _, values := range [][]string{nil, {"secret77"}} {
+			err := checkHeaders(http.Header{name: values})
+			if err == nil || !strings.Contains(err.Error(), name) || strings.Contains(err.Error(), "secret77") {
+				t.Errorf("%q: %v", name, err)
+			}
+		}
+	}
+	for _, value := range []string{"secret77\r\nCookie: a", "secret77\x00", strings.Repeat("secret77", 1000)} {
+		if err := checkHeaders(http.Header{"From": {"fine", value}}); err == nil || strings.Contains(err.Error(), "secret77") {
+			t.Errorf("%.20q: %v", value, err)
+		}
+	}
+}
