@@ -19,11 +19,26 @@ func fingerprint(cfg *Config, list seedList, asksAgain bool) string {
 
 	sum := sha256.New()
 	fmt.Fprintf(sum, "%t %t %q %q", asksAgain, cfg.Sitemaps, cfg.StripParams, rules)
+	if p.Links || p.Images {
+		fmt.Fprintf(sum, "links %t images %t", p.Links, p.Images)
+	}
+	if !cfg.SkipTraps {
+		_, _ = io.WriteString(sum, "enter traps")
+	}
 	for i := range list.Len() {
 		if i == 0 || list.Reach(i) != list.Reach(i-1) {
 			_, _ = io.WriteString(sum, list.Reach(i).Note())
+			_, _ = io.WriteString(sum, textChoices(list.given[i].Reach))
 		}
 		_, _ = io.WriteString(sum, list.URL(i))
 	}
 	return hex.EncodeToString(sum.Sum(nil)[:6])
+}
+
+// textChoices names the settings by which a reach chooses pages and their parts. It is empty if there are none.
+func textChoices(r *Reach) string {
+	if len(r.Store)+len(r.Keep)+len(r.Drop) == 0 {
+		return ""
+	}
+	return fmt.Sprintf("store %q keep %q drop %q", r.Store, r.Keep, r.Drop)
 }

@@ -7,22 +7,30 @@ import (
 
 	"github.com/heedbot/heedbot/crawler/internal/scope"
 	"github.com/heedbot/heedbot/crawler/internal/seeds"
+	"github.com/heedbot/heedbot/policy"
 )
 
 // seedsShown is how many seeds have their scope logged.
 const seedsShown = 10
+
+// Covers reports whether a canonical URL lies in the seed's scope, whatever its patterns and depth say.
+func (s Seed) Covers(url string) bool { return scope.Covers(scope.Kind(s.Reach.Scope), s.URL, url) }
 
 // A seedList gives the config's seeds in the form of package seeds. It is for one goroutine.
 type seedList struct {
 	given []Seed
 	// reaches lets seeds that share a reach in the config share it afterwards too.
 	reaches map[*Reach]*seeds.Reach
-	// patterns has each list once, since many reaches may inherit the same one.
-	patterns map[string]scope.Patterns
+	// These have each list compiled once, since many reaches may inherit the same one.
+	patterns   map[string]scope.Patterns
+	selections map[string]*policy.Selection
 }
 
 func newSeedList(given []Seed) seedList {
-	return seedList{given: given, reaches: map[*Reach]*seeds.Reach{}, patterns: map[string]scope.Patterns{}}
+	return seedList{
+		given: given, reaches: map[*Reach]*seeds.Reach{},
+		patterns: map[string]scope.Patterns{}, selections: map[string]*policy.Selection{},
+	}
 }
 
 func (l seedList) Len() int { return len(l.given) }
@@ -52,12 +60,13 @@ func (l seedList) compile(r *Reach) (*seeds.Reach, error) {
 	include, includeErr := l.compilePatterns(r.Include)
 	exclude, excludeErr := l.compilePatterns(r.Exclude)
 	store, storeErr := l.compilePatterns(r.Store)
-	if err := cmp.Or(includeErr, excludeErr, storeErr); err != nil {
+	selection, selectionErr := l.compileSelection(r.Keep, r.Drop)
+	if err := cmp.Or(includeErr, excludeErr, storeErr, selectionErr); err != nil {
 		return nil, err
 	}
 	l.reaches[r] = &seeds.Reach{
 		Scope: scope.Kind(r.Scope), Include: include, Exclude: exclude, Store: store,
-		MaxDepth: r.MaxDepth, MaxPages: r.MaxPages, License: r.License,
+		MaxDepth: r.MaxDepth, MaxPages: r.MaxPages, License: r.License, Selection: selection,
 	}
 	return l.reaches[r], nil
 }
@@ -68,6 +77,14 @@ func (l seedList) compilePatterns(written []string) (patterns scope.Patterns, er
 		l.patterns[key], err = scope.Compile(written...)
 	}
 	return l.patterns[key], err
+}
+
+func (l seedList) compileSelection(keep, drop []string) (selection *policy.Selection, err error) {
+	key := fmt.Sprintf("%q%q", keep, drop)
+	if l.selections[key] == nil {
+		l.selections[key], err = policy.NewSelection(keep, drop)
+	}
+	return l.selections[key], err
 }
 
 func (l seedList) logScopes(log *slog.Logger) {

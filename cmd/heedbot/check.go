@@ -106,10 +106,11 @@ func (o *checkOptions) run(cmd *cobra.Command, args []string) error {
 	if len(args) == 0 && o.robots == "" {
 		return usagef("nothing to check; give a URL, a file, a folder or --robots")
 	}
-	cfg, err := config.Settings(overrides(cmd))
+	settings, err := config.Settings(config.Input{Overrides: overrides(cmd)})
 	if err != nil {
 		return usageError{err}
 	}
+	cfg := settings.Crawl
 	cfg.Contact = cmp.Or(cfg.Contact, projectURL)
 	cfg.Version = buildVersion()
 	site, err := newStandIn(cfg, o, cmd.InOrStdin())

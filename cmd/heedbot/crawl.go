@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -17,6 +18,7 @@ import (
 
 type crawlOptions struct {
 	data      string
+	config    string
 	seedFiles []string
 	shard     int
 	open      func(dir string) (*storage.Store, error)
@@ -59,6 +61,7 @@ func crawl(ctx context.Context, j job, stay bool) error {
 
 func (o *crawlOptions) addFlags(cmd *cobra.Command) {
 	cmd.Flags().StringVar(&o.data, "data", "", "data `folder` (default: the config's, else $HEEDBOT_DATA, else ./heedbot-data)")
+	configFlag(cmd, &o.config, "the config `file`, in place of the argument")
 	cmd.Flags().StringArrayVar(&o.seedFiles, "seeds", nil, "read more seeds from this `file` (- is standard input); may be repeated")
 	cmd.Flags().IntVar(&o.shard, "shard", 0, "which shard of the config's cluster this worker is, `N` from 0")
 	keyFlag(cmd, "contact", "contact", "email `address` or URL where site owners reach you")
@@ -70,19 +73,28 @@ func (o *crawlOptions) addFlags(cmd *cobra.Command) {
 	allowPrivateFlag(cmd)
 }
 
-func (o *crawlOptions) run(cmd *cobra.Command, args []string, work func(context.Context, job) error) error {
-	if len(args)+len(o.seedFiles) == 0 {
-		return usagef(`nothing to crawl; give a config file, or URLs and --contact ("heedbot init" writes a config)`)
+// load reads the config that the arguments and flags describe, and its key.
+func (o *crawlOptions) load(cmd *cobra.Command, args []string) (*config.Config, error) {
+	if len(args)+len(o.seedFiles) == 0 && o.config == "" {
+		return nil, errors.New(`nothing to crawl; give a config file, or URLs and --contact ("heedbot init" writes a config)`)
 	}
-	in := config.Input{Overrides: overrides(cmd), URLs: args, SeedFiles: o.seedFiles, Stdin: cmd.InOrStdin()}
-	if len(args) > 0 && namesFile(args[0]) {
+	in := config.Input{File: o.config, Overrides: overrides(cmd), URLs: args, SeedFiles: o.seedFiles, Stdin: cmd.InOrStdin()}
+	if in.File == "" && len(args) > 0 && namesFile(args[0]) {
 		in.File = args[0]
 		in.URLs = args[1:]
 	}
 	if i := slices.IndexFunc(in.URLs, namesFile); i >= 0 {
-		return usagef("%q is not a URL; give one config file first, and lists of URLs with --seeds", in.URLs[i])
+		return nil, fmt.Errorf("%q is not a URL; give one config file first, and lists of URLs with --seeds", in.URLs[i])
 	}
 	cfg, err := config.Load(in)
+	if err != nil {
+		return nil, err
+	}
+	return cfg, cfg.ReadKey()
+}
+
+func (o *crawlOptions) run(cmd *cobra.Command, args []string, work func(context.Context, job) error) error {
+	cfg, err := o.load(cmd, args)
 	if err != nil {
 		return usageError{err}
 	}

@@ -21,6 +21,11 @@ func dataFolder(flag, configured string) string {
 	return cmp.Or(flag, configured, os.Getenv("HEEDBOT_DATA"), defaultData)
 }
 
+func configFlag(cmd *cobra.Command, file *string, usage string) {
+	cmd.Flags().StringVar(file, "config", "", usage)
+	_ = cmd.MarkFlagFilename("config", "yaml", "yml", "json") // It fails only for an unknown flag.
+}
+
 // keyFlag adds a flag that overrides a config key, and is validated as that key is.
 func keyFlag(cmd *cobra.Command, name, key, usage string) {
 	cmd.Flags().String(name, "", usage)

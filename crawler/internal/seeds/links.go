@@ -17,6 +17,7 @@ type Links struct {
 	recent recentLinks
 
 	inside, outside atomic.Int64
+	keptOut         [boundCount]atomic.Int64
 }
 
 // NewLinks returns the Links of a table's seeds.
@@ -42,9 +43,14 @@ func (l *Links) Task(seed uint32, url string, depth int, site *policy.Site) (sto
 		t.Clean = clean
 	}
 	home := l.table.Home(&t)
-	if home == nil || scope.Loops(clean) {
+	if home == nil {
+		l.missed(&t)
 		return t, false
 	}
+	if scope.Loops(clean) {
+		return t, false
+	}
+	l.table.mark(l.table.Get(seed), linkTaken)
 	t.Seed = home.ID
 	return t, true
 }
@@ -62,6 +68,7 @@ func (l *Links) OnPage(page *storage.Task, seed *Seed, site *policy.Site, urls [
 			continue
 		}
 		if l.recent.has(url, depth) {
+			l.table.mark(seed, linkTaken)
 			inside++
 			continue
 		}

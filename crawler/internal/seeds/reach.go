@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/heedbot/heedbot/crawler/internal/scope"
+	"github.com/heedbot/heedbot/policy"
 )
 
 // A Reach bounds what is crawled from a seed. Many seeds may share one.
@@ -13,6 +14,8 @@ type Reach struct {
 	Include, Exclude, Store scope.Patterns
 	MaxDepth, MaxPages      int
 	License                 string
+	// Selection may be nil.
+	Selection *policy.Selection
 }
 
 var narrowestFirst = []scope.Kind{scope.Page, scope.Prefix, scope.Host, scope.Domain, scope.Any}

@@ -8,9 +8,11 @@ import (
 	"hash/crc32"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/heedbot/heedbot/crawler/internal/scope"
+	"github.com/heedbot/heedbot/policy"
 	"github.com/heedbot/heedbot/storage"
 )
 
@@ -37,6 +39,14 @@ func (s *Seed) Stores(url string) bool {
 	return s == nil || len(s.Reach.Store) == 0 || s.Reach.Store.Match(url)
 }
 
+// Selection returns the selectors that choose a page's text, or nil if there are none. The seed may be nil.
+func (s *Seed) Selection() *policy.Selection {
+	if s == nil {
+		return nil
+	}
+	return s.Reach.Selection
+}
+
 // An Anchor is a URL around which a seed's scope also holds, because the seed has moved there.
 type Anchor struct {
 	Seed *Seed
@@ -50,6 +60,8 @@ type Table struct {
 	index        []scopeEntry
 	followsLinks bool
 	widened      map[uint32]time.Time
+	// linkBits says what has become of each seed's links. It is nil unless some seed has Include patterns.
+	linkBits []atomic.Uint32
 
 	mu      sync.RWMutex
 	anchors map[uint32][]string
@@ -94,7 +106,12 @@ func (t *Table) Add(url string, reach *Reach, record *storage.Seed) {
 }
 
 // Index readies the table for use, once all seeds are in it.
-func (t *Table) Index() { slices.SortFunc(t.index, compareEntries) }
+func (t *Table) Index() {
+	slices.SortFunc(t.index, compareEntries)
+	if slices.ContainsFunc(t.byID, func(s Seed) bool { return s.Reach != nil && len(s.Reach.Include) > 0 }) {
+		t.linkBits = make([]atomic.Uint32, len(t.byID))
+	}
+}
 
 // Get returns a seed, or nil if it is no longer in the config.
 func (t *Table) Get(id uint32) *Seed {

@@ -6,6 +6,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -25,6 +26,10 @@ type Config struct {
 	Cluster Cluster
 	// Warnings describe what was skipped or looks unintended.
 	Warnings []string
+
+	// common is the reach of a seed with no settings of its own.
+	common   *crawler.Reach
+	identity identity
 }
 
 // Cluster describes a crawl shared among several machines.
@@ -55,51 +60,42 @@ type Input struct {
 	Stdin     io.Reader // the seed file "-"
 }
 
-// Load reads a whole crawl's configuration. Its errors read
-// "file:line: cause; fix", and all are the user's to correct.
+// Load reads a whole crawl's configuration, short of its key: see [Config.ReadKey].
+// Its errors read "file:line: cause; fix", and all are the user's to correct.
 func Load(in Input) (*Config, error) {
 	l := newLoader(in.File)
-	if in.File != "" {
-		text, err := readSettings(in.File)
-		if err != nil {
-			return nil, err
-		}
-		if err := l.parse(text); err != nil {
-			return nil, err
-		}
-	}
-	if err := l.override(in.Overrides); err != nil {
-		return nil, err
-	}
-	// Seeds come last, because they inherit the crawl's final defaults.
-	if err := l.readSeeds(in); err != nil {
+	if err := l.read(in); err != nil {
 		return nil, err
 	}
 	if err := l.complete(); err != nil {
 		return nil, err
 	}
-	l.Warnings = append(l.Warnings, l.hints.warnings...)
-	return l.Config, nil
+	return l.result(), nil
 }
 
-// Settings returns the defaults with overrides applied, requiring no seeds or contact.
-func Settings(overrides []Override) (crawler.Config, error) {
-	l := newLoader("")
-	err := l.override(overrides)
-	return l.Crawl, err
+// Settings is Load, but requires no seeds or contact.
+func Settings(in Input) (*Config, error) {
+	l := newLoader(in.File)
+	if err := l.read(in); err != nil {
+		return nil, err
+	}
+	return l.result(), nil
+}
+
+// Outline reads where a crawl keeps its data and how it is shared, and opens no seed file or key.
+func Outline(file string) (data string, cluster Cluster, err error) {
+	l := newLoader(file)
+	err = l.readFile()
+	return l.Data, l.Cluster, err
 }
 
 // ClusterOf reads the cluster section of a config file, and none of its seeds.
 func ClusterOf(file string) (Cluster, error) {
-	l := newLoader(file)
-	text, err := readSettings(file)
-	if err == nil {
-		err = l.parse(text)
-	}
-	if err == nil && !l.Cluster.isComplete() {
+	_, cluster, err := Outline(file)
+	if err == nil && !cluster.isComplete() {
 		err = place{file: file}.errorf("no cluster section with nats, name and shards; name the config that the workers use")
 	}
-	return l.Cluster, err
+	return cluster, err
 }
 
 // Duration reads a flag's value as the config's durations are read.
@@ -126,6 +122,35 @@ func newLoader(file string) *loader {
 	return &loader{Config: &Config{Crawl: crawler.DefaultConfig()}, file: file, reach: crawler.DefaultReach()}
 }
 
+func (l *loader) read(in Input) error {
+	if in.File != "" {
+		if err := l.readFile(); err != nil {
+			return err
+		}
+	}
+	if err := l.override(in.Overrides); err != nil {
+		return err
+	}
+	if err := l.identity.check(); err != nil {
+		return err
+	}
+	// Seeds come last, because they inherit the crawl's final defaults.
+	return l.readSeeds(in)
+}
+
+func (l *loader) readFile() error {
+	text, err := readSettings(l.file)
+	if err != nil {
+		return err
+	}
+	return l.parse(text)
+}
+
+func (l *loader) result() *Config {
+	l.Warnings = append(l.Warnings, l.hints.warnings...)
+	return l.Config
+}
+
 func (l *loader) parse(text string) error {
 	root, err := newYAML(l.file).parse(text, 1)
 	if err != nil || root.shape == null {
@@ -149,9 +174,7 @@ func (l *loader) section(prefix string, n *node) error {
 		case !isSection(name):
 			err = unknownKey(prefix, p.key)
 		case p.value.shape == mapping:
-			if name == "cluster" && len(p.value.pairs) > 0 {
-				l.cluster = p.key
-			}
+			l.noteSection(p)
 			err = l.section(name+".", p.value)
 		case p.value.shape != null:
 			err = p.value.errorf(`%s: expected settings, found %s; write "key: value" lines indented below it`, name, p.value.shape)
@@ -161,6 +184,16 @@ func (l *loader) section(prefix string, n *node) error {
 		}
 	}
 	return nil
+}
+
+// noteSection remembers where a section that needs several keys starts, if it holds anything.
+func (l *loader) noteSection(p pair) {
+	switch {
+	case p.key.text == "cluster" && len(p.value.pairs) > 0:
+		l.cluster = p.key
+	case p.key.text == "identity" && slices.ContainsFunc(p.value.pairs, func(p pair) bool { return p.value.shape != null }):
+		l.identity.section = p.key
+	}
 }
 
 func (l *loader) override(overrides []Override) error {

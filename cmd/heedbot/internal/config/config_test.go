@@ -45,7 +45,7 @@ agent: mybot
 data: out
 seeds:
   - https://example.org/a
-  - {url: "https://example.net/", scope: page, include: [], exclude: /x, store: [], max_depth: 0, max_pages: 7, license: MIT}
+  - {url: "https://example.net/", scope: page, include: [], exclude: /x, store: [], keep: p, drop: [], max_depth: 0, max_pages: 7, license: MIT}
 seed_files: []
 crawl:
   scope: Host
@@ -73,7 +73,7 @@ policy:
   follow_excluded_links: true
   deny_hosts: ["*.Example.com", "https://bücher.example/", "::1"]
   ai_crawlers: [NewBot]
-extract: {content: all, format: text}
+extract: {content: all, format: text, keep: [main, "#a > b"], drop: .ad, links: yes, images: yes}
 metrics: :9090
 cluster: {nats: "nats://127.0.0.1:4222", name: my-crawl, shards: 3}
 `
@@ -84,8 +84,8 @@ func TestEveryKey(t *testing.T) {
 		Crawl: crawler.Config{
 			Contact: "Data team <me@example.org>", Version: "dev",
 			Seeds: []crawler.Seed{
-				{URL: "https://example.org/a", Reach: &crawler.Reach{Scope: "host", Include: []string{"/docs/", "*.html$"}, Exclude: []string{"/tmp"}, Store: []string{`re:^/docs/\d+`}, MaxDepth: 3}},
-				{URL: "https://example.net/", Reach: &crawler.Reach{Scope: "page", Exclude: []string{"/x"}, MaxPages: 7, License: "MIT"}},
+				{URL: "https://example.org/a", Reach: &crawler.Reach{Scope: "host", Include: []string{"/docs/", "*.html$"}, Exclude: []string{"/tmp"}, Store: []string{`re:^/docs/\d+`}, Keep: []string{"main", "#a > b"}, Drop: []string{".ad"}, MaxDepth: 3}},
+				{URL: "https://example.net/", Reach: &crawler.Reach{Scope: "page", Exclude: []string{"/x"}, Keep: []string{"p"}, MaxPages: 7, License: "MIT"}},
 			},
 			StripParams: []string{"ref"}, MaxPages: 10000, MaxPagesPerHost: 1000, Delay: 250 * time.Millisecond,
 			Concurrency: 8, Timeout: 90 * time.Second, MaxPageSize: 1500000, MaxWait: 2 * time.Hour,
@@ -94,10 +94,11 @@ func TestEveryKey(t *testing.T) {
 			Policy: policy.Options{
 				Agent: "mybot", Disable: []policy.Signal{"nosnippet"}, FollowExcludedLinks: true,
 				DenyHosts:  []string{"example.com", "xn--bcher-kva.example", "::1"},
-				AICrawlers: []string{"NewBot"}, Content: "all", Format: "text",
+				AICrawlers: []string{"NewBot"}, Content: "all", Format: "text", Links: true, Images: true,
 			},
 		},
 	}
+	want.common = want.Crawl.Seeds[0].Reach
 	if got := mustLoad(t, everyKey); !reflect.DeepEqual(got, want) {
 		t.Errorf("got  %+v\nwant %+v", got, want)
 	}
@@ -126,6 +127,7 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 		"no scheme":         "seeds: example.org\ncontact: me@example.org",
 		"blank and repeats": minimal + "  -\n  - ' https://example.org/#top '\n  - url: https://example.org:443\n",
 		"blank sections":    minimal + "crawl:\n  delay:\npolicy:\ncluster:\ndata:\n",
+		"comments":          minimal + "extract: #none\n  keep: [] #none\n  #none\n  drop: # none\n  links: #none\nidentity:\n  key:\n",
 		"blank last item":   "seeds:\n- https://example.org/\n-\ncontact: me@example.org\n",
 		"anchors":           minimal + "  - &a {url: 'https://example.org/', scope: prefix}\n  - <<: *a\n    max_depth: 20\n",
 	} {
@@ -187,6 +189,16 @@ func TestMistakes(t *testing.T) {
 		{"+crawl: {headers: ['From: a']}", `expected "Name: value" lines`},
 		{"+crawl: {headers: {Accept-Language: [de, en]}}", "expected one value"},
 		{"+crawl: {max_time: -1}", "too short"},
+		{"+extract:\n  keep:\n    - main\n    - 'div >'", `c.yaml:7: extract.keep: "div >" is`},
+		{"+  - url: example.net\n    drop: //div", `c.yaml:5: drop: "//div" is`},
+		{"+extract:\n  drop: #side-bar", `c.yaml:5: YAML reads "#side-bar" as a comment`},
+		{"+extract:\n  keep:\n    - a:not(b)\n    - #main", `c.yaml:7: YAML reads "#main" as a comment`},
+		{"+extract:\n  keep: body #main", `c.yaml:5: YAML reads "#main" as a comment`},
+		{"+  - {url: example.net, links: true}", `it belongs indented under "extract:"`},
+		{"+url: example.net", `it belongs in an entry of "seeds:"`},
+		{"+identity: {key: bot.pem}", "c.yaml:4: identity needs key and url"},
+		{"+identity: {key: bot.pem, url: 'http://bot.example'}", "c.yaml:4: identity.url: verifiers fetch keys only over HTTPS"},
+		{"+identity: {form: bare}", "use one of dictionary, string"},
 		{"+policy: {disable: [mlnoindex]}", "c.yaml:4: policy.disable: signal mlnoindex cannot be disabled"},
 		{"+policy: {disable: [nosnipet]}", `did you mean "nosnippet"?`},
 		{"+policy: {deny_hosts: [example.org/a]}", "not a host name"},

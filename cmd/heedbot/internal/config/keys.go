@@ -46,6 +46,14 @@ var keys = []key[loader]{
 
 	field("extract.content", oneOf[policy.Content]("main", "all"), func(l *loader) *policy.Content { return &l.Crawl.Policy.Content }),
 	field("extract.format", oneOf[policy.Format]("markdown", "text"), func(l *loader) *policy.Format { return &l.Crawl.Policy.Format }),
+	field("extract.keep", selectors, func(l *loader) *[]string { return &l.reach.Keep }),
+	field("extract.drop", selectors, func(l *loader) *[]string { return &l.reach.Drop }),
+	field("extract.links", boolean, func(l *loader) *bool { return &l.Crawl.Policy.Links }),
+	field("extract.images", boolean, func(l *loader) *bool { return &l.Crawl.Policy.Images }),
+
+	{"identity.key", text.form, setIdentityKey},
+	field("identity.url", identityURL, func(l *loader) *string { return &l.identity.url }),
+	field("identity.form", oneOf(crawler.FormDictionary, crawler.FormString), func(l *loader) *crawler.IdentityForm { return &l.identity.form }),
 
 	field("metrics", address, func(l *loader) *string { return &l.Metrics }),
 
@@ -71,6 +79,8 @@ var seedKeys = []key[seedEntry]{
 	patternField("store", func(s *seedEntry) (*[]string, *hints) { return &s.Store, s.hints }),
 	field("max_depth", depth, func(s *seedEntry) *int { return &s.MaxDepth }),
 	field("max_pages", count, func(s *seedEntry) *int { return &s.MaxPages }),
+	field("keep", selectors, func(s *seedEntry) *[]string { return &s.Keep }),
+	field("drop", selectors, func(s *seedEntry) *[]string { return &s.Drop }),
 	field("license", text, func(s *seedEntry) *string { return &s.License }),
 }
 

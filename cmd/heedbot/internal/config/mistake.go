@@ -97,7 +97,8 @@ func unknownKey(prefix string, written *node) error {
 		}
 	}
 	for _, k := range seedKeys {
-		if homes[k.name] == "" {
+		// A stray url is more likely a seed's than the identity's.
+		if homes[k.name] == "" || k.name == "url" {
 			elsewhere = append(elsewhere, k.name)
 			homes[k.name] = `in an entry of "seeds:"`
 		}

@@ -79,6 +79,7 @@ func (l *loader) readSeeds(in Input) error {
 	if s.unlisted > 0 {
 		s.warnings = append(s.warnings, fmt.Sprintf("%d more seeds were skipped", s.unlisted))
 	}
+	l.common = s.common
 	l.Crawl.Seeds = s.seeds
 	l.Warnings = s.warnings
 	return nil
@@ -114,8 +115,10 @@ func unknownSeedKey(written *node) error {
 		here = append(here, k.name)
 	}
 	got := quote(written.text)
-	if _, ok := find(keys, "crawl."+written.text); ok {
-		return written.errorf(`unknown key %s in a seed; it belongs indented under "crawl:"`, got)
+	for _, section := range []string{"crawl", "extract"} {
+		if _, ok := find(keys, section+"."+written.text); ok {
+			return written.errorf(`unknown key %s in a seed; it belongs indented under "%s:"`, got, section)
+		}
 	}
 	if strings.Contains(written.text, "://") {
 		return written.errorf(`unknown key %s; write a seed with settings as "- url: https://…"`, got)

@@ -11,6 +11,7 @@ seeds:
   # - url: https://example.net/    # a seed with settings of its own
   #   scope: domain
   #   max_pages: 500
+  #   keep: [article]
   #   license: CC-BY-4.0           # recorded where a page states none
 
 # seed_files: [urls.txt]           # text with a URL a line, CSV, or YAML lists
@@ -49,3 +50,12 @@ policy:
 extract:
   content: main                    # main | all
   format: markdown                 # markdown | text
+  keep: []                         # CSS selectors, such as "#content": where any matches, those parts are the text
+  drop: []                         # CSS selectors for parts that never are
+  links: false                     # write links as [text](URL)
+  images: false                    # write images as ![alt](URL)
+
+# identity:                        # sign each request by Web Bot Auth
+#   key: bot.pem                   # made by "heedbot key new bot.pem"
+#   url: https://bot.example       # where the key directory is served
+#   form: dictionary               # dictionary | string

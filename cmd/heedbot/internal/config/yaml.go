@@ -75,6 +75,9 @@ func (y *yamlFile) parse(text string, firstLine int) (root *node, err error) {
 	if err := y.checkLimits(tokens); err != nil {
 		return nil, err
 	}
+	if err := y.checkIDSelectors(tokens); err != nil {
+		return nil, err
+	}
 	file, err := parser.Parse(dropBlankItems(tokens), 0, parser.AllowDuplicateMapKey())
 	if err != nil {
 		return nil, y.syntax(err, text)

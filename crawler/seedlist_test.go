@@ -1,0 +1,52 @@
+package crawler
+
+import (
+	"net/http"
+	"strings"
+	"testing"
+	"time"
+)
+
+func TestBadPatternsAndSelectorsAreFound(t *testing.T) {
+	for _, reach := range []*Reach{
+		{Include: []string{"/a", "re:(a"}}, {Exclude: []string{"re:(a"}}, {Store: []string{"re:(a"}},
+		{Keep: []string{"p:not(a"}}, {Drop: []string{"p:not(a"}},
+	} {
+		err := newSeedList([]Seed{{"https://a.test/", &Reach{}}, {"https://b.test/", reach}}).check()
+		if err == nil || !strings.Contains(err.Error(), "b.test") || !strings.Contains(err.Error(), "(a") {
+			t.Errorf("%+v: got %v", reach, err)
+		}
+	}
+}
+
+func TestOnlyChoicesOfPagesAndTextChangeTheFingerprint(t *testing.T) {
+	after := func(change func(*Config, *Reach)) string {
+		cfg, reach := DefaultConfig(), DefaultReach()
+		cfg.Seeds = []Seed{{"https://a.test/", &reach}}
+		change(&cfg, &reach)
+		return fingerprint(&cfg, newSeedList(cfg.Seeds), false)
+	}
+	seen := map[string]bool{}
+	for i, change := range []func(*Config, *Reach){
+		func(*Config, *Reach) {},
+		func(_ *Config, r *Reach) { r.Store = []string{"*"} },
+		func(_ *Config, r *Reach) { r.Keep = []string{"*"} },
+		func(_ *Config, r *Reach) { r.Drop = []string{"*"} },
+		func(c *Config, _ *Reach) { c.Policy.Links = true },
+		func(c *Config, _ *Reach) { c.Policy.Images = true },
+		func(c *Config, _ *Reach) { c.SkipTraps = false },
+	} {
+		got := after(change)
+		if seen[got] {
+			t.Errorf("change %d has the fingerprint of an earlier one", i)
+		}
+		seen[got] = true
+	}
+	unrelated := func(c *Config, r *Reach) {
+		c.MaxTime, c.MaxPerAddress, c.Headers = time.Hour, 1, http.Header{"From": {"a@b.test"}}
+		r.Store, r.Keep = []string{}, []string{}
+	}
+	if after(unrelated) != after(func(*Config, *Reach) {}) {
+		t.Error("a setting that overturns nothing has changed it")
+	}
+}
