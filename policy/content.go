@@ -12,7 +12,7 @@ import (
 func (e *evidence) content(s *Site) extract.Content {
 	how := extract.Options{
 		All: s.policy.content == ContentAll, Markdown: s.policy.format == FormatMarkdown,
-		Title: e.about.Title, Intact: e.intact(),
+		Title: e.about.Title, Intact: e.intact(), Refresh: e.headerValues("Refresh"),
 	}
 	content := extract.Page(e.html.Root, how)
 	// Some forums put the whole thread in a noscript element. A selector in robots.txt

@@ -112,7 +112,7 @@ func (w *elements) noteLinks(n *html.Node, state *ruleState, preset cascade, cut
 		return
 	}
 	at := *state
-	at.cascade = state.overriddenBy(w.linkLevel(n, preset))
+	at.cascade = state.overriddenBy(w.policy.linkLevel(n, preset))
 	if cut >= 0 && w.marks[cut].OptOut {
 		at.cut = &w.marks[cut]
 	}
@@ -163,7 +163,7 @@ func (w *elements) levels(n *html.Node) (level, preset cascade) {
 }
 
 // linkLevel returns level 5, in which a link's rel and rev attributes override what robots.txt presets for it.
-func (w *elements) linkLevel(n *html.Node, preset cascade) cascade {
+func (p *Policy) linkLevel(n *html.Node, preset cascade) cascade {
 	var own cascade
 	for _, a := range n.Attr {
 		if a.Key != "rel" && a.Key != "rev" {
@@ -178,7 +178,7 @@ func (w *elements) linkLevel(n *html.Node, preset cascade) cascade {
 			name = strings.Replace(name, "no-", "no", 1)
 			if isDirective(name) && name != "none" {
 				from.rule = a.Key + `="` + name + `"`
-				own.add(w.policy, from, directive.Value{Name: name})
+				own.add(p, from, directive.Value{Name: name})
 			}
 		}
 	}

@@ -4,6 +4,9 @@ import (
 	"net/http"
 	"slices"
 	"strings"
+	"sync"
+
+	"golang.org/x/text/encoding"
 
 	"github.com/heedbot/heedbot/policy/internal/decode"
 	"github.com/heedbot/heedbot/policy/internal/extract"
@@ -15,13 +18,15 @@ type evidence struct {
 	url, media string
 	base       string // what its links are relative to
 	header     http.Header
-	about      extract.Metadata
-	licences   []string // the URLs of the RSL licences that it names
-	credit     string   // the licence under which those, or an inline one, ask for attribution
-	metas      []meta
-	html       *redact.Page // nil for plain text, and for a body that could not be read
-	elements   elements
-	frames     []*frame // the srcdoc documents that it shows
+	// charset returns the charset of its links' queries. It is nil in a frame, whose source has been decoded.
+	charset  func() encoding.Encoding
+	about    extract.Metadata
+	licences []string // the URLs of the RSL licences that it names
+	credit   string   // the licence under which those, or an inline one, ask for attribution
+	metas    []meta
+	html     *redact.Page // nil for plain text, and for a body that could not be read
+	elements elements
+	frames   []*frame // the srcdoc documents that it shows
 	// unreadFrames says that the document has further frames, which were past a limit.
 	unreadFrames bool
 	plain        []byte
@@ -39,6 +44,9 @@ func (s *Site) gather(page Page, reveal bool) (*evidence, error) {
 	if err != nil {
 		return e, err
 	}
+	e.charset = sync.OnceValue(func() encoding.Encoding { // few pages need it
+		return decode.QueryCharset(page.Body, ContentType(page.Header), s.listed().Charset)
+	})
 	if decode.HasNUL(text) {
 		return e, e.readDespiteNULs(s, text, reveal)
 	}

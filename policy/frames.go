@@ -132,7 +132,7 @@ func (f *frame) cuts() cuts {
 
 // join makes a redacted frame part of the document around it, with its body as a block in place of the iframe.
 func (f *frame) join(outer *evidence) {
-	links, _ := f.resolve()
+	links, _ := f.resolve(f.elements.policy)
 	outer.elements.links = append(outer.elements.links, links...)
 	outer.html.Removed = append(outer.html.Removed, f.html.Removed...)
 

@@ -8,7 +8,6 @@ import (
 
 	"github.com/heedbot/heedbot/policy/internal/decode"
 	"github.com/heedbot/heedbot/policy/internal/extract"
-	"github.com/heedbot/heedbot/policy/internal/weburl"
 )
 
 // A Page is a successful response.
@@ -63,7 +62,7 @@ func (s *Site) Judge(page Page) Verdict {
 		cuts = e.cuts()
 		cuts.record(&v)
 	}
-	links, canonical := e.resolve()
+	links, canonical := e.resolve(s.policy)
 	if v.Follow {
 		v.Links = links
 	}
@@ -151,24 +150,4 @@ func (e *evidence) document(s *Site, cuts cuts) Document {
 		doc.Title = ""
 	}
 	return doc
-}
-
-// resolve makes a page's links absolute and distinct, and its canonical URL absolute.
-func (e *evidence) resolve() (links []string, canonical string) {
-	base, err := weburl.NewBase(e.base)
-	if err != nil {
-		return nil, ""
-	}
-	if e.about.Canonical != "" {
-		canonical, _ = base.Resolve(e.about.Canonical)
-	}
-	refs := e.elements.links
-	seen := make(map[string]bool, len(refs))
-	for _, ref := range refs {
-		if link, ok := base.Resolve(ref); ok && !seen[link] {
-			seen[link] = true
-			links = append(links, link)
-		}
-	}
-	return links, canonical
 }

@@ -92,7 +92,7 @@ func (r *reader) finish(e *evidence) {
 	}
 	e.about = extract.Describe(e.html.Root)
 	if e.about.Base != "" {
-		if base, err := ResolveURL(e.base, e.about.Base); err == nil {
+		if base, err := ResolveURL(e.base, e.asSent(e.about.Base)); err == nil {
 			e.base = base
 		}
 	}

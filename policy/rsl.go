@@ -178,7 +178,7 @@ func (e *evidence) addresses() []address {
 			page = append(page, addressOf(url))
 		}
 	}
-	add(e.base, e.about.Canonical)
+	add(e.base, e.asSent(e.about.Canonical))
 	for _, m := range linkValue.FindAllStringSubmatch(strings.Join(e.headerValues("Link"), ", "), -1) {
 		if canonicalRel.MatchString(m[2]) {
 			add(e.url, m[1])
@@ -207,7 +207,7 @@ func (e *evidence) licenceLinks() (urls []string) {
 			continue
 		}
 		for _, href := range tag.Values("href") {
-			url, _ := ResolveURL(e.base, href)
+			url, _ := ResolveURL(e.base, e.asSent(href))
 			urls = append(urls, url)
 		}
 	}

@@ -11,6 +11,7 @@ import (
 // ResolveURL returns the URL that ref names on the page at base, exactly as it
 // will be sent: escaped, with a lower-case ASCII host, and without fragment,
 // dot segments or default port. If base is empty, ref must be absolute.
+// Bytes of ref that are not UTF-8, as a header may have, are escaped as they are.
 //
 // It refuses schemes other than http and https, a user name or password, and
 // a result longer than 4096 bytes.

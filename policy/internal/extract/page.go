@@ -16,6 +16,8 @@ type Options struct {
 	// and TeX sources read: they could hold a copy of what was cut.
 	Intact bool
 	Title  string
+	// Refresh holds the values of the response's Refresh header.
+	Refresh []string
 }
 
 // unfolds reports whether to read the text that only a script would show.

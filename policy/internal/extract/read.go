@@ -2,6 +2,7 @@ package extract
 
 import (
 	"net/url"
+	"slices"
 	"strings"
 
 	"golang.org/x/net/html"
@@ -25,6 +26,7 @@ type context struct{ linked, code, article, heading, raised, footnotes, keepsLin
 
 func (o *outline) read(root *html.Node, opts Options) {
 	o.headings = newHeadings(opts.Title)
+	o.forwards = slices.ContainsFunc(opts.Refresh, refreshesSoon)
 	o.nodes = append(o.nodes, node{Node: root, block: true})
 	r := reader{outline: o, intact: opts.Intact, unfold: opts.unfolds()}
 	r.children(root, 0, context{})

@@ -16,12 +16,13 @@ const maxForwardDelay = 15
 
 // isForward reports whether a meta element soon takes the reader to another address.
 func isForward(meta *html.Node) bool {
-	if markup.NodeLink(meta) == "" {
-		return false
-	}
-	content := markup.NodeAttr(meta, "content")
-	seconds, _ := strconv.Atoi(content[:len(content)-len(strings.TrimLeft(content, "0123456789"))])
-	return seconds <= maxForwardDelay
+	return markup.NodeLink(meta) != "" && refreshesSoon(markup.NodeAttr(meta, "content"))
+}
+
+// refreshesSoon reports whether the value of a Refresh header or meta tag soon leads to another address.
+func refreshesSoon(value string) bool {
+	seconds, _ := strconv.Atoi(value[:len(value)-len(strings.TrimLeft(value, "0123456789"))])
+	return seconds <= maxForwardDelay && markup.RefreshTarget(value) != ""
 }
 
 var forwardings = phrases(`redirecting|being redirected|be redirected|not redirected|page has moved|page has been moved|document has moved|moved permanently|object moved|

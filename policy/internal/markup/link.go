@@ -11,8 +11,17 @@ import (
 // HTML §4.2.5.3, the shared declarative refresh steps.
 var refresh = regexp.MustCompile(`(?is)^\s*[\d.]+[\s;,]+(?:url\s*=\s*)?(?:'([^']*)|"([^"]*)|(.*))`)
 
-// NodeLink returns where an element leads, as written, or "". Links are a and area
-// targets, frame and iframe sources, and meta refresh targets.
+// RefreshTarget returns where the value of a Refresh header or meta tag leads, as written, or "".
+func RefreshTarget(value string) string {
+	m := refresh.FindStringSubmatch(value)
+	if m == nil {
+		return ""
+	}
+	return strings.TrimSpace(m[1] + m[2] + m[3])
+}
+
+// NodeLink returns where an element leads, as written, or "". Links are a and area targets, frame
+// and iframe sources, meta refresh targets, and the link elements that name another page.
 func NodeLink(n *html.Node) string {
 	switch n.DataAtom {
 	case atom.A, atom.Area:
@@ -20,14 +29,36 @@ func NodeLink(n *html.Node) string {
 	case atom.Frame, atom.Iframe:
 		return NodeAttr(n, "src")
 	case atom.Meta:
-		if !strings.EqualFold(NodeAttr(n, "http-equiv"), "refresh") {
-			break
+		if strings.EqualFold(NodeAttr(n, "http-equiv"), "refresh") {
+			return RefreshTarget(NodeAttr(n, "content"))
 		}
-		if m := refresh.FindStringSubmatch(NodeAttr(n, "content")); m != nil {
-			return strings.TrimSpace(m[1] + m[2] + m[3])
+	case atom.Link:
+		if namesPage(n) && isPageType(NodeAttr(n, "type")) {
+			return NodeAttr(n, "href")
 		}
 	}
 	return ""
+}
+
+// namesPage reports whether a link element names the next page, the previous one, or a translation.
+func namesPage(link *html.Node) (names bool) {
+	for relation := range strings.FieldsSeq(strings.ToLower(NodeAttr(link, "rel"))) {
+		switch relation {
+		case "next", "prev", "previous":
+			names = true
+		case "alternate":
+			names = names || NodeAttr(link, "hreflang") != ""
+		case "stylesheet":
+			return false
+		}
+	}
+	return names
+}
+
+// isPageType tells a page from a feed or a document for programs, which may have a language or a sequel too.
+func isPageType(contentType string) bool {
+	media, _, _ := strings.Cut(strings.ToLower(contentType), ";")
+	return media == "" || strings.Contains(media, "html") || strings.Contains(media, "text/plain")
 }
 
 // NodeAttr returns the value of a node's attribute without padding, or "".

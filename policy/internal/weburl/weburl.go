@@ -9,6 +9,7 @@ import (
 	"net/url"
 	"strings"
 	"sync"
+	"unicode/utf8"
 
 	whatwgerrors "github.com/nlnwa/whatwg-url/errors"
 	whatwg "github.com/nlnwa/whatwg-url/url"
@@ -112,6 +113,10 @@ func canonicalise(parse func(string) (*whatwg.Url, error), ref string) (string, 
 	}
 	if len(ref) > maxInput {
 		return "", errLength
+	}
+	if !utf8.ValidString(ref) {
+		// A header or a file in another charset names these very bytes, which the parser would replace.
+		ref = Escape(ref, "")
 	}
 	for pass := range 4 {
 		parsed, err := parse(ref)
