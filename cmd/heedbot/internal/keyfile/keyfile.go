@@ -2,7 +2,6 @@
 package keyfile
 
 import (
-	"bytes"
 	"crypto/ed25519"
 	"crypto/x509"
 	"encoding/base64"
@@ -27,13 +26,11 @@ func Read(path string) (ed25519.PrivateKey, error) {
 		return nil, errors.New("this is a key itself; save it in a file, and give that file's name")
 	}
 	text, err := readStart(path)
-	switch cause, _ := errors.AsType[*fs.PathError](err); {
+	switch {
 	case errors.Is(err, fs.ErrNotExist):
 		return nil, fmt.Errorf("the key file %s does not exist; check the path, or %s", path, makeOne)
-	case cause != nil:
-		return nil, fmt.Errorf("cannot read the key file %s: %w; name a file that this user can read", path, cause.Err)
 	case err != nil:
-		return nil, err
+		return nil, fmt.Errorf("cannot read the key: %w; name a file that this user can read", err)
 	case len(text) > maxBytes:
 		return nil, fmt.Errorf("%s is over %d MiB, so it is no key; %s", path, maxBytes>>20, makeOne)
 	}
@@ -66,7 +63,7 @@ var layout = regexp.MustCompile(`\\[rn]|[^!-~]`)
 // parse finds the one private key in a file. Its errors continue a sentence that starts with the file's name.
 func parse(file []byte) (ed25519.PrivateKey, error) {
 	// PEM is ASCII, so this is all that it takes to read UTF-16 or UTF-32.
-	text := strings.ReplaceAll(string(bytes.ReplaceAll(file, []byte{0}, nil)), "\u00a0", " ")
+	text := strings.ReplaceAll(strings.ReplaceAll(string(file), "\x00", ""), "\u00a0", " ")
 	var found ed25519.PrivateKey
 	for _, match := range block.FindAllStringSubmatch(text, -1) {
 		if match[1] != "PRIVATE KEY" {
@@ -131,6 +128,23 @@ func explainAbsence(text string) error {
 		return errors.New("is empty, and holds no key; delete it, and " + makeOne)
 	}
 	return errors.New("holds no private key in PEM; " + makeOne)
+}
+
+// Create writes a new key to a file that only its owner can read. If the file exists, the error is fs.ErrExist.
+func Create(path string) error {
+	_, key, err := ed25519.GenerateKey(nil)
+	if err != nil {
+		return err
+	}
+	f, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
+	if err != nil {
+		return err
+	}
+	_, err = f.Write(PrivatePEM(key))
+	if err = errors.Join(err, f.Sync(), f.Close()); err != nil {
+		return errors.Join(err, os.Remove(path))
+	}
+	return nil
 }
 
 // PrivatePEM returns a key as PKCS#8, which is what Read takes.
