@@ -130,7 +130,7 @@ func (r *run) loadFiles(host string) []storage.SiteFile {
 func (r *run) start(transport http.RoundTripper) {
 	r.fetcher = fetch.New(fetch.Options{
 		UserAgent: r.cfg.userAgent(), AllowPrivate: r.cfg.AllowPrivate, Concurrency: r.cfg.Concurrency,
-		KeepStandardLog: r.cfg.KeepStandardLog, Transport: transport,
+		KeepStandardLog: r.cfg.KeepStandardLog, Transport: transport, Sign: r.cfg.Identity.sign,
 	})
 	r.journal.Start()
 	r.pool = startPool(r.hosts.Hold)

@@ -21,6 +21,9 @@ type Options struct {
 	AllowPrivate bool // permits loopback, private and other non-public addresses
 	Concurrency  int  // requests at once; 0 means 256
 
+	// Sign, if set, adds headers to each request at the last moment before it is sent.
+	Sign func(*http.Request)
+
 	// KeepStandardLog leaves the process's standard logger alone. By default
 	// New puts a filter in front of that logger's output, because net/http
 	// writes raw response bytes there. Whoever sets this must keep those bytes
@@ -103,7 +106,7 @@ func New(o Options) *Fetcher {
 		o.Transport = f.network
 	}
 	f.client = &http.Client{
-		Transport:     &transport{next: o.Transport},
+		Transport:     &transport{next: o.Transport, sign: o.Sign},
 		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
 	}
 	f.collectors.New = func() any { return f.newCollector() }

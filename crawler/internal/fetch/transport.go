@@ -18,12 +18,16 @@ const (
 // the exchange, and hands up a decompressed, metered stream.
 type transport struct {
 	next     http.RoundTripper
+	sign     func(*http.Request) // may be nil
 	decoders decoders
 }
 
 func (t *transport) RoundTrip(req *http.Request) (*http.Response, error) {
 	x := exchangeOf(req.Context())
 	x.started = true
+	if t.sign != nil {
+		t.sign(req)
+	}
 	res, err := t.next.RoundTrip(req)
 	if err != nil {
 		return nil, err
