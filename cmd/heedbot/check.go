@@ -13,6 +13,7 @@ import (
 	"github.com/heedbot/heedbot/cmd/heedbot/internal/config"
 	"github.com/heedbot/heedbot/cmd/heedbot/internal/inspector"
 	"github.com/heedbot/heedbot/crawler"
+	"github.com/heedbot/heedbot/policy"
 )
 
 // projectURL is the contact of a one-off check that names none.
@@ -21,6 +22,7 @@ const projectURL = "https://github.com/heedbot/heedbot"
 type checkOptions struct {
 	offline, json                                  bool
 	robots, tdmrep, aiTxt, rsl, sitemap, url, html string
+	config                                         string
 	headers                                        []string
 }
 
@@ -35,9 +37,11 @@ A URL is fetched politely. For a FILE (- is standard input), or with --offline,
 nothing is fetched: --robots, --header and their like stand in for the site.
 A FOLDER is checked as a site, with its own robots.txt. --robots with nothing
 to check says what that file means for heedbot.
+With --config, the text is chosen and written as in that crawl.
 Near misses and damaged marks get a warning. The exit status is 0 whatever the verdict.`,
 		Example: `  heedbot check https://example.org/
   heedbot check page.html --json
+  heedbot check --config heedbot.yaml https://example.org/docs/
   heedbot check public/
   heedbot check --robots robots.txt
   heedbot check https://example.org/ --html view.html
@@ -55,6 +59,7 @@ Near misses and damaged marks get a warning. The exit status is 0 whatever the v
 	f.StringVar(&o.html, "html", "", "draw the rules on the text, excluded parts too, into this `file`")
 	f.StringVar(&o.url, "url", "", "judge each FILE as if it came from this `URL`")
 	f.StringArrayVar(&o.headers, "header", nil, "a response header, as `'Name: value'`; may be repeated")
+	configFlag(cmd, &o.config, "judge, fetch and extract with the settings of this config `file`")
 	keyFlag(cmd, "agent", "agent", "the `token` that robots.txt groups are matched against (default heedbot)")
 	keyFlag(cmd, "content", "extract.content", "the `part` of a page to keep: main or all (default main)")
 	keyFlag(cmd, "format", "extract.format", "the text's `format`: markdown or text (default markdown)")
@@ -106,14 +111,12 @@ func (o *checkOptions) run(cmd *cobra.Command, args []string) error {
 	if len(args) == 0 && o.robots == "" {
 		return usagef("nothing to check; give a URL, a file, a folder or --robots")
 	}
-	settings, err := config.Settings(config.Input{Overrides: overrides(cmd)})
+	settings, err := config.Settings(config.Input{File: o.config, Overrides: overrides(cmd)})
 	if err != nil {
 		return usageError{err}
 	}
-	cfg := settings.Crawl
-	cfg.Contact = cmp.Or(cfg.Contact, projectURL)
-	cfg.Version = buildVersion()
-	site, err := newStandIn(cfg, o, cmd.InOrStdin())
+	logWarnings(logsOf(cmd).log, settings)
+	site, err := newStandIn(settings, o, cmd.InOrStdin())
 	if err != nil {
 		return usageError{err}
 	}
@@ -131,7 +134,7 @@ func (o *checkOptions) run(cmd *cobra.Command, args []string) error {
 	if len(live) > 0 && o.standsIn() {
 		return usagef("--robots, --header and their like stand in for a site, but %s would be fetched; add --offline", live[0])
 	}
-	fetched, err := checkLive(cmd, cfg, live)
+	fetched, err := checkLive(cmd, settings, live)
 	if err != nil {
 		return err
 	}
@@ -145,7 +148,7 @@ func (o *checkOptions) standsIn() bool {
 
 // overwrites reports whether --html names a file that is being checked.
 func (o *checkOptions) overwrites(inputs []input) bool {
-	files := []string{o.robots, o.tdmrep, o.aiTxt, o.rsl, o.sitemap}
+	files := []string{o.config, o.robots, o.tdmrep, o.aiTxt, o.rsl, o.sitemap}
 	for _, in := range inputs {
 		files = append(files, in.arg)
 	}
@@ -217,12 +220,32 @@ func (o *checkOptions) print(cmd *cobra.Command, v verdict) error {
 
 // checkLive returns a result per URL, in order. It fetches them in one go,
 // so that they share each host's turns.
-func checkLive(cmd *cobra.Command, cfg crawler.Config, urls []string) (checked []crawler.Checked, err error) {
+func checkLive(cmd *cobra.Command, settings *config.Config, urls []string) (checked []crawler.Checked, err error) {
 	if len(urls) == 0 {
 		return nil, nil
 	}
+	if err := settings.ReadKey(); err != nil {
+		return nil, usageError{err}
+	}
+	cfg := settings.Crawl
+	cfg.Contact = cmp.Or(cfg.Contact, projectURL)
+	cfg.Version = buildVersion()
+	cfg.MaxTime = 0 // Every URL is owed a verdict.
 	err = untilSignal(cmd.Context(), logsOf(cmd).log, func(ctx context.Context) error {
-		return crawler.Check(ctx, cfg, urls, func(c crawler.Checked) { checked = append(checked, c) })
+		return crawler.Check(ctx, cfg, urls, func(c crawler.Checked) {
+			// In a crawl, a redirect's target stays with the seed of the URL that led to it.
+			checked = append(checked, withSelection(c, settings.Selection(urls[len(checked)])))
+		})
 	})
 	return checked, err
+}
+
+// withSelection judges a page again, with its text chosen by the selection, which may be nil.
+func withSelection(c crawler.Checked, selection *policy.Selection) crawler.Checked {
+	extracted := c.Page.Body != nil && (c.Verdict.Store || c.Verdict.NoText)
+	if selection != nil && extracted {
+		c.Site = c.Site.Selecting(selection)
+		c.Verdict = c.Site.Judge(c.Page)
+	}
+	return c
 }

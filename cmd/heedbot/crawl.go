@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"log/slog"
 	"os"
 	"path/filepath"
 	"slices"
@@ -99,12 +100,7 @@ func (o *crawlOptions) run(cmd *cobra.Command, args []string, work func(context.
 		return usageError{err}
 	}
 	log := logsOf(cmd).log
-	for _, warning := range cfg.Warnings {
-		log.Warn(warning)
-	}
-	if off := cfg.Crawl.Policy.Disable; len(off) > 0 {
-		log.Warn("these signals are switched off, and exports will say so", "signals", fmt.Sprint(off))
-	}
+	logWarnings(log, cfg)
 	cfg.Crawl.Version = buildVersion()
 	cfg.Crawl.Log = log
 	dir := dataFolder(o.data, cfg.Data)
@@ -120,6 +116,15 @@ func (o *crawlOptions) run(cmd *cobra.Command, args []string, work func(context.
 		}
 		return withJob(job{dir: dir, logs: logsOf(cmd), worker: worker}, o.open, cfg, func(j job) error { return work(ctx, j) })
 	})
+}
+
+func logWarnings(log *slog.Logger, cfg *config.Config) {
+	for _, warning := range cfg.Warnings {
+		log.Warn(warning)
+	}
+	if off := cfg.Crawl.Policy.Disable; len(off) > 0 {
+		log.Warn("these signals are switched off, and exports will say so", "signals", fmt.Sprint(off))
+	}
 }
 
 // namesFile tells a path from a URL, which may lack its scheme.

@@ -8,13 +8,14 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/heedbot/heedbot/cmd/heedbot/internal/config"
 	"github.com/heedbot/heedbot/cmd/heedbot/internal/console"
 	"github.com/heedbot/heedbot/cmd/heedbot/internal/demo"
 	"github.com/heedbot/heedbot/storage"
 )
 
 func newDemo() *cobra.Command {
-	var data string
+	var data, configFile string
 	cmd := &cobra.Command{
 		Use:   "demo",
 		Short: "Crawl a built-in site, and show what was kept, cut and refused",
@@ -23,12 +24,20 @@ func newDemo() *cobra.Command {
   heedbot demo --data demo-data && heedbot export --data demo-data`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
+			if configFile != "" {
+				configured, _, err := config.Outline(configFile)
+				if err != nil {
+					return usageError{err}
+				}
+				data = dataFolder(data, configured)
+			}
 			return untilSignal(cmd.Context(), logsOf(cmd).log, func(ctx context.Context) error {
 				return runDemo(ctx, console.NewPrinter(cmd.OutOrStdout()), data)
 			})
 		},
 	}
 	cmd.Flags().StringVar(&data, "data", "", "keep the crawl in this new `folder` (default: a temporary one, removed afterwards)")
+	configFlag(cmd, &configFile, "keep it in the data folder of this config `file`, which must be new")
 	return cmd
 }
 

@@ -36,7 +36,7 @@ func newExport() *cobra.Command {
   heedbot export --removed`,
 		Args: func(_ *cobra.Command, args []string) error {
 			if len(args) > 0 {
-				return fmt.Errorf("unexpected argument %q; name the data folder with --data, and a dataset folder with --out", args[0])
+				return fmt.Errorf("unexpected argument %q; name the data folder with --data or --config, and a dataset folder with --out", args[0])
 			}
 			return nil
 		},

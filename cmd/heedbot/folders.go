@@ -2,23 +2,55 @@ package main
 
 import (
 	"errors"
+	"io/fs"
+	"os"
 	"slices"
-
-	"github.com/heedbot/heedbot/cmd/heedbot/internal/control"
 
 	"github.com/spf13/cobra"
 
+	"github.com/heedbot/heedbot/cmd/heedbot/internal/config"
+	"github.com/heedbot/heedbot/cmd/heedbot/internal/control"
 	"github.com/heedbot/heedbot/storage"
 )
 
 type folder = *control.Folder
 
-// dataFlag is --data for the commands that take several shards.
-type dataFlag []string
+// dataFlag is --data and --config, for the commands that take several shards.
+type dataFlag struct {
+	dirs   []string
+	config string
+}
 
 func (d *dataFlag) add(cmd *cobra.Command) {
-	cmd.Flags().StringArrayVar((*[]string)(d), "data", nil, "data `folder`; may be repeated (default: $HEEDBOT_DATA, else ./heedbot-data)")
+	cmd.Flags().StringArrayVar(&d.dirs, "data", nil, "data `folder`; may be repeated (default: the config's, else $HEEDBOT_DATA, else ./heedbot-data)")
 	_ = cmd.MarkFlagDirname("data") // It fails only for an unknown flag.
+	configFlag(cmd, &d.config, "use the data folder of this config `file`")
+}
+
+// resolve returns the folders that the flags name, or else the one in which a crawl with the config would keep its store.
+func (d dataFlag) resolve() ([]string, error) {
+	var configured string
+	var cluster config.Cluster
+	if d.config != "" {
+		var err error
+		configured, cluster, err = config.Outline(d.config)
+		if err != nil {
+			return nil, usageError{err}
+		}
+	}
+	var dirs []string
+	for _, dir := range d.dirs {
+		dirs = append(dirs, dataFolder(dir, configured))
+	}
+	if len(dirs) > 0 {
+		return dirs, nil
+	}
+	// On a worker's machine, this is that worker's folder.
+	dir := dataFolder("", configured)
+	if _, err := os.Stat(dir); cluster.Shards > 1 && errors.Is(err, fs.ErrNotExist) {
+		return nil, usagef("%s does not exist, and the %d shards of %s each have a folder of their own; name each with --data", dir, cluster.Shards, d.config)
+	}
+	return []string{dir}, nil
 }
 
 func (d dataFlag) read(use func([]folder) error) error   { return d.with(storage.Open, use) }
@@ -26,12 +58,12 @@ func (d dataFlag) change(use func([]folder) error) error { return d.with(storage
 
 // with opens every folder before it calls use, so that a mistyped one leaves no half of a result.
 func (d dataFlag) with(open func(string) (*storage.Store, error), use func([]folder) error) (err error) {
-	if len(d) == 0 {
-		d = dataFlag{""}
+	dirs, err := d.resolve()
+	if err != nil {
+		return err
 	}
 	var folders []folder
-	for _, dir := range d {
-		dir = dataFolder(dir, "")
+	for _, dir := range dirs {
 		if slices.ContainsFunc(folders, func(f folder) bool { return sameFile(f.Dir, dir) }) {
 			continue
 		}

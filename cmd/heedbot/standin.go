@@ -16,6 +16,7 @@ import (
 	"golang.org/x/net/http/httpguts"
 
 	"github.com/heedbot/heedbot/cmd/heedbot/internal/config"
+	"github.com/heedbot/heedbot/cmd/heedbot/internal/console"
 	"github.com/heedbot/heedbot/crawler"
 	"github.com/heedbot/heedbot/policy"
 )
@@ -25,21 +26,22 @@ const fileOrigin = "https://file.invalid/"
 
 // standIn plays the site for inputs that check does not fetch.
 type standIn struct {
-	policy  *policy.Policy
-	files   map[policy.FileKind][]byte
-	sitemap []byte
-	header  http.Header
-	url     string
-	maxSize int64
-	stdin   io.Reader
+	policy    *policy.Policy
+	selection func(url string) *policy.Selection
+	files     map[policy.FileKind][]byte
+	sitemap   []byte
+	header    http.Header
+	url       string
+	maxSize   int64
+	stdin     io.Reader
 }
 
-func newStandIn(cfg crawler.Config, o *checkOptions, stdin io.Reader) (*standIn, error) {
-	p, err := policy.New(cfg.Policy)
+func newStandIn(settings *config.Config, o *checkOptions, stdin io.Reader) (*standIn, error) {
+	p, err := policy.New(settings.Crawl.Policy)
 	if err != nil {
 		return nil, err
 	}
-	s := &standIn{policy: p, files: map[policy.FileKind][]byte{}, maxSize: cfg.MaxPageSize, stdin: stdin}
+	s := &standIn{policy: p, selection: settings.Selection, files: map[policy.FileKind][]byte{}, maxSize: settings.Crawl.MaxPageSize, stdin: stdin}
 	if s.header, err = parseHeaders(o.headers); err != nil {
 		return nil, err
 	}
@@ -164,7 +166,7 @@ func (s *standIn) judgeFile(name string, page policy.Page, listings []policy.Lis
 		page.Header.Set("Content-Type", mediaType(name))
 	}
 	if int64(len(page.Body)) <= s.maxSize {
-		return crawler.CheckOffline(s.policy, s.files, page, listings...)
+		return withSelection(crawler.CheckOffline(s.policy, s.files, page, listings...), s.selection(page.URL))
 	}
 	// The part that was not read may hold a refusal.
 	page.Body = nil
@@ -172,6 +174,9 @@ func (s *standIn) judgeFile(name string, page policy.Page, listings []policy.Lis
 	c.Verdict.Store = false
 	c.Verdict.Follow = false
 	c.Verdict.Skipped = fmt.Sprintf("larger than %d MiB", s.maxSize>>20)
+	if s.maxSize%(1<<20) != 0 {
+		c.Verdict.Skipped = "larger than " + console.Count(int(s.maxSize), "byte")
+	}
 	return c
 }
 

@@ -48,17 +48,23 @@ func interruptsValue(t *token.Token) bool {
 
 // Selection returns the selectors that a crawl would use for a URL, which are those of the nearest seed that covers it.
 // For any other URL, they are those that all seeds agree on, or else the ones under extract.
-func (c *Config) Selection(url string) (*policy.Selection, error) {
-	reach := c.common
-	if seed := nearestSeed(c.Crawl.Seeds, url); seed != nil {
-		reach = seed.Reach
-	} else if selectAlike(c.Crawl.Seeds) {
-		reach = c.Crawl.Seeds[0].Reach
-	}
-	return policy.NewSelection(reach.Keep, reach.Drop)
+func (c *Config) Selection(url string) *policy.Selection {
+	reach := c.reachOf(url)
+	selection, _ := policy.NewSelection(reach.Keep, reach.Drop) // Each selector was checked when it was read.
+	return selection
 }
 
-// nearestSeed returns nil if no seed on the URL's own host, or with a scope short of any, covers it.
+func (c *Config) reachOf(url string) *crawler.Reach {
+	if seed := nearestSeed(c.Crawl.Seeds, url); seed != nil {
+		return seed.Reach
+	}
+	if selectAlike(c.Crawl.Seeds) {
+		return c.Crawl.Seeds[0].Reach
+	}
+	return c.common
+}
+
+// nearestSeed returns the closest seed that covers a URL, or nil. A seed with scope any counts only on its own host.
 func nearestSeed(seeds []crawler.Seed, url string) (nearest *crawler.Seed) {
 	for i := range seeds {
 		seed := &seeds[i]
