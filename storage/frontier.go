@@ -40,9 +40,6 @@ func (c Class) Slow() bool { return classSlowRevisit <= c && c < ClassRevisit }
 // Revisit reports a class of URLs that have been requested before.
 func (c Class) Revisit() bool { return c == ClassRevisit || classSlowRevisit <= c && c < classSlowNew }
 
-// fewVariants is how many queries of one path are queued as ordinary URLs.
-const fewVariants = 4
-
 // A Task is a URL in the frontier.
 type Task struct {
 	URL   string
@@ -120,40 +117,28 @@ func (t *Task) seenKey() []byte {
 
 // Discover queues a URL unless it has been seen before. If it has, nearer says that it was at a greater depth.
 func (tx *Tx) Discover(t Task) (queued, nearer bool) {
-	if t.Clean != "" && tx.seen.Get(urlKey(t.Clean)) != nil {
+	if t.Clean != "" && tx.seen.has(urlKey(t.Clean)) {
 		return false, false
 	}
 	key := t.seenKey()
-	before := tx.seen.Get(key)
-	known, _ := binary.Uvarint(before)
-	nearer = t.Depth < int(known)
-	if before == nil || nearer {
-		tx.check(tx.seen.Put(key, binary.AppendUvarint(nil, uint64(t.Depth))))
-	}
-	if before != nil {
+	isNew, nearer := tx.seen.note(key, t.Depth)
+	if !isNew {
 		return false, nearer
 	}
-	if t.Class == ClassNew && t.Depth > 0 && tx.manyVariants(key) {
+	if t.Class == ClassNew && t.Depth > 0 && tx.hasManyVariants(key) {
 		t.Class = classVariant
 	}
 	tx.Enqueue(t)
 	return true, false
 }
 
-func (tx *Tx) manyVariants(key []byte) bool {
-	query := bytes.IndexByte(key, '?')
-	if query < 0 {
-		return false
-	}
-	n := 0
-	tx.check(each(tx.seen, key[:query+1], nil, func(_, _ []byte) (bool, error) {
-		n++
-		return n <= fewVariants, nil
-	}))
-	return n > fewVariants
+func (tx *Tx) hasManyVariants(key []byte) bool {
+	many, err := tx.seen.hasManyVariants(key)
+	tx.check(err)
+	return many
 }
 
-// Enqueue queues a URL that has been seen before.
+// Enqueue queues a URL that has been seen before. A lane gives its tasks in the order in which they were queued.
 func (tx *Tx) Enqueue(t Task) {
 	h := tx.Host(HostOf(t.URL))
 	l := t.lane()
@@ -161,8 +146,8 @@ func (tx *Tx) Enqueue(t Task) {
 	key = append(key, h.Name...)
 	key = append(key, 0)
 	key = append(key, l[:]...)
-	key = binary.BigEndian.AppendUint64(key, tx.sequence(tx.queue))
-	tx.check(tx.queue.Put(key, t.encode(h.Name)))
+	key = binary.BigEndian.AppendUint64(key, tx.sequence(tx.queue.bucket))
+	tx.queue.Put(key, t.encode(h.Name))
 	h.Queued++
 	if t.Class.Revisit() {
 		h.Revisits++

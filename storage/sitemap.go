@@ -68,7 +68,7 @@ func splitPair(key []byte) (owner, name string) {
 // SaveSitemap keeps a sitemap's record.
 func (tx *Tx) SaveSitemap(m Sitemap) {
 	tx.Host(HostOf(m.Origin)).Mapped = true
-	put(tx, tx.btx.Bucket(sitemapBucket), pairKey(m.Origin, m.URL), &m)
+	tx.sitemaps.Put(pairKey(m.Origin, m.URL), encode(tx, &m))
 }
 
 // Sitemaps returns the sitemaps of all of a host's origins.
@@ -87,9 +87,8 @@ func (s *Store) Sitemaps(host string) (maps []Sitemap, err error) {
 
 // List keeps a sitemap's listing of url, and reports whether its action or its terms are new.
 func (tx *Tx) List(url string, l Listing) (changed bool) {
-	bucket := tx.btx.Bucket(listingBucket)
 	key := pairKey(url, l.Sitemap)
-	value := bucket.Get(key)
+	value := tx.listings.Get(key)
 	var old Listing
 	tx.check(decode(value, &old))
 	// A file may list a URL twice, and the second entry must not undo the first.
@@ -109,9 +108,9 @@ func (tx *Tx) List(url string, l Listing) (changed bool) {
 	}
 	switch {
 	case !l.blank():
-		put(tx, bucket, key, &l)
+		tx.listings.Put(key, encode(tx, &l))
 	case value != nil:
-		tx.check(bucket.Delete(key))
+		tx.check(tx.listings.Delete(key))
 	}
 	return old.Action != l.Action || old.Terms != l.Terms
 }
@@ -126,6 +125,7 @@ func (l Listing) blank() bool { return l == Listing{Origin: l.Origin, Sitemap: l
 
 // Listings returns what sitemaps say of a URL, as [Store.FillIn] would now.
 func (tx *Tx) Listings(url string) []Listing {
+	tx.flush(&tx.sitemaps, &tx.listings)
 	listings, err := readListings(tx.btx, url)
 	tx.check(err)
 	return listings

@@ -12,8 +12,11 @@ import (
 // fails the whole transaction, so its methods return none.
 type Tx struct {
 	codec
-	btx                       *bolt.Tx
-	seen, queue, pages, texts *bolt.Bucket
+	btx          *bolt.Tx
+	pages, texts *bolt.Bucket
+	// One page or sitemap can add thousands of keys to each of these.
+	seen                      seenSet
+	queue, sitemaps, listings sortedBucket
 	// Records that many pages change are written once, at the end.
 	summary Summary
 	hosts   map[string]*Host
@@ -24,18 +27,23 @@ type Tx struct {
 
 func begin(btx *bolt.Tx, c codec) *Tx {
 	tx := &Tx{
-		codec: c, btx: btx, seen: btx.Bucket(seenBucket), queue: btx.Bucket(queueBucket),
-		pages: btx.Bucket(pageBucket), texts: btx.Bucket(textBucket),
-		hosts: map[string]*Host{}, seeds: map[string]*openSeed{},
+		codec: c, btx: btx, pages: btx.Bucket(pageBucket), texts: btx.Bucket(textBucket),
+		seen:     seenSet{depths: sortedBucket{bucket: btx.Bucket(seenBucket)}, queries: map[string]int{}},
+		queue:    sortedBucket{bucket: btx.Bucket(queueBucket)},
+		sitemaps: sortedBucket{bucket: btx.Bucket(sitemapBucket)},
+		listings: sortedBucket{bucket: btx.Bucket(listingBucket)},
+		hosts:    map[string]*Host{},
+		seeds:    map[string]*openSeed{},
 	}
 	// Documents are only appended, and each lane of the queue is.
 	tx.texts.FillPercent = 1
-	tx.queue.FillPercent = 0.9
+	tx.queue.bucket.FillPercent = 0.9
 	tx.check(decode(btx.Bucket(metaBucket).Get(summaryKey), &tx.summary))
 	return tx
 }
 
 func (tx *Tx) finish() error {
+	tx.flush(&tx.seen.depths, &tx.queue, &tx.sitemaps, &tx.listings)
 	for _, name := range slices.Sorted(maps.Keys(tx.hosts)) {
 		put(tx, tx.btx.Bucket(hostBucket), []byte(name), tx.hosts[name])
 	}
@@ -50,6 +58,12 @@ func (tx *Tx) finish() error {
 	return tx.err
 }
 
+func (tx *Tx) flush(buckets ...*sortedBucket) {
+	for _, b := range buckets {
+		tx.check(b.flush())
+	}
+}
+
 func (tx *Tx) check(err error) {
 	if tx.err == nil {
 		tx.err = err
@@ -57,9 +71,13 @@ func (tx *Tx) check(err error) {
 }
 
 func put[T any](tx *Tx, b *bolt.Bucket, key []byte, record *T) {
+	tx.check(b.Put(key, encode(tx, record)))
+}
+
+func encode[T any](tx *Tx, record *T) []byte {
 	value, err := json.Marshal(record)
 	tx.check(err)
-	tx.check(b.Put(key, value))
+	return value
 }
 
 func (tx *Tx) sequence(b *bolt.Bucket) uint64 {

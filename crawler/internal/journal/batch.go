@@ -11,6 +11,8 @@ import (
 type batch struct {
 	*Journal
 	tx *storage.Tx
+	// weight is that of all that the transaction has been given so far.
+	weight int
 	// givenWork lists the hosts for which the transaction has queued a URL.
 	givenWork map[string]bool
 	// foreseen collects the removals of a dry run, until they are tallied.
@@ -36,7 +38,9 @@ func (b *batch) add(s *submission) {
 	}
 	if s.entry != nil {
 		s.entry.apply(b)
+		s.entry = nil // A large entry's memory is better spent on the commit.
 	}
+	b.weight += s.weight
 	b.tally.foresee(b.foreseen)
 	b.foreseen = nil
 }
@@ -77,6 +81,7 @@ func (b *batch) stoppedByDepth(p *storage.Page) bool {
 // requeue queues a decided URL for another visit.
 func (b *batch) requeue(t storage.Task) {
 	if b.tx.Requeue(t) {
+		b.weight += weighURL(t.URL)
 		b.givenWork[storage.HostOf(t.URL)] = true
 	}
 }

@@ -10,6 +10,8 @@ import (
 	"context"
 	"time"
 
+	"golang.org/x/sync/semaphore"
+
 	"github.com/heedbot/heedbot/crawler/internal/seeds"
 	"github.com/heedbot/heedbot/storage"
 )
@@ -56,12 +58,14 @@ type Journal struct {
 	started time.Time
 
 	submissions chan submission
+	backlog     backlog
 	flushes     chan struct{}
 	closed      chan error
 
 	// The rest is the writer's.
 	tally        Tally
 	outsideSaved int
+	failure      error
 }
 
 // An Entry is one change to the store.
@@ -71,8 +75,9 @@ type Entry interface {
 
 type submission struct {
 	// host and entry may each be nil.
-	host  *Host
-	entry Entry
+	host   *Host
+	entry  Entry
+	weight int
 	// urgent says that a goroutine is waiting for the commit.
 	urgent bool
 	// committed is given the length of the host's queue, which the writer reads from record.
@@ -85,6 +90,7 @@ func New(options Options) *Journal {
 	return &Journal{
 		options:     options,
 		submissions: make(chan submission, groupSize),
+		backlog:     backlog{semaphore.NewWeighted(backlogWeight)},
 		flushes:     make(chan struct{}, 1),
 		closed:      make(chan error),
 	}
@@ -95,6 +101,7 @@ func (j *Journal) Start() { go j.write() }
 
 // Submit has an entry committed along with its host's state. The entry may be nil. Once it is on
 // disk, the writer calls committed with the length of the host's queue. That call must not block.
+// Submit itself blocks while too much is waiting for the writer.
 func (j *Journal) Submit(host *Host, entry Entry, committed func(queued int)) {
 	j.submit(submission{host: host, entry: entry, committed: committed})
 }
@@ -112,6 +119,8 @@ func (j *Journal) Await(ctx context.Context, entry Entry) {
 
 func (j *Journal) submit(s submission) {
 	j.options.Listener.Pending(1)
+	s.weight = weigh(s.entry)
+	j.backlog.enter(s.weight)
 	j.submissions <- s
 }
 
@@ -130,32 +139,34 @@ func (j *Journal) Close() error {
 }
 
 func (j *Journal) write() {
-	var err error
 	for first := range j.submissions {
-		group := j.gather(first)
-		if err != nil {
-			continue // The rest is received all the same, so that no worker blocks.
-		}
-		if err = j.commit(group); err != nil {
-			j.options.Listener.Failed(err)
+		for rest := j.gather(first); len(rest) > 0; {
+			taken := j.commitSome(rest)
+			for _, s := range rest[:taken] {
+				j.backlog.leave(s.weight)
+			}
+			rest = rest[taken:]
 		}
 	}
-	j.closed <- err
+	j.closed <- j.failure
 }
 
-// gather returns first with the submissions that come while it lingers.
+// gather returns first with the submissions that come while it lingers, until they would fill a transaction.
 func (j *Journal) gather(first submission) []submission {
 	group := []submission{first}
+	weight := first.weight
 	timer := time.NewTimer(Linger)
 	defer timer.Stop()
 	lingering := !first.urgent
-	for len(group) < groupSize && (lingering || len(j.submissions) > 0) {
+	hasRoom := func() bool { return len(group) < groupSize && weight < groupWeight }
+	for hasRoom() && (lingering || len(j.submissions) > 0) {
 		select {
 		case s, open := <-j.submissions:
 			if !open {
 				return group
 			}
 			group = append(group, s)
+			weight += s.weight
 			lingering = lingering && !s.urgent
 		case <-j.flushes:
 			lingering = false
@@ -166,27 +177,35 @@ func (j *Journal) gather(first submission) []submission {
 	return group
 }
 
-func (j *Journal) commit(group []submission) error {
+// commitSome commits as many of a group's first submissions as fill one transaction, and returns their number.
+// That may not be all, because a review's weight shows only as it is applied.
+// After a failure it takes them all the same, and drops them, so that no worker blocks.
+func (j *Journal) commitSome(group []submission) (taken int) {
+	if j.failure != nil {
+		return len(group)
+	}
 	listener := j.options.Listener
 	began, answered := time.Now(), listener.Answered()
 	givenWork, err := j.update(func(b *batch) {
-		for i := range group {
-			b.add(&group[i])
+		for ; taken < len(group) && b.weight < groupWeight; taken++ {
+			b.add(&group[taken])
 		}
 		b.noteTotals(answered)
 	})
 	if err != nil {
-		return err
+		j.failure = err
+		listener.Failed(err)
+		return len(group)
 	}
 	listener.Committed(time.Since(began))
-	for _, s := range group {
+	for _, s := range group[:taken] {
 		s.acknowledge()
 	}
 	for host := range givenWork {
 		listener.Queued(host)
 	}
-	listener.Pending(-len(group))
-	return nil
+	listener.Pending(-taken)
+	return taken
 }
 
 func (s *submission) acknowledge() {
