@@ -34,6 +34,9 @@ var reservedHeaders = []struct {
 
 // CheckHeader returns an error if [Config.Headers] may not hold this field. The error never quotes the value.
 func CheckHeader(name, value string) error {
+	if before, _, found := strings.Cut(name, ":"); found && before != "" {
+		return fmt.Errorf("the name of the header %.100q holds a colon; give the name and the value apart", before)
+	}
 	if !httpguts.ValidHeaderFieldName(name) {
 		return fmt.Errorf("%.100q is not a header name; use letters, digits and hyphens, as in Accept-Language", name)
 	}

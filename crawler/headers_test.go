@@ -24,6 +24,9 @@ func TestOnlyHarmlessHeadersMayBeSet(t *testing.T) {
 			}
 		}
 	}
+	if err := CheckHeader("Authorization: secret77", ""); err == nil || strings.Contains(err.Error(), "secret77") {
+		t.Errorf("a whole line as the name: %v", err)
+	}
 	for _, value := range []string{"secret77\r\nCookie: a", "secret77\x00", strings.Repeat("secret77", 1000)} {
 		if err := checkHeaders(http.Header{"From": {"fine", value}}); err == nil || strings.Contains(err.Error(), "secret77") {
 			t.Errorf("%.20q: %v", value, err)

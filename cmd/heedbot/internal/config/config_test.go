@@ -55,7 +55,7 @@ crawl:
   max_time: 90m
   max_per_address: 0
   skip_traps: off
-  headers: {accept-language: "de, en;q=0.5", DNT: 1, From: }
+  headers: {accept-language: "de, en;q=0.5", DNT: 1, From: ""}
   strip_params: [ref]
   max_depth: 3
   max_pages: 10,000
@@ -127,6 +127,7 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 		"no scheme":         "seeds: example.org\ncontact: me@example.org",
 		"blank and repeats": minimal + "  -\n  - ' https://example.org/#top '\n  - url: https://example.org:443\n",
 		"blank sections":    minimal + "crawl:\n  delay:\npolicy:\ncluster:\ndata:\n",
+		"blank header":      minimal + "crawl:\n  headers:\n    From:\n    Referer:\n",
 		"comments":          minimal + "extract: #none\n  keep: [] #none\n  #none\n  drop: # none\n  links: #none\nidentity:\n  key:\n",
 		"blank last item":   "seeds:\n- https://example.org/\n-\ncontact: me@example.org\n",
 		"anchors":           minimal + "  - &a {url: 'https://example.org/', scope: prefix}\n  - <<: *a\n    max_depth: 20\n",
@@ -188,6 +189,9 @@ func TestMistakes(t *testing.T) {
 		{`+crawl: {headers: {From: "a\r\nCookie: b"}}`, "line break"},
 		{"+crawl: {headers: ['From: a']}", `expected "Name: value" lines`},
 		{"+crawl: {headers: {Accept-Language: [de, en]}}", "expected one value"},
+		{"+crawl: {headers: {Accept-Language: de, en}}", "put a value that holds a comma in quotes"},
+		{`+crawl: {exclude: "re:\bold"}`, "in single quotes"},
+		{`+crawl: {exclude: "re:\d"}`, "backslash in single quotes"},
 		{"+crawl: {max_time: -1}", "too short"},
 		{"+extract:\n  keep:\n    - main\n    - 'div >'", `c.yaml:7: extract.keep: "div >" is`},
 		{"+  - url: example.net\n    drop: //div", `c.yaml:5: drop: "//div" is`},

@@ -7,6 +7,7 @@ import (
 	"regexp/syntax"
 	"slices"
 	"strings"
+	"unicode"
 )
 
 // maxHints bounds the warnings about patterns, since each of a million seeds may have its own.
@@ -19,6 +20,9 @@ var expressionPattern = fatal(checked(func(s string) error {
 	expression := strings.TrimSpace(strings.TrimPrefix(s, "re:"))
 	if expression == "" {
 		return errors.New(`"re:" has no expression; write one after it, as in 're:^/v[0-9]+/'`)
+	}
+	if strings.ContainsFunc(expression, unicode.IsControl) {
+		return fmt.Errorf(`%s holds a control character, as YAML makes of \b in double quotes; write it on one line, in single quotes`, quote(s))
 	}
 	_, err := regexp.Compile(expression)
 	if e, ok := errors.AsType[*syntax.Error](err); ok {

@@ -165,6 +165,9 @@ func (y *yamlFile) syntax(err error, text string) error {
 	}
 	at := y.at(e.GetToken())
 	fix := "check the indentation, and quote values that hold any of : # * @ [ {"
+	if strings.Contains(e.GetMessage(), "escape") {
+		fix = "put a value that holds a backslash in single quotes"
+	}
 	if isIndentedWithTab(text, at.line-y.first) {
 		fix = "indent with spaces, not tabs"
 	}
