@@ -40,8 +40,8 @@ type admission struct {
 	ahead []storage.Host
 	after string
 	extra int
-	// limitsRaised is when the page limits last let more in. A host that left memory before then may have work again.
-	limitsRaised time.Time
+	// allWoken is when wakeAll was last called. A host that left memory before then may have work again.
+	allWoken time.Time
 }
 
 func newAdmission(s *services) *admission {
@@ -156,7 +156,7 @@ func (a *admission) askForRoom() {
 
 // workAt returns when a host in the store has work, or the zero time if it has none.
 func (a *admission) workAt(h *storage.Host, now time.Time) time.Time {
-	if h.Rested.After(instant.Latest(a.started, a.limitsRaised)) {
+	if h.Rested.After(instant.Latest(a.started, a.allWoken)) {
 		return h.Wake
 	}
 	if h.Revisits > 0 || a.journal.NeedsReview(h) {
@@ -182,9 +182,9 @@ func (a *admission) admitWaiting() bool {
 	return a.scanning
 }
 
-// wakeAll has every host look for work again, after the page limits have been raised.
+// wakeAll has every host look for work again, however long it meant to rest.
 func (a *admission) wakeAll() {
 	a.hosts.Broadcast(nil)
-	a.limitsRaised = time.Now()
+	a.allWoken = time.Now()
 	a.startScan()
 }

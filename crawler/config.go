@@ -129,6 +129,9 @@ func (cfg *Config) validate() error {
 	if cfg.Concurrency < 1 || cfg.Timeout <= 0 || cfg.MaxPageSize < 1 {
 		return errors.New("concurrency, timeout and page size must be above zero; start from DefaultConfig")
 	}
+	if cfg.MaxPerAddress < 0 || cfg.MaxTime < 0 {
+		return errors.New("the limits on time and on requests to an address cannot be negative; 0 is no limit")
+	}
 	for _, seed := range cfg.Seeds {
 		if seed.Reach == nil {
 			return fmt.Errorf("the seed %q has no reach; start from DefaultReach", seed.URL)

@@ -37,6 +37,8 @@ type Result struct {
 	Requests int
 	// Limited says that a page limit left URLs in the queue.
 	Limited bool
+	// OutOfTime says that MaxTime ended the run.
+	OutOfTime bool
 	// ResumeAt is when the remaining work is due, if that was too far off to wait for.
 	ResumeAt time.Time
 	// Advice tells the operator, in whole sentences, what else is worth knowing.

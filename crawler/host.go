@@ -9,13 +9,8 @@ import (
 	"github.com/heedbot/heedbot/crawler/internal/schedule"
 )
 
-const (
-	// permitPoll is how often a host asks whether a paused shard may go on.
-	permitPoll = 250 * time.Millisecond
-	// While others wait for room, a host stays in memory for stayRequests, and not through a longer wait than stayWait.
-	stayRequests = 64
-	stayWait     = time.Minute
-)
+// permitPoll is how often a host asks whether a paused shard may go on.
+const permitPoll = 250 * time.Millisecond
 
 // A host is the state of one host name. Only the worker that has its turn touches
 // it or its parts. Any other goroutine posts it a message, through the scheduler.
@@ -25,16 +20,17 @@ type host struct {
 	loaded bool
 
 	// Each part holds only those above it. A message to the host can reach any.
-	pace      *pace.Host
-	recorder  *recorder
-	remote    *remote
-	sender    *sender
-	requester *requester
-	files     *siteFiles
-	inbox     *inbox
-	sitemaps  *sitemaps
-	queue     *queue
-	visitor   *visitor
+	pace       *pace.Host
+	recorder   *recorder
+	remote     *remote
+	neighbours *neighbours
+	sender     *sender
+	requester  *requester
+	files      *siteFiles
+	inbox      *inbox
+	sitemaps   *sitemaps
+	queue      *queue
+	visitor    *visitor
 }
 
 // turn sends at most one request, and says when the host should have its next turn.
@@ -60,6 +56,9 @@ func (h *host) turn() schedule.Next {
 	if page == nil || h.overstays() {
 		return h.wait(instant.Earlier(fileAt, pageAt))
 	}
+	if next, waits := h.awaitNeighbours(page.URL); waits {
+		return next
+	}
 	h.visitor.visit(page)
 	return schedule.Next{At: time.Now()}
 }
@@ -77,7 +76,9 @@ func (h *host) step(mail []func(*host)) schedule.Next {
 	if !h.visitor.isDeciding() {
 		h.files.reviewIfDue()
 	}
+	h.neighbours.beginTurn()
 	next := h.turn()
+	h.neighbours.endTurn()
 	next.Queued = h.recorder.queued
 	next.WaitsFor = h.waitsFor(next.At)
 	return next
@@ -98,7 +99,8 @@ func (h *host) load() error {
 	h.pace = pace.Resume(&record, h.pacing, cache)
 	h.recorder = &recorder{services: s, name: h.name, pace: h.pace, state: journal.NewHost(&record), queued: record.Queued}
 	h.remote = &remote{services: s, name: h.name, pace: h.pace, recorder: h.recorder}
-	h.sender = &sender{services: s, name: h.name, cache: cache, pace: h.pace, remote: h.remote}
+	h.neighbours = newNeighbours(h.recorder)
+	h.sender = &sender{services: s, name: h.name, cache: cache, pace: h.pace, recorder: h.recorder, remote: h.remote, neighbours: h.neighbours}
 	h.requester = &requester{services: s, name: h.name}
 	h.files = &siteFiles{
 		services: s, name: h.name, cache: cache, pace: h.pace, recorder: h.recorder, requester: h.requester,
@@ -120,76 +122,13 @@ func (h *host) load() error {
 
 // fetchFile sends a request from the inbox. If the host is another shard's, that must lend the turn first.
 func (h *host) fetchFile(r *request) schedule.Next {
+	if next, waits := h.awaitNeighbours(r.url); waits {
+		return next
+	}
 	if !h.remote.borrow() {
 		return schedule.Next{}
 	}
 	h.inbox.fetch(r)
 	h.remote.giveBack()
 	return schedule.Next{At: time.Now()}
-}
-
-// hasPendingRequests reports work that would be lost if the host left memory.
-func (h *host) hasPendingRequests() bool {
-	return !h.inbox.isEmpty() || h.requester.pending > 0 || h.remote.borrowing
-}
-
-// overstays reports that the host has had its share of requests, and should make room for others.
-func (h *host) overstays() bool {
-	hadItsShare := h.sender.sent >= stayRequests && h.admission.isCrowded()
-	return hadItsShare && !h.pace.Failing() && !h.hasPendingRequests()
-}
-
-// wait is for a host that cannot act before wake, or before a message if that is zero.
-// It decides whether the host stays in memory meanwhile.
-func (h *host) wait(wake time.Time) schedule.Next {
-	if h.recorder.uncommitted > 0 {
-		return h.awaitCommit(wake)
-	}
-	if h.hasPendingRequests() {
-		return schedule.Next{At: wake}
-	}
-	if !h.queue.isEmpty() {
-		h.files.cache.Shed()
-	}
-	// A host with sitemaps would be let in again by the next scan, unless it rests.
-	finished := h.queue.isDrained() && wake.IsZero() && !h.sitemaps.mapped
-	switch {
-	case finished:
-		return h.retire()
-	case h.mustMakeRoom(wake):
-		return h.rest(wake)
-	}
-	h.recorder.resting = false
-	return schedule.Next{At: wake}
-}
-
-func (h *host) awaitCommit(wake time.Time) schedule.Next {
-	// The links that it needs for its next turn may be waiting in the journal.
-	if h.queue.isDrained() && time.Until(h.pace.NextPage(time.Now())) < 2*journal.Linger {
-		h.journal.Flush()
-	}
-	if h.overstays() {
-		return schedule.Next{}
-	}
-	return schedule.Next{At: wake}
-}
-
-func (h *host) mustMakeRoom(wake time.Time) bool {
-	longWait := wake.IsZero() || time.Until(wake) >= stayWait
-	return h.admission.isCrowded() && (longWait || h.overstays())
-}
-
-// rest takes a host out of memory until wake. That takes two turns, because the store must know of it first.
-func (h *host) rest(wake time.Time) schedule.Next {
-	if !h.recorder.resting {
-		h.recorder.rest(wake)
-		return schedule.Next{}
-	}
-	h.admission.expect(wake)
-	return h.retire()
-}
-
-func (h *host) retire() schedule.Next {
-	h.files.cache.Free()
-	return schedule.Next{Retire: true}
 }

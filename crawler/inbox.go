@@ -45,6 +45,16 @@ func (b *inbox) remove(r *request) {
 
 func (b *inbox) isEmpty() bool { return len(b.requests) == 0 }
 
+// ownAndUntried counts the requests that the host has made of itself, and that have not been sent yet.
+func (b *inbox) ownAndUntried() (n int) {
+	for _, r := range b.requests {
+		if r.from == b.name && r.hops == 0 && r.tries == 0 {
+			n++
+		}
+	}
+	return n
+}
+
 // next returns a request that may be sent now, or else when one may, if that is known.
 func (b *inbox) next() (r *request, wake time.Time) {
 	for _, r := range slices.Clone(b.requests) {

@@ -75,6 +75,8 @@ func (h *host) waitsFor(wake time.Time) string {
 	switch {
 	case h.pace.Problem() != "":
 		return "a retry: " + h.pace.Problem()
+	case h.neighbours.waitsFor != "":
+		return "its share of " + h.neighbours.waitsFor
 	case wake.After(time.Now()):
 		return h.pace.Cause(wake)
 	case !wake.IsZero():

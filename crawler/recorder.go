@@ -27,6 +27,12 @@ func (r *recorder) commit(entry journal.Entry, done func()) {
 	r.submit(entry, done)
 }
 
+// commitNow is commit for what a crash must not lose, and so does not wait for other entries.
+func (r *recorder) commitNow(entry journal.Entry) {
+	r.commit(entry, nil)
+	r.journal.Flush()
+}
+
 // savePace commits the host's pace alone.
 func (r *recorder) savePace() { r.commit(nil, nil) }
 

@@ -2,6 +2,7 @@ package crawler
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"net/http"
 	"sync"
@@ -13,7 +14,6 @@ import (
 	"github.com/heedbot/heedbot/crawler/internal/journal"
 	"github.com/heedbot/heedbot/crawler/internal/pace"
 	"github.com/heedbot/heedbot/crawler/internal/schedule"
-	"github.com/heedbot/heedbot/crawler/internal/scope"
 	"github.com/heedbot/heedbot/crawler/internal/seeds"
 	"github.com/heedbot/heedbot/crawler/internal/sitefiles"
 	"github.com/heedbot/heedbot/policy"
@@ -22,6 +22,8 @@ import (
 
 // purgeEvery is how often a long run makes its erasures physical.
 const purgeEvery = time.Hour
+
+var errOutOfTime = errors.New("the time limit is reached")
 
 // A run starts the services, hands out turns, and stops the services again.
 // The goroutine that calls execute is the dispatcher.
@@ -53,18 +55,24 @@ func newRun(cfg Config, store *storage.Store, rules *policy.Policy, shard Shard)
 	}
 	r.hosts = schedule.New(schedule.Options[host]{
 		Workers: fetch.Fit(cfg.Concurrency),
-		Open: func(name string) (*host, string) {
-			return &host{services: &r.services, name: name}, scope.DomainOf(name)
-		},
-		Step: (*host).step,
+		Open:    func(name string) *host { return &host{services: &r.services, name: name} },
+		Step:    (*host).step,
 	})
 	r.admission = newAdmission(&r.services)
 	r.outage = pace.NewOutage(cfg.MaxWait, r.log)
+	wake := func(host string) { r.hosts.Post(host, nil) }
+	r.domains = pace.NewServers(pace.PerDomain, cfg.Delay, wake)
+	r.addresses = pace.NewServers(cfg.MaxPerAddress, cfg.Delay, wake)
 	return r
 }
 
 // execute makes the run. A transport that is not nil replaces the network.
 func (r *run) execute(ctx context.Context, m mode, transport http.RoundTripper) (Result, error) {
+	if r.cfg.MaxTime > 0 {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeoutCause(ctx, r.cfg.MaxTime, errOutOfTime)
+		defer cancel()
+	}
 	r.ctx, r.fail = context.WithCancelCause(ctx)
 	defer r.fail(nil)
 	r.mode = m
@@ -75,15 +83,17 @@ func (r *run) execute(ctx context.Context, m mode, transport http.RoundTripper) 
 
 	resumeAt := r.dispatch()
 	failure := context.Cause(r.ctx)
-	if ctx.Err() != nil {
-		failure = nil // The caller has stopped the run.
+	stoppedBy := context.Cause(ctx)
+	if stoppedBy != nil {
+		failure = nil // The caller or the time limit has stopped the run.
 	}
 
 	if err := r.stop(); err != nil {
 		return Result{}, err
 	}
-	complete := failure == nil && ctx.Err() == nil
+	complete := failure == nil && stoppedBy == nil
 	result, err := r.end(resumeAt, complete)
+	result.OutOfTime = errors.Is(stoppedBy, errOutOfTime)
 	if err != nil {
 		return result, err
 	}
@@ -109,12 +119,25 @@ func (r *run) begin() error {
 	r.pacing = &pace.Settings{Delay: r.cfg.Delay, Started: begun.Started, Recovered: begun.Recovered, Log: r.log}
 	r.library = &sitefiles.Library{Policy: r.policy, Load: r.loadFiles, Started: begun.Started, AskAgain: r.mode.asksAgain()}
 
+	if err := r.resumeQuiets(); err != nil {
+		return err
+	}
 	if err := r.journal.PlantSeeds(r.ctx, list); err != nil {
 		return err
 	}
 	list.logScopes(r.log)
 	summary, err := r.store.Summary()
 	r.limits = seeds.NewLimits(r.seeds, r.cfg.MaxPages, r.cfg.MaxPagesPerHost, summary.Requested)
+	return err
+}
+
+// resumeQuiets goes on leaving alone the domains and addresses that an earlier run found overloaded.
+func (r *run) resumeQuiets() error {
+	quiets, err := r.store.Quiets()
+	for server, until := range quiets {
+		r.domains.KeepQuiet(server, until)
+		r.addresses.KeepQuiet(server, until)
+	}
 	return err
 }
 
@@ -129,7 +152,7 @@ func (r *run) loadFiles(host string) []storage.SiteFile {
 
 func (r *run) start(transport http.RoundTripper) {
 	r.fetcher = fetch.New(fetch.Options{
-		UserAgent: r.cfg.userAgent(), AllowPrivate: r.cfg.AllowPrivate, Concurrency: r.cfg.Concurrency,
+		UserAgent: r.cfg.userAgent(), Header: r.cfg.Headers, AllowPrivate: r.cfg.AllowPrivate, Concurrency: r.cfg.Concurrency,
 		KeepStandardLog: r.cfg.KeepStandardLog, Transport: transport, Sign: r.cfg.Identity.sign,
 	})
 	r.journal.Start()
@@ -192,7 +215,7 @@ func (r *run) findWork() bool {
 	if r.admission.admitWaiting() {
 		return true
 	}
-	if r.limits.ShareOut() {
+	if r.domains.Recall() || r.addresses.Recall() || r.limits.ShareOut() {
 		r.admission.wakeAll()
 		return true
 	}

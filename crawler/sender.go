@@ -17,10 +17,12 @@ import (
 // A sender is one host's way to the network, and there is no other.
 type sender struct {
 	*services
-	name   string
-	cache  *sitefiles.Cache
-	pace   *pace.Host
-	remote *remote
+	name       string
+	cache      *sitefiles.Cache
+	pace       *pace.Host
+	recorder   *recorder
+	remote     *remote
+	neighbours *neighbours
 
 	// sent counts the host's requests since it came into memory.
 	sent int
@@ -41,13 +43,14 @@ func (s *sender) send(r *request) response {
 		s.log.Error(problem, "url", r.url, "host", s.name)
 		return response{Reply: visit.Reply{Outcome: visit.Hopeless, Problem: problem}}
 	}
-	began := time.Now()
-	if !s.mayGo(r, began) {
+	if !s.mayGo(r) {
 		return response{Reply: visit.Reply{Outcome: visit.Excused, Problem: "its turn has not come"}}
 	}
 
-	fetched, err := s.get(r)
-	took := s.pace.Requested(began)
+	var fetched *fetch.Response
+	var err error
+	took := s.stopwatch.Time(func() { fetched, err = s.get(r) })
+	s.pace.Requested(took.Running)
 	if r.kind == forPage {
 		s.pace.NotePage(s.cache.Origin(r.url).Rates().Folders(r.url))
 	}
@@ -57,23 +60,29 @@ func (s *sender) send(r *request) response {
 	resp := response{fetched: fetched}
 	if fetched != nil {
 		s.outage.HeardFrom(s.pace)
+		s.neighbours.reached(fetched.Address)
+		s.heedLoad(fetched)
 		resp.Reply = visit.Reply{Status: fetched.Status, Header: fetched.Header, Body: fetched.Body}
 	}
+	// The slots go to other hosts only now, when they can know of an overload.
+	s.neighbours.requested(r)
 	if err != nil {
-		resp.Outcome, resp.Problem = s.weighFailure(r.url, err)
+		resp.Outcome, resp.Problem = s.weighFailure(r.url, err, took)
 	} else {
 		resp.Outcome, resp.Problem = s.weighAnswer(fetched)
 	}
-	s.observe(r.url, &resp, took)
+	s.observe(r.url, &resp, took.Running)
 	return resp
 }
 
-func (s *sender) mayGo(r *request, now time.Time) bool {
+func (s *sender) mayGo(r *request) bool {
 	// A host has pages only in the shard that owns it.
 	if r.kind != forPage && !s.remote.hasTurn() {
 		return false
 	}
-	return !s.turnOf(r, now).After(now)
+	shared := s.neighbours.turnFor(r.url)
+	now := time.Now()
+	return !shared.IsZero() && !shared.After(now) && !s.turnOf(r, now).After(now)
 }
 
 // turnOf returns the first time, from on, at which a request may be sent.
@@ -97,15 +106,30 @@ func (s *sender) get(r *request) (*fetch.Response, error) {
 	return s.fetcher.Get(ctx, r.prepare(&s.cfg))
 }
 
+// heedLoad obeys what a response's status and headers say of the server's load, whatever became of its body.
+func (s *sender) heedLoad(resp *fetch.Response) {
+	asked := fetch.RetryAfter(resp.Header, time.Now())
+	if asked > 0 {
+		s.pace.QuietFor(asked)
+		s.recorder.commitNow(nil)
+	}
+	if isOverload(resp.Status) {
+		s.neighbours.complain(asked)
+	} else {
+		s.neighbours.served()
+	}
+}
+
+func isOverload(status int) bool {
+	return status == http.StatusTooManyRequests || status == http.StatusServiceUnavailable
+}
+
 // weighAnswer says what a whole response comes to, and slows the host if it is in trouble.
 func (s *sender) weighAnswer(resp *fetch.Response) (outcome visit.Outcome, problem string) {
 	status := resp.Status
-	switch {
-	case status == http.StatusTooManyRequests, status == http.StatusServiceUnavailable:
+	if status >= 500 || status == http.StatusTooManyRequests || status == http.StatusRequestTimeout {
 		s.pace.BackOff(fetch.RetryAfter(resp.Header, time.Now()))
-	case status >= 500, status == http.StatusRequestTimeout:
-		s.pace.BackOff(0)
-	default:
+	} else {
 		s.pace.ResetBackoff()
 	}
 	if what, is := fetch.Challenge(resp.Header, resp.Body); is {
@@ -129,7 +153,7 @@ func isWall(status int) bool {
 }
 
 // weighFailure is weighAnswer for a request that got no whole response.
-func (s *sender) weighFailure(url string, err error) (outcome visit.Outcome, problem string) {
+func (s *sender) weighFailure(url string, err error, took pace.Timing) (outcome visit.Outcome, problem string) {
 	failure, isFailure := errors.AsType[*fetch.Error](err)
 	if !isFailure || s.ctx.Err() != nil {
 		return visit.Excused, "" // The run is stopping, or the shard has lost its permit.
@@ -145,16 +169,18 @@ func (s *sender) weighFailure(url string, err error) (outcome visit.Outcome, pro
 	case fetch.TooLarge, fetch.Encoding:
 		s.pace.ResetBackoff()
 		return visit.Hopeless, problem
-	case fetch.Local, fetch.Unreachable:
-		if s.isOurFault(url, failure) {
-			return visit.Excused, problem
-		}
+	}
+	if took.MostlyStopped() || s.isOurFault(url, failure) {
+		return visit.Excused, problem
 	}
 	s.pace.BackOff(0)
 	return visit.Transient, problem
 }
 
 func (s *sender) isOurFault(url string, failure *fetch.Error) bool {
+	if failure.Kind != fetch.Local && failure.Kind != fetch.Unreachable {
+		return false
+	}
 	// A port that has never answered proves nothing, even on a host that has.
 	wasOpen := s.cache.Origin(url).HasFiles()
 	ours, err := s.outage.Explains(s.pace, failure, wasOpen)

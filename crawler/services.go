@@ -23,14 +23,15 @@ import (
 // purpose: what a service knows and does belongs to that service's own type.
 type services struct {
 	// These are set by New, so Progress and Forget may use them at any time.
-	cfg       Config
-	log       *slog.Logger
-	store     *storage.Store
-	policy    *policy.Policy
-	shard     Shard
-	hosts     *schedule.Scheduler[host]
-	admission *admission
-	outage    *pace.Outage
+	cfg                Config
+	log                *slog.Logger
+	store              *storage.Store
+	policy             *policy.Policy
+	shard              Shard
+	hosts              *schedule.Scheduler[host]
+	admission          *admission
+	outage             *pace.Outage
+	domains, addresses *pace.Servers
 
 	// These are set when the run starts. fail ends the run with an error.
 	ctx     context.Context
@@ -49,6 +50,7 @@ type services struct {
 	library  *sitefiles.Library
 
 	titles     sitemap.Titles
+	stopwatch  pace.Stopwatch
 	traffic    traffic
 	background sync.WaitGroup
 }

@@ -8,6 +8,8 @@ import (
 	"log/slog"
 	"net"
 	"net/http"
+	"net/netip"
+	"net/url"
 	"os"
 	"path/filepath"
 	"slices"
@@ -55,6 +57,8 @@ type rig struct {
 	// rest answers for URLs that are not in pages; nil means 404.
 	rest func(*http.Request) answer
 	hits []hit
+	// addressOf gives a host's IP address, or ""; nil means that none is known, as behind a proxy.
+	addressOf func(host string) string
 }
 
 func onFakeWeb(t *testing.T, test func(*rig)) {
@@ -98,6 +102,13 @@ func (r *rig) RoundTrip(req *http.Request) (*http.Response, error) {
 		header.Set("Content-Type", "text/html")
 	}
 	return &http.Response{StatusCode: a.status, Header: header, Body: io.NopCloser(strings.NewReader(a.body)), ContentLength: -1, Request: req}, nil
+}
+
+func (r *rig) Locate(_ context.Context, target *url.URL) (address netip.Addr) {
+	if r.addressOf != nil {
+		address, _ = netip.ParseAddr(r.addressOf(target.Hostname()))
+	}
+	return address
 }
 
 // serve gives the answers in turn, and the last one from then on.

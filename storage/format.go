@@ -41,6 +41,7 @@ var (
 
 	formatKey  = []byte("format")
 	summaryKey = []byte("summary")
+	quietsKey  = []byte("quiets")
 )
 
 func writeFormat(tx *bolt.Tx) error {

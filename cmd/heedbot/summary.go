@@ -20,12 +20,14 @@ func printSummary(j job, r crawler.Result, took time.Duration, interrupted bool)
 	out := j.report()
 	if j.logs.isJSON() {
 		j.logs.log.Info("summary", "stored", s.Stored, "refused", s.Refused, "failed", s.Failed, "blocked", s.Blocked,
-			"skipped", s.Skipped, "queued", s.Queued, "requests", r.Requests, "limited", r.Limited, "resume_at", r.ResumeAt)
+			"skipped", s.Skipped, "queued", s.Queued, "requests", r.Requests, "limited", r.Limited, "out_of_time", r.OutOfTime, "resume_at", r.ResumeAt)
 	}
 	ending, next := "Done", ""
 	switch {
 	case interrupted:
 		ending, next = "Stopped", "Run the same command to resume."
+	case r.OutOfTime:
+		ending, next = "Time limit reached", "Run the same command to go on."
 	case r.Limited:
 		ending, next = "Page limit reached", "Raise the limit and run again to go on."
 	case !r.ResumeAt.IsZero():

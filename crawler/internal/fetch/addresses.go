@@ -44,19 +44,28 @@ func (a *addresses) dial(ctx context.Context, dial dialFunc, network, name strin
 		}
 	}
 	conn, err := dial(ctx, network, name)
+	if err != nil {
+		a.forget(name)
+		return nil, err
+	}
+	a.remember(name, conn.RemoteAddr().String())
+	return conn, nil
+}
+
+func (a *addresses) forget(name string) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	delete(a.byName, name)
-	if err != nil {
-		return nil, err
-	}
-	address := conn.RemoteAddr().String()
+}
+
+func (a *addresses) remember(name, address string) {
 	if address == name {
-		return conn, nil // The name is an IP address, so there was no lookup to save.
+		return // The name is an IP address, so there is no lookup to save.
 	}
+	a.mu.Lock()
+	defer a.mu.Unlock()
 	if len(a.byName) >= maxAddresses || a.byName == nil {
 		a.byName = map[string]remembered{}
 	}
 	a.byName[name] = remembered{address: address, until: time.Now().Add(addressLife)}
-	return conn, nil
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"crypto/tls"
 	"errors"
+	"net"
 	"net/http/httptrace"
 	"net/url"
 	"sync/atomic"
@@ -33,12 +34,13 @@ type exchange struct {
 	sockets  heldSockets
 
 	// Set from net/http's goroutines.
-	dialing   atomic.Bool // a dial has begun, and has not succeeded
-	tlsFailed atomic.Bool // the TLS handshake failed
-	connected atomic.Bool // a connection was assigned to the request
-	reused    atomic.Bool // that connection had carried a request before
-	wrote     atomic.Bool // the request's headers were written
-	answered  atomic.Bool // the first byte of the response arrived
+	dialing   atomic.Bool                 // a dial has begun, and has not succeeded
+	tlsFailed atomic.Bool                 // the TLS handshake failed
+	connected atomic.Bool                 // a connection was assigned to the request
+	reused    atomic.Bool                 // that connection had carried a request before
+	remote    atomic.Pointer[net.TCPAddr] // its other end
+	wrote     atomic.Bool                 // the request's headers were written
+	answered  atomic.Bool                 // the first byte of the response arrived
 }
 
 type exchangeKey struct{}
@@ -71,6 +73,8 @@ func (x *exchange) gotConn(info httptrace.GotConnInfo) {
 	}
 	x.connected.Store(true)
 	x.reused.Store(info.Reused)
+	remote, _ := info.Conn.RemoteAddr().(*net.TCPAddr)
+	x.remote.Store(remote)
 	x.sockets.use(info.Conn)
 }
 

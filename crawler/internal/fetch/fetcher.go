@@ -7,6 +7,7 @@ import (
 	"io"
 	"math"
 	"net/http"
+	"net/netip"
 	"sync"
 	"time"
 
@@ -18,8 +19,9 @@ const defaultConcurrency = 256
 // Options configures a Fetcher.
 type Options struct {
 	UserAgent    string
-	AllowPrivate bool // permits loopback, private and other non-public addresses
-	Concurrency  int  // requests at once; 0 means 256
+	Header       http.Header // is sent with each request, unless that has the same field; may be nil
+	AllowPrivate bool        // permits loopback, private and other non-public addresses
+	Concurrency  int         // requests at once; 0 means 256
 
 	// Sign, if set, adds headers to each request at the last moment before it is sent.
 	Sign func(*http.Request)
@@ -32,6 +34,7 @@ type Options struct {
 
 	// Transport, for tests, replaces the network, and with it the proxy and
 	// the private-address guard. Decompression and the caps still apply.
+	// It may also be a [Locator].
 	Transport http.RoundTripper
 }
 
@@ -58,10 +61,11 @@ type Request struct {
 
 // Response is what a server answered.
 type Response struct {
-	Status int
-	Header http.Header // as sent
-	Body   []byte      // decompressed, in its own charset; nil if dropped or failed
-	Bytes  int64       // body bytes received, before decompression
+	Status  int
+	Header  http.Header // as sent
+	Body    []byte      // decompressed, in its own charset; nil if dropped or failed
+	Bytes   int64       // body bytes received, before decompression
+	Address netip.Addr  // of the server; zero behind a proxy
 
 	share *share
 }
@@ -78,8 +82,10 @@ func (r *Response) Release() {
 // Fetcher is safe for concurrent use.
 type Fetcher struct {
 	userAgent  string
+	header     http.Header
 	client     *http.Client
 	network    *network // nil under Options.Transport
+	locator    Locator  // nil if Options.Transport is none
 	slots      chan struct{}
 	memory     *memoryPool
 	collectors sync.Pool
@@ -95,6 +101,7 @@ func New(o Options) *Fetcher {
 	active, idle := fitDescriptors(o.Concurrency, descriptorLimit())
 	f := &Fetcher{
 		userAgent: o.UserAgent,
+		header:    o.Header,
 		slots:     make(chan struct{}, active),
 		memory:    newMemoryPool(memoryPoolBytes),
 	}
@@ -105,6 +112,7 @@ func New(o Options) *Fetcher {
 		f.network = newNetwork(o.AllowPrivate, idle)
 		o.Transport = f.network
 	}
+	f.locator, _ = o.Transport.(Locator)
 	f.client = &http.Client{
 		Transport:     &transport{next: o.Transport, sign: o.Sign},
 		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
@@ -203,6 +211,6 @@ func (f *Fetcher) collect(x *exchange) ([]byte, error) {
 	if !x.Truncate {
 		c.MaxBodySize++ // Colly truncates silently, which could cut off an opt-out.
 	}
-	err := c.Request(http.MethodGet, x.URL, nil, nil, requestHeader(x.Header))
+	err := c.Request(http.MethodGet, x.URL, nil, nil, requestHeader(f.header, x.Header))
 	return c.body, err
 }

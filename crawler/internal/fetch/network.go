@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"net"
 	"net/http"
+	"net/netip"
 	"net/url"
 	"time"
 )
@@ -24,15 +25,18 @@ type network struct {
 	proxies      *proxies
 	sockets      *sockets
 	addresses    addresses
+	lookup       func(ctx context.Context, network, host string) ([]netip.Addr, error)
 }
 
 func newNetwork(allowPrivate bool, maxIdle int) *network {
-	n := &network{allowPrivate: allowPrivate, proxies: proxiesFromEnvironment(), sockets: newSockets(maxIdle)}
+	n := &network{allowPrivate: allowPrivate, proxies: proxiesFromEnvironment(), sockets: newSockets(maxIdle), lookup: net.DefaultResolver.LookupNetIP}
+	// IIS and Apache renegotiate when a folder may ask for a client certificate.
+	tlsConfig := &tls.Config{MinVersion: tls.VersionTLS12, Renegotiation: tls.RenegotiateOnceAsClient}
 	n.http = &http.Transport{
 		Proxy:                  n.proxy,
 		OnProxyConnectResponse: checkTunnel,
 		DialContext:            n.dial,
-		TLSClientConfig:        &tls.Config{MinVersion: tls.VersionTLS12},
+		TLSClientConfig:        tlsConfig,
 		ForceAttemptHTTP2:      true,
 		HTTP2:                  &http.HTTP2Config{MaxReceiveBufferPerStream: streamBuffer},
 		DisableCompression:     true,

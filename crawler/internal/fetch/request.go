@@ -13,10 +13,12 @@ const (
 )
 
 // requestHeader returns a new header, because Colly writes to the one it gets.
-func requestHeader(extra http.Header) http.Header {
+func requestHeader(extras ...http.Header) http.Header {
 	h := http.Header{"Accept": {accept}, "Accept-Encoding": {acceptEncoding}}
-	for name, values := range extra {
-		h[http.CanonicalHeaderKey(name)] = values
+	for _, extra := range extras {
+		for name, values := range extra {
+			h[http.CanonicalHeaderKey(name)] = values
+		}
 	}
 	return h
 }

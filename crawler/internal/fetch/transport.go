@@ -61,7 +61,7 @@ func (t *transport) open(x *exchange, res *http.Response) (io.ReadCloser, error)
 		// After a 101, net/http hands over the socket and no timeout applies.
 		return nil, &Error{Broken, "the server answered with an invalid status or switched protocols"}
 	}
-	x.response = &Response{Status: res.StatusCode, Header: res.Header}
+	x.response = &Response{Status: res.StatusCode, Header: res.Header, Address: x.peer()}
 	if x.Want != nil && !x.Want(res.StatusCode, res.Header) {
 		x.dropped = true
 		drain(x, res)

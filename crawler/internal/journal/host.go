@@ -58,6 +58,14 @@ func (e Rest) apply(b *batch) {
 	record.Wake = e.Wake
 }
 
+// Quiet notes until when all hosts of a registrable domain or IP address are left alone.
+type Quiet struct {
+	Server string
+	Until  time.Time
+}
+
+func (e Quiet) apply(b *batch) { b.tx.KeepQuiet(e.Server, e.Until) }
+
 // SiteFile saves a site file that has just been read.
 type SiteFile struct {
 	File storage.SiteFile

@@ -3,8 +3,6 @@ package pace
 import (
 	"fmt"
 	"time"
-
-	"github.com/heedbot/heedbot/crawler/internal/instant"
 )
 
 const (
@@ -28,11 +26,14 @@ func (h *Host) Failing() bool { return h.state.Failures > 0 }
 func (h *Host) BackOff(asked time.Duration) {
 	gap := asked
 	if gap <= 0 {
-		gap = min(firstBackoff<<min(h.state.Failures, 16), FirstAside)
+		gap = backoff(h.state.Failures)
 	}
 	h.state.Failures++
-	h.state.Quiet = instant.Latest(h.state.Quiet, h.state.Last.Add(gap))
+	h.quietUntil(h.state.Last.Add(gap), askedToWait)
 }
+
+// backoff returns the wait after a failure that follows so many others.
+func backoff(failures int) time.Duration { return min(firstBackoff<<min(failures, 16), FirstAside) }
 
 // ResetBackoff makes the next failure count as the first.
 func (h *Host) ResetBackoff() { h.state.Failures = 0 }

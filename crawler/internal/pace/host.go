@@ -1,5 +1,5 @@
-// Package pace says when a host may next be asked, and tells an outage of our
-// own network from a site's.
+// Package pace says when a host, or a server that hosts share, may next be asked.
+// It also tells an outage of our own network, or a stop of our own process, from a site's trouble.
 package pace
 
 import (
@@ -14,6 +14,9 @@ import (
 
 // fileGap caps a site's own gap around a site file, or a slow site's turns would all go to its rules.
 const fileGap = time.Minute
+
+// askedToWait is the usual cause of a quiet time, in words for the operator.
+const askedToWait = "backoff or Retry-After"
 
 // Settings are the same for all hosts of a run.
 type Settings struct {
@@ -35,9 +38,10 @@ type Host struct {
 	settings *Settings
 	rates    Rates
 
-	state   storage.Pace
-	problem string
-	barred  bool
+	state      storage.Pace
+	quietCause string
+	problem    string
+	barred     bool
 	// missedAt is the crawl's count of answers when this host last could not be reached.
 	missedAt int64
 }
@@ -53,7 +57,7 @@ func Resume(record *storage.Host, settings *Settings, rates Rates) *Host {
 		state.Last = settings.Recovered
 		state.LastPage = settings.Recovered
 	}
-	h := &Host{name: record.Name, settings: settings, rates: rates, state: state}
+	h := &Host{name: record.Name, settings: settings, rates: rates, state: state, quietCause: askedToWait}
 	if state.Aside.After(time.Now()) {
 		h.problem = record.Problem
 	}
@@ -123,14 +127,12 @@ func (h *Host) FolderTurn(site *policy.Site, url string, from time.Time) (at tim
 	return at, slowest
 }
 
-// Requested notes that a request has just ended, and returns how long it took.
-func (h *Host) Requested(began time.Time) time.Duration {
+// Requested notes that a request has just ended, after the server took that long.
+func (h *Host) Requested(took time.Duration) {
 	h.state.Last = time.Now()
-	took := h.state.Last.Sub(began)
 	if h.settings.Delay > 0 {
-		h.state.Quiet = h.state.Last.Add(2 * took)
+		h.quietUntil(h.state.Last.Add(2*took), "twice its response time")
 	}
-	return took
 }
 
 // NotePage notes that the last request was for a page, which lies in those of the folders that have a rate.
@@ -150,7 +152,21 @@ func (h *Host) NotePage(folders []string) {
 
 // QuietFor holds back the next request for at least that long.
 func (h *Host) QuietFor(gap time.Duration) {
-	h.state.Quiet = instant.Latest(h.state.Quiet, time.Now().Add(gap))
+	h.quietUntil(time.Now().Add(gap), askedToWait)
+}
+
+// QuietWith holds back the next request until a server that the host shares may be asked again.
+func (h *Host) QuietWith(server string, until time.Time) {
+	if until.After(h.state.Quiet) {
+		h.quietUntil(until, "the backoff of "+server)
+	}
+}
+
+func (h *Host) quietUntil(until time.Time, cause string) {
+	if until.After(h.state.Quiet) {
+		h.state.Quiet = until
+		h.quietCause = cause
+	}
 }
 
 // Lend counts another shard's turn as a request that ends at until, so that it outlasts a crash of either side.
@@ -169,10 +185,8 @@ func (h *Host) TakeBack(until time.Time) {
 // Cause names, for the operator, the rule that makes the host wait until wake.
 func (h *Host) Cause(wake time.Time) string {
 	switch {
-	case wake.Equal(h.state.Quiet) && h.Failing():
-		return "backoff or Retry-After"
 	case wake.Equal(h.state.Quiet):
-		return "twice its response time"
+		return h.quietCause
 	case wake.Equal(h.state.Last.Add(h.settings.Delay)):
 		return "delay"
 	}

@@ -41,7 +41,7 @@ func wantWait(t *testing.T, what string, at time.Time, want time.Duration) {
 func TestASiteFileWaitsLessThanAPage(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		h, site := newHost(t, "Crawl-delay: 600", storage.Pace{})
-		h.Requested(time.Now())
+		h.Requested(0)
 		h.NotePage(nil)
 		wantWait(t, "a file", h.FileTurn(site, time.Now()), time.Minute)
 		wantWait(t, "a page", h.PageTurn(site, "http://a.test/", time.Now()), 10*time.Minute)
@@ -51,7 +51,7 @@ func TestASiteFileWaitsLessThanAPage(t *testing.T) {
 func TestBackoffDoublesUnlessTheSiteNamesItsOwn(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		h, _ := newHost(t, "", storage.Pace{})
-		h.Requested(time.Now())
+		h.Requested(0)
 		for _, want := range []time.Duration{time.Second, 2 * time.Second, 4 * time.Second} {
 			h.BackOff(0)
 			wantWait(t, "a retry", h.Next(time.Now()), want)

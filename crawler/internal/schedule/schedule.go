@@ -11,9 +11,6 @@ import (
 	"time"
 )
 
-// perDomain is how many hosts of one registrable domain have their turn at once.
-const perDomain = 4
-
 // Next says what a host needs after a step.
 type Next struct {
 	// At is when to step again; the zero time means only after a message.
@@ -28,29 +25,22 @@ type Next struct {
 // Options configures a Scheduler of hosts whose state is H.
 type Options[H any] struct {
 	Workers int
-	// Open makes a host's state, and names its domain. It must not block.
-	Open func(name string) (state *H, domain string)
+	// Open makes a host's state. It must not block.
+	Open func(name string) *H
 	// Step hands a host its messages, and lets it make at most one request.
 	Step func(state *H, mail []func(*H)) Next
 }
 
 type slot[H any] struct {
-	name   string
-	state  *H
-	domain *domain[H]
-	mail   []func(*H)
-	last   Next
-	at     time.Time
+	name  string
+	state *H
+	mail  []func(*H)
+	last  Next
+	at    time.Time
 	// index is its place in the heap, or -1.
 	index int
-	// taken says that it is with a worker, or waiting for its domain.
+	// taken says that it is with a worker.
 	taken bool
-}
-
-type domain[H any] struct {
-	name           string
-	hosts, running int
-	waiting        []*slot[H]
 }
 
 // A Scheduler is safe for concurrent use.
@@ -61,7 +51,6 @@ type Scheduler[H any] struct {
 
 	mu      sync.Mutex
 	slots   map[string]*slot[H]
-	domains map[string]*domain[H]
 	due     slotHeap[H]
 	running int
 	holds   int
@@ -70,10 +59,7 @@ type Scheduler[H any] struct {
 
 // New returns a Scheduler with no hosts.
 func New[H any](options Options[H]) *Scheduler[H] {
-	return &Scheduler[H]{
-		options: options, changed: make(chan struct{}, 1),
-		slots: map[string]*slot[H]{}, domains: map[string]*domain[H]{},
-	}
+	return &Scheduler[H]{options: options, changed: make(chan struct{}, 1), slots: map[string]*slot[H]{}}
 }
 
 // Post wakes a host and hands it a message, which may be nil.
@@ -122,14 +108,7 @@ func (s *Scheduler[H]) Each(visit func(name string, active bool, last Next)) {
 func (s *Scheduler[H]) slot(name string) *slot[H] {
 	h := s.slots[name]
 	if h == nil {
-		state, domainName := s.options.Open(name)
-		d := s.domains[domainName]
-		if d == nil {
-			d = &domain[H]{name: domainName}
-			s.domains[domainName] = d
-		}
-		d.hosts++
-		h = &slot[H]{name: name, state: state, domain: d, index: -1}
+		h = &slot[H]{name: name, state: s.options.Open(name), index: -1}
 		s.slots[name] = h
 	}
 	return h
@@ -195,20 +174,15 @@ func (s *Scheduler[H]) Dispatch() (next time.Time, busy bool) {
 }
 
 func (s *Scheduler[H]) take(now time.Time) (*slot[H], []func(*H)) {
-	for !s.stopped && len(s.due) > 0 && !s.due[0].at.After(now) {
-		h := heap.Pop(&s.due).(*slot[H])
-		h.taken = true
-		if h.domain.running == perDomain {
-			h.domain.waiting = append(h.domain.waiting, h)
-			continue
-		}
-		h.domain.running++
-		s.running++
-		mail := h.mail
-		h.mail = nil
-		return h, mail
+	if s.stopped || len(s.due) == 0 || s.due[0].at.After(now) {
+		return nil, nil
 	}
-	return nil, nil
+	h := heap.Pop(&s.due).(*slot[H])
+	h.taken = true
+	s.running++
+	mail := h.mail
+	h.mail = nil
+	return h, mail
 }
 
 // work steps one host after another for as long as any is due.
@@ -229,26 +203,14 @@ func (s *Scheduler[H]) work(h *slot[H], mail []func(*H)) {
 }
 
 func (s *Scheduler[H]) release(h *slot[H], next Next, now time.Time) {
-	d := h.domain
 	h.taken = false
 	h.last = next
 	s.running--
-	d.running--
-	if len(d.waiting) > 0 {
-		first := d.waiting[0]
-		d.waiting = d.waiting[1:]
-		first.taken = false
-		s.wakeAt(first, first.at)
-	}
 	switch {
 	case len(h.mail) > 0:
 		s.wakeAt(h, now)
 	case next.Retire:
 		delete(s.slots, h.name)
-		d.hosts--
-		if d.hosts == 0 {
-			delete(s.domains, d.name)
-		}
 	case !next.At.IsZero():
 		s.wakeAt(h, next.At)
 	}
