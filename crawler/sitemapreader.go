@@ -1,11 +1,11 @@
 package crawler
 
 import (
-	"bufio"
 	"cmp"
 	"errors"
 	"io"
 	"net/http"
+	"slices"
 	"strings"
 	"time"
 
@@ -33,8 +33,9 @@ type sitemapReader struct {
 	widens *seeds.Seed
 
 	// The rest is for the latest try.
-	reading sitemap.Reading
-	unsaved unsavedEntries
+	reading    sitemap.Reading
+	unsaved    unsavedEntries
+	alternates sitemap.Alternates
 }
 
 type unsavedEntries struct {
@@ -63,8 +64,7 @@ func (r *sitemapReader) takeIfSitemap(req *fetch.Request) {
 		return sitemap.Sniff(head) || !visit.WantsBody(http.StatusOK, header)
 	}
 	req.Stream = func(body io.Reader) {
-		file := bufio.NewReaderSize(body, sitemap.HeadBytes)
-		if startsAsSitemap(file) {
+		if file, ok := sitemap.Recognise(body); ok {
 			r.widenScope()
 			r.read(r.file.URL, file)
 		}
@@ -95,14 +95,16 @@ func (r *sitemapReader) read(url string, body io.Reader) {
 	r.reading = sitemap.Reading{File: r.file, ServedAt: url, Began: time.Now().UTC()}
 	explain := r.file.Given && r.mode.explainsSeeds()
 	var entries []SitemapEntry
-	warnings, err := readEntries(body, url, func(e SitemapEntry, bound []string) bool {
+	warnings, err := readEntries(body, url, func(e entry) bool {
 		if explain {
-			entries = append(entries, e)
+			entries = append(entries, e.SitemapEntry)
 		}
-		r.add(e, bound)
+		r.add(e)
 		return r.ctx.Err() == nil
 	})
 	r.save()
+	r.queueAlternates()
+	r.alternates = sitemap.Alternates{}
 	if err != nil {
 		r.reading.Problem = readingProblem(err)
 		warnings = append(warnings, r.reading.Problem)
@@ -121,10 +123,13 @@ func readingProblem(err error) string {
 	return "it could not be read to the end"
 }
 
-// add takes an entry, and the other URLs that its terms bind.
-func (r *sitemapReader) add(e SitemapEntry, bound []string) {
+// add takes an entry, and the other URLs that it names.
+func (r *sitemapReader) add(e entry) {
 	r.reading.Entries++
-	for _, other := range bound {
+	for _, other := range e.bound {
+		if e.Terms.Refusal != "" {
+			r.alternates.Listed(other)
+		}
 		if other != e.URL && r.reading.RelatesTo(other) {
 			r.unsaved.licensed = append(r.unsaved.licensed, r.listed(other, time.Time{}, policy.Listing{Terms: e.Terms}))
 		}
@@ -132,10 +137,14 @@ func (r *sitemapReader) add(e SitemapEntry, bound []string) {
 	if e.Index {
 		r.reading.Children = append(r.reading.Children, e.URL)
 	} else {
-		r.addPage(e)
+		r.addPage(e.SitemapEntry)
+		r.addAlternates(e)
 	}
-	if r.unsaved.pages+len(r.unsaved.licensed) >= entryBatch {
+	if r.unsaved.pages+len(r.unsaved.licensed) >= entryBatch || r.alternates.Full() {
 		r.save()
+	}
+	if r.alternates.Full() {
+		r.queueAlternates()
 	}
 }
 
@@ -144,6 +153,11 @@ func (r *sitemapReader) addPage(e SitemapEntry) {
 	r.unsaved.pages++
 	t, reached := r.links.Task(r.file.Seed, e.URL, r.file.Depth, r.site)
 	url := cmp.Or(t.Clean, t.URL)
+	r.alternates.Listed(e.URL)
+	r.alternates.Listed(url)
+	if storage.HostOf(url) == storage.HostOf(r.file.Origin) {
+		r.reading.OnSite++
+	}
 	// Another site's page may be judged where its terms are unknown, such as in another shard.
 	refusedElsewhere := e.Terms.Refusal != "" && scope.Origin(url) != r.file.Origin
 	if reached && !refusedElsewhere {
@@ -158,6 +172,48 @@ func (r *sitemapReader) addPage(e SitemapEntry) {
 		r.unsaved.listed = append(r.unsaved.listed, r.listed(url, e.Modified, e.Listing))
 	case r.reading.RelatesTo(url):
 		r.unsaved.listed = append(r.unsaved.listed, r.listed(url, e.Modified, policy.Listing{Terms: e.Terms}))
+	}
+}
+
+// addAlternates takes an entry's translations as mere links. Its action, dates and details are not theirs.
+func (r *sitemapReader) addAlternates(e entry) {
+	if len(e.alternates) == 0 || !r.followsLinksOf(e) {
+		return
+	}
+	for _, url := range e.alternates {
+		r.alternates.Add(url)
+	}
+}
+
+// followsLinksOf reports false for an entry that says nofollow. So it does if the entry's
+// licence refuses, because that may well be meant for the work in every language.
+func (r *sitemapReader) followsLinksOf(e entry) bool {
+	if e.Terms.Refusal != "" {
+		return false
+	}
+	if e.Action == "" {
+		return true
+	}
+	verdict := r.policy.Site().Listed(policy.Listing{Action: e.Action}).Access(e.URL)
+	// That one version is not to be fetched says nothing of the others.
+	return verdict.Follow || !verdict.Fetch
+}
+
+// queueAlternates queues those that are held, as far as a seed reaches them.
+func (r *sitemapReader) queueAlternates() {
+	for urls := range slices.Chunk(r.alternates.Take(), entryBatch) {
+		var links []storage.Task
+		for _, url := range urls {
+			t, reached := r.links.Task(r.file.Seed, url, r.file.Depth, r.site)
+			if reached && !r.alternates.IsListed(cmp.Or(t.Clean, t.URL)) {
+				links = append(links, t)
+			}
+		}
+		r.reading.Alternates += len(links)
+		r.links.Count(len(links), len(urls)-len(links))
+		if len(links) > 0 {
+			r.journal.Await(r.ctx, journal.Listings{Links: links})
+		}
 	}
 }
 

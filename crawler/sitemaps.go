@@ -190,7 +190,12 @@ func (s *sitemaps) save(files []storage.Sitemap) {
 }
 
 func (s *sitemaps) warn(url string, reading *sitemap.Reading) {
-	if reading.Problem != "" {
-		s.log.Warn("sitemap", "url", url, "problem", reading.Problem)
+	problem := reading.Warning()
+	if s.mode.explainsSeeds() {
+		// A check follows no entry, and has its own place for warnings about them.
+		problem = reading.Problem
+	}
+	if problem != "" {
+		s.log.Warn("sitemap", "url", url, "problem", problem)
 	}
 }

@@ -244,7 +244,7 @@ func (p *Pass) AddSeed(r *Reading) (toSave []storage.Sitemap) {
 func (p *Pass) record(file *storage.Sitemap, r *Reading) (toSave []storage.Sitemap) {
 	p.read++
 	switch {
-	case r.InScope > 0:
+	case r.reachedPages():
 		p.barren = 0
 	case len(r.Children) == 0:
 		p.barren++

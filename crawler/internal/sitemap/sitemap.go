@@ -38,9 +38,14 @@ var (
 	errLongToken  = errors.New("cut off at a tag or text of over 1 MiB")
 )
 
-// An Entry is one listed URL, with its fields as written.
+// An Entry is one listed URL, with its fields as written. Only its URLs are made canonical.
 type Entry struct {
+	// Loc is empty if the entry has no URL that can be crawled.
 	Loc string
+	// Alternates are its versions in other languages. Nothing else in the entry is about them.
+	Alternates []string
+	// Base is what relative URLs in the entry refer to.
+	Base string
 	// Index marks the entry of a sitemap index, which is another sitemap.
 	Index bool
 
@@ -57,10 +62,10 @@ type Entry struct {
 	RSL string
 }
 
-// Read calls each for every entry until it returns false. If it fails,
-// the entries that it has already passed on are still valid.
-func Read(r io.Reader, each func(Entry) bool) error {
-	text, err := decode(r)
+// Read calls each for every entry of the file that url serves, until it returns
+// false. If it fails, the entries that it has already passed on are still valid.
+func Read(r io.Reader, url string, each func(Entry) bool) error {
+	text, err := decode(r, false)
 	if err != nil {
 		return err
 	}
@@ -70,7 +75,7 @@ func Read(r io.Reader, each func(Entry) bool) error {
 		return count <= MaxEntries && each(e)
 	}
 	if head, _ := text.Peek(HeadBytes); bytes.HasPrefix(bytes.TrimSpace(head), []byte("<")) {
-		err = readXML(text, counted)
+		err = readXML(text, url, counted)
 	} else {
 		err = readLines(text, counted)
 	}
@@ -80,10 +85,11 @@ func Read(r io.Reader, each func(Entry) bool) error {
 	return err
 }
 
-var declaredCharset = regexp.MustCompile(`^\s*<\?xml[^>]*encoding\s*=\s*["']([\w-]+)`)
+var declaredCharset = regexp.MustCompile(`<\?xml\s[^>]*encoding\s*=\s*["']([\w-]+)`)
 
-// decode returns a file as UTF-8, and at most MaxBytes of it.
-func decode(r io.Reader) (*bufio.Reader, error) {
+// decode returns a file as UTF-8, from where its sitemap starts, and at most MaxBytes of it.
+// See skipPreamble for onlyMessages.
+func decode(r io.Reader, onlyMessages bool) (*bufio.Reader, error) {
 	raw := bufio.NewReaderSize(&capped{r, MaxBytes}, HeadBytes)
 	if magic, _ := raw.Peek(2); string(magic) == "\x1f\x8b" {
 		unzipped, err := gzip.NewReader(raw)
@@ -92,15 +98,29 @@ func decode(r io.Reader) (*bufio.Reader, error) {
 		}
 		raw = bufio.NewReaderSize(&capped{unzipped, MaxBytes}, HeadBytes)
 	}
-	var fallback transform.Transformer = transform.Nop
-	head, _ := raw.Peek(256)
-	if m := declaredCharset.FindSubmatch(head); m != nil {
+	if mark, _ := raw.Peek(3); byteOrderMark(mark) {
+		text, _ := skipPreamble(transcode(raw, unicode.BOMOverride(transform.Nop)), onlyMessages)
+		return text, nil
+	}
+	text, prolog := skipPreamble(raw, onlyMessages)
+	if len(prolog) == 0 {
+		prolog, _ = text.Peek(256)
+	}
+	if m := declaredCharset.FindSubmatch(prolog); m != nil {
 		// A declaration that could be read this far is not UTF-16, whatever it says.
 		if encoding, name := charset.Lookup(string(m[1])); encoding != nil && !strings.HasPrefix(name, "utf-") {
-			fallback = encoding.NewDecoder()
+			return transcode(text, encoding.NewDecoder()), nil
 		}
 	}
-	return bufio.NewReaderSize(transform.NewReader(raw, unicode.BOMOverride(fallback)), HeadBytes), nil
+	return text, nil
+}
+
+func byteOrderMark(start []byte) bool {
+	return string(start) == "\ufeff" || bytes.HasPrefix(start, []byte("\xff\xfe")) || bytes.HasPrefix(start, []byte("\xfe\xff"))
+}
+
+func transcode(r io.Reader, t transform.Transformer) *bufio.Reader {
+	return bufio.NewReaderSize(transform.NewReader(r, t), HeadBytes)
 }
 
 // capped reads up to left bytes, and fails with ErrTooLarge if there are more.
@@ -132,7 +152,7 @@ func readLines(r *bufio.Reader, each func(Entry) bool) error {
 				continue
 			}
 			found = true
-			if !each(Entry{Loc: line}) {
+			if !each(Entry{Loc: resolve("", line)}) {
 				return nil
 			}
 		}
@@ -153,16 +173,28 @@ func isURL(s string) bool {
 	return ok && (strings.EqualFold(scheme, "http") || strings.EqualFold(scheme, "https"))
 }
 
+// Recognise reports whether a file is a sitemap or feed, and returns a reader of the whole file.
+// It looks further than HeadBytes if it must, since a script's messages can be long.
+func Recognise(r io.Reader) (file io.Reader, ok bool) {
+	short := bufio.NewReaderSize(r, HeadBytes)
+	if head, _ := short.Peek(HeadBytes); Sniff(head) { // A shorter file comes with an error.
+		return short, true
+	}
+	long := bufio.NewReaderSize(short, maxPreamble+HeadBytes)
+	head, _ := long.Peek(maxPreamble + HeadBytes)
+	return long, Sniff(head)
+}
+
 // Sniff reports whether a file that starts with head is a sitemap or feed.
 func Sniff(head []byte) bool {
-	text, err := decode(bytes.NewReader(head))
+	text, err := decode(bytes.NewReader(head), true)
 	if err != nil {
 		return false
 	}
 	start, _ := text.Peek(HeadBytes)
 	start = bytes.TrimSpace(start)
 	if bytes.HasPrefix(start, []byte("<")) {
-		return !errors.Is(readXML(bytes.NewReader(start), func(Entry) bool { return false }), ErrNotSitemap)
+		return !errors.Is(readXML(bytes.NewReader(start), "", func(Entry) bool { return false }), ErrNotSitemap)
 	}
 	// A text sitemap holds nothing but URLs, whereas prose may hold one among its words.
 	words := strings.Fields(string(start))

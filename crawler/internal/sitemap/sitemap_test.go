@@ -5,7 +5,7 @@ import (
 	"compress/gzip"
 	"errors"
 	"io"
-	"slices"
+	"reflect"
 	"strings"
 	"testing"
 
@@ -13,7 +13,8 @@ import (
 )
 
 func entries(file string) (all []Entry, err error) {
-	err = Read(strings.NewReader(file), func(e Entry) bool {
+	err = Read(strings.NewReader(file), "http://a.test/maps/m.xml", func(e Entry) bool {
+		e.Base = "" // It shows in the URLs.
 		all = append(all, e)
 		return true
 	})
@@ -38,7 +39,7 @@ func TestFormatsHoweverSaved(t *testing.T) {
 <urlset xmlns:h="x"><url><loc>
   http://a.test/a?x=1&amp;copy=2 </loc><image:image><image:loc>no</image:loc><image:title>no</image:title></image:image>
 <h:action>noindex</h:action><action>nofollow</action><TITLE><![CDATA[A <b> &amp;]]></TITLE><xhtml:link href="no"/><parent>/</parent></url></urlset>`,
-			[]Entry{{Loc: a, Action: "noindex, nofollow", Title: "A <b> &amp;", Parent: "/"}}},
+			[]Entry{{Loc: a, Action: "noindex, nofollow", Title: "A <b> &amp;", Parent: "http://a.test/"}}},
 		"sloppy": {"<urlset><url><loc>" + a + "</loc><title>1 < 2 \x01</title><odd><url><loc>" + b + "</loc></url>",
 			[]Entry{{Loc: a, Title: "1 < 2 \x01"}, {Loc: b}}},
 		"cut short": {"<urlset><url><loc>" + b + "</loc></url><url><loc>" + a + "</loc><act", []Entry{{Loc: b}}},
@@ -54,7 +55,7 @@ func TestFormatsHoweverSaved(t *testing.T) {
 			"plain": test.file, "gzip": zipped(test.file), "UTF-16": utf16,
 			"BOM and CRLF": "\ufeff\r\n" + strings.ReplaceAll(test.file, "\n", "\r\n"), "CR": strings.ReplaceAll(test.file, "\n", "\r"),
 		} {
-			if got, err := entries(file); err != nil || !slices.Equal(got, test.want) || !Sniff([]byte(file)) {
+			if got, err := entries(file); err != nil || !reflect.DeepEqual(got, test.want) || !Sniff([]byte(file)) {
 				t.Errorf("%s, %s: got %+v, %v", name, how, got, err)
 			}
 		}

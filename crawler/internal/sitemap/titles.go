@@ -5,11 +5,13 @@ import "sync"
 // titleMemory bounds the titles and descriptions that wait for their pages.
 const titleMemory = 8 << 20
 
+// mapEntry is about what a map spends on an entry, besides its strings' bytes.
+const mapEntry = 96
+
 // A Title is the text that a sitemap gives for a page.
 type Title struct{ Title, Description string }
 
 func (t Title) size(url string) int {
-	const mapEntry = 96
 	return len(url) + len(t.Title) + len(t.Description) + mapEntry
 }
 

@@ -13,6 +13,8 @@ import (
 // entryOf names the element of an entry, for each kind of root.
 var entryOf = map[string]string{"urlset": "url", "sitemapindex": "sitemap", "rss": "item", "rdf": "item", "feed": "entry"}
 
+func isRoot(name []byte) bool { return entryOf[string(local(name))] != "" }
+
 // An xmlReader gathers entries from the tokens of one file. Its methods that
 // return more report false once the caller wants no more entries.
 type xmlReader struct {
@@ -21,16 +23,20 @@ type xmlReader struct {
 	kind string // the local name of an entry's element
 	tag  string // the name of that element as written, with any prefix
 
+	// These are the base URLs of the root, of the element that holds the entries, and of the open field.
+	rootBase, listBase, fieldBase string
+
 	entry *Entry
 	depth int    // below the entry's element
 	field string // the child of the entry that is open
-	text  []byte
+	text  []byte // that of the field
+	bare  []byte // that of the entry itself
 	rsl   rslCopier
 }
 
 // readXML uses the HTML tokenizer because nothing stops it: to encoding/xml,
 // one stray byte in an entry is the end of the file.
-func readXML(r io.Reader, each func(Entry) bool) error {
+func readXML(r io.Reader, url string, each func(Entry) bool) error {
 	x := xmlReader{z: html.NewTokenizer(r), each: each}
 	x.z.AllowCDATA(true)
 	x.z.SetMaxBuf(maxToken)
@@ -45,15 +51,18 @@ func readXML(r io.Reader, each func(Entry) bool) error {
 		case html.StartTagToken, html.SelfClosingTagToken:
 			x.z.NextIsNotRawText()
 			name, _ := x.z.TagName()
+			attrs := readAttributes(x.z)
 			if x.kind == "" {
 				// The first element is the root, which says what kind of file this is.
 				x.kind = entryOf[string(local(name))]
 				if x.kind == "" {
 					return ErrNotSitemap
 				}
+				x.rootBase = attrs.baseWithin(url)
+				x.listBase = x.rootBase
 				continue
 			}
-			more = x.start(name)
+			more = x.start(name, attrs)
 			if more && token == html.SelfClosingTagToken {
 				more = x.end(name)
 			}
@@ -80,32 +89,56 @@ func (x *xmlReader) explain(err error) error {
 // local returns an element's name without its namespace prefix.
 func local(name []byte) []byte { return name[bytes.LastIndexByte(name, ':')+1:] }
 
-func (x *xmlReader) start(name []byte) (more bool) {
+func (x *xmlReader) start(name []byte, attrs attributes) (more bool) {
 	if x.tag == "" && string(local(name)) == x.kind {
 		x.tag = string(name)
 	}
 	if string(name) == x.tag {
 		more = x.flush() // The previous entry may never have been closed.
-		x.entry = &Entry{Index: x.kind == "sitemap"}
+		x.entry = &Entry{Index: x.kind == "sitemap", Base: attrs.baseWithin(x.listBase)}
 		x.depth = 0
 		x.field = ""
+		x.bare = x.bare[:0]
 		return more
 	}
-	x.depth++
-	if x.entry != nil && x.depth == 1 {
-		x.field = string(local(name))
-		x.text = x.text[:0]
-		if x.kind == "entry" && x.field == "link" {
-			x.atomLink()
-		}
+	switch {
+	case x.entry == nil && isChannel(name):
+		x.listBase = attrs.baseWithin(x.rootBase)
+	case x.entry != nil && x.depth == 0:
+		x.startField(string(local(name)), attrs)
+	default:
+		x.depth++
 	}
 	return true
 }
+
+func isChannel(name []byte) bool { return string(local(name)) == "channel" }
+
+func (x *xmlReader) startField(name string, attrs attributes) {
+	x.fieldBase = attrs.baseWithin(x.entry.Base)
+	if len(x.bare) > 0 && len(x.bare) <= maxField {
+		x.bare = append(x.bare, '\n')
+	}
+	if name == "link" {
+		x.link(attrs)
+	}
+	// Written as in HTML, these two are never closed, and would hide the fields after them.
+	if name == "br" || name == "link" && !x.isFeed() {
+		return
+	}
+	x.depth = 1
+	x.field = name
+	x.text = x.text[:0]
+}
+
+func (x *xmlReader) isFeed() bool { return x.kind == "item" || x.kind == "entry" }
 
 func (x *xmlReader) end(name []byte) (more bool) {
 	switch {
 	case string(name) == x.tag:
 		return x.flush()
+	case x.entry == nil && isChannel(name):
+		x.listBase = x.rootBase
 	case x.entry != nil && x.field == string(local(name)):
 		x.set(strings.TrimSpace(strings.ToValidUTF8(string(x.text), "")))
 		x.depth = 0
@@ -125,6 +158,9 @@ func (x *xmlReader) flush() (more bool) {
 		return true
 	}
 	entry.RSL = terms
+	if entry.Loc == "" && !x.isFeed() {
+		entry.Loc = bareURL(entry.Base, x.bare)
+	}
 	return x.each(*entry)
 }
 
@@ -133,8 +169,18 @@ func (x *xmlReader) flush() (more bool) {
 var reference = regexp.MustCompile(`&#?\w+;`)
 
 func (x *xmlReader) addText(raw []byte) {
-	if x.entry == nil || x.depth != 1 || len(x.text) > maxField {
-		return
+	switch {
+	case x.entry == nil:
+	case x.depth == 1:
+		x.text = appendText(x.text, raw)
+	case x.depth == 0 && x.entry.Loc == "":
+		x.bare = appendText(x.bare, raw)
+	}
+}
+
+func appendText(text, raw []byte) []byte {
+	if len(text) > maxField {
+		return text
 	}
 	raw = bytes.TrimLeft(raw, "\r\n\t")
 	raw = raw[:min(len(raw), 2*maxField)]
@@ -143,32 +189,14 @@ func (x *xmlReader) addText(raw []byte) {
 	} else if bytes.IndexByte(raw, '&') >= 0 {
 		raw = reference.ReplaceAllFunc(raw, func(ref []byte) []byte { return []byte(html.UnescapeString(string(ref))) })
 	}
-	x.text = append(x.text, raw...)
-}
-
-func (x *xmlReader) atomLink() {
-	href := ""
-	rel := "alternate" // RFC 4287 §4.2.7.2: this is the default.
-	for more := true; more; {
-		var key, value []byte
-		key, value, more = x.z.TagAttr()
-		switch string(key) {
-		case "href":
-			href = strings.TrimSpace(string(value))
-		case "rel":
-			rel = string(value)
-		}
-	}
-	if rel == "alternate" && x.entry.Loc == "" {
-		x.entry.Loc = href
-	}
+	return append(text, raw...)
 }
 
 // set gives the entry the value of the field that has just closed.
 func (x *xmlReader) set(value string) {
 	switch {
 	case value == "":
-	case x.kind == "item", x.kind == "entry":
+	case x.isFeed():
 		x.setFeedField(value)
 	default:
 		x.setSitemapField(value)
@@ -180,10 +208,10 @@ func (x *xmlReader) setFeedField(value string) {
 	e := x.entry
 	switch x.field {
 	case "link":
-		e.Loc = value
+		e.Loc = resolve(x.fieldBase, value)
 	case "guid":
 		if e.Loc == "" && isURL(value) {
-			e.Loc = value
+			e.Loc = resolve("", value)
 		}
 	case "updated":
 		e.LastMod = value
@@ -198,7 +226,7 @@ func (x *xmlReader) setSitemapField(value string) {
 	e := x.entry
 	switch x.field {
 	case "loc":
-		e.Loc = value
+		e.Loc = resolve(x.fieldBase, value)
 	case "lastmod":
 		e.LastMod = value
 	case "action":
@@ -217,6 +245,6 @@ func (x *xmlReader) setSitemapField(value string) {
 	case "charset":
 		e.Charset = value
 	case "parent":
-		e.Parent = value
+		e.Parent = resolve(x.fieldBase, value)
 	}
 }
