@@ -92,6 +92,30 @@ func (c *Crawler) Receive(links []storage.Link) (malformed int, err error) {
 	return len(links) - len(sound), r.ctx.Err()
 }
 
+// Refetch queues every page that has been fetched to be fetched again, so that
+// its links are found again. It returns once they are all in the frontier.
+func (c *Crawler) Refetch() error {
+	r := c.run
+	r.running.RLock()
+	defer r.running.RUnlock()
+	if !r.running.now {
+		return ErrNotRunning
+	}
+	for h, err := range storage.Hosts(r.store) {
+		if err != nil {
+			return err
+		}
+		refetch := &journal.Refetch{Host: h.Name}
+		for more := h.Requested > 0; more; more = !refetch.Finished() {
+			r.journal.Await(r.ctx, refetch)
+			if r.ctx.Err() != nil {
+				return r.ctx.Err()
+			}
+		}
+	}
+	return nil
+}
+
 func isWellFormed(link storage.Link) bool {
 	hopsInRange := link.Hops >= 0 && link.Hops <= visit.MaxHops
 	return isCanonical(link.URL) && isCanonical(link.Seed) && link.Depth >= 0 && hopsInRange

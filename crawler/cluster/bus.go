@@ -9,27 +9,32 @@ import (
 	"log/slog"
 	"net/url"
 	"os"
-	"strconv"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"github.com/nats-io/nats.go"
 	"github.com/nats-io/nats.go/jetstream"
-
-	"github.com/heedbot/heedbot/crawler"
 )
 
 // A bus is a connection to one crawl's streams and buckets. Once dial has
-// returned it, it does not change, and any goroutine may use it.
+// returned it, any goroutine may use it.
 type bus struct {
 	Config
 	conn *nats.Conn
 	js   jetstream.JetStream
+	// denied holds the first thing that the user's permissions have forbidden.
+	denied atomic.Pointer[error]
+	// legacyStream says that the stream was made by a version that kept no sent links.
+	legacyStream atomic.Bool
 }
 
 func (b *bus) subject(kind string, shard int) string {
 	return fmt.Sprintf("heedbot.%s.%s.%d", b.Name, kind, shard)
 }
+
+// isPeer reports whether a number names one of the other shards.
+func (c Config) isPeer(shard int) bool { return 0 <= shard && shard < c.Shards && shard != c.Shard }
 
 // linkStream names the stream that carries links between shards.
 func (b *bus) linkStream() string { return "heedbot_" + b.Name + "_links" }
@@ -68,7 +73,6 @@ func (c Config) options() []nats.Option {
 		nats.Timeout(leaseLife / 5),
 		// A renewal that waited in a buffer would arrive as if it were fresh.
 		nats.ReconnectBufSize(-1),
-		nats.ErrorHandler(func(_ *nats.Conn, _ *nats.Subscription, err error) { c.Log.Debug("NATS", "problem", err.Error()) }),
 	}
 	if user := os.Getenv("NATS_USER"); user != "" {
 		options = append(options, nats.UserInfo(user, os.Getenv("NATS_PASSWORD")))
@@ -114,10 +118,14 @@ func dial(ctx context.Context, cfg Config, ready func(*bus, context.Context) err
 			b.Close()
 		}
 		switch {
-		case errors.Is(err, crawler.ErrWrongShard), errors.Is(err, errNoCrawl):
+		case b.denial() != nil:
+			return nil, b.denial()
+		case isFatal(err), errors.Is(err, errNoCrawl):
 			return nil, err
 		case errors.Is(err, nats.ErrAuthorization), errors.Is(err, fs.ErrNotExist):
 			return nil, fmt.Errorf("cannot log in to NATS at %s: %w; check the credentials and TLS files", cfg.servers(), err)
+		case time.Since(began) > patience && isRefusal(err):
+			return nil, fmt.Errorf("NATS at %s refuses: %w; check that the account has JetStream, with room for three streams, and that cluster.replicas is no more than the number of servers", cfg.servers(), err)
 		case time.Since(began) > patience:
 			return nil, fmt.Errorf("cannot use NATS at %s, after trying for %s: %w; check that it runs, with JetStream (nats-server -js)", cfg.servers(), patience, err)
 		case attempt == 0:
@@ -130,7 +138,7 @@ func dial(ctx context.Context, cfg Config, ready func(*bus, context.Context) err
 }
 
 func (b *bus) connect() (err error) {
-	b.conn, err = nats.Connect(b.NATS, b.options()...)
+	b.conn, err = nats.Connect(b.NATS, append(b.options(), nats.ErrorHandler(b.noteProblem))...)
 	if err != nil {
 		return err
 	}
@@ -138,43 +146,26 @@ func (b *bus) connect() (err error) {
 	return err
 }
 
+// noteProblem takes the errors that NATS sends apart from any answer. The call
+// that caused one only times out, or seems to have worked.
+func (b *bus) noteProblem(_ *nats.Conn, _ *nats.Subscription, err error) {
+	if errors.Is(err, nats.ErrPermissionViolation) || errors.Is(err, nats.ErrMaxSubscriptionsExceeded) {
+		b.denied.CompareAndSwap(nil, &err)
+	}
+	b.Log.Debug("NATS", "problem", err.Error())
+}
+
+// denial returns an error if NATS has forbidden this user anything.
+func (b *bus) denial() error {
+	denied := b.denied.Load()
+	if denied == nil {
+		return nil
+	}
+	return fmt.Errorf("NATS at %s refuses: %w; let this user publish to heedbot.%[3]s.>, $JS.>, $KV.> and _INBOX.>, and subscribe without limit to heedbot.%[3]s.> and _INBOX.>", b.servers(), *denied, b.Name)
+}
+
 // Close ends the connection.
 func (b *bus) Close() { b.conn.Close() }
-
-// ensure makes the stream and buckets that are missing. It leaves those that
-// exist alone, since an operator may have tuned them.
-func (b *bus) ensure(ctx context.Context) error {
-	ctx, cancel := context.WithTimeout(ctx, leaseLife/2)
-	defer cancel()
-	const countKey = "heedbot_shards"
-	stream, err := b.js.Stream(ctx, b.linkStream())
-	if errors.Is(err, jetstream.ErrStreamNotFound) {
-		stream, err = b.js.CreateStream(ctx, jetstream.StreamConfig{
-			Name:      b.linkStream(),
-			Subjects:  []string{"heedbot." + b.Name + ".links.*"},
-			Replicas:  b.Replicas,
-			Retention: jetstream.WorkQueuePolicy,
-			Discard:   jetstream.DiscardNew, // A full stream refuses links, which then wait in their outbox.
-			Metadata:  map[string]string{countKey: strconv.Itoa(b.Shards)},
-		})
-	}
-	if err != nil {
-		return err
-	}
-	if count := stream.CachedInfo().Config.Metadata[countKey]; count != strconv.Itoa(b.Shards) {
-		return fmt.Errorf("%w: the crawl %q has %s shards, not %d; correct the config, or give a new crawl a new name", crawler.ErrWrongShard, b.Name, count, b.Shards)
-	}
-	for bucket, life := range map[string]time.Duration{b.leaseBucket(): leaseLife, b.endBucket(): 0} {
-		_, err := b.js.KeyValue(ctx, bucket)
-		if errors.Is(err, jetstream.ErrBucketNotFound) {
-			_, err = b.js.CreateKeyValue(ctx, jetstream.KeyValueConfig{Bucket: bucket, TTL: life, Replicas: b.Replicas})
-		}
-		if err != nil {
-			return err
-		}
-	}
-	return nil
-}
 
 // inBucket opens a bucket and runs use on it, all within one call timeout.
 func (b *bus) inBucket(ctx context.Context, name string, use func(context.Context, jetstream.KeyValue) error) error {

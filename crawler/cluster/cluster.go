@@ -3,6 +3,10 @@
 // Hosts are split among a fixed number of shards. Each worker owns one shard
 // and its own store, so politeness, the seen set and erasure stay local. Only
 // URLs and their place in the crawl travel, never text.
+//
+// The stores are the only record that is trusted. Each keeps the links that it
+// has sent, and how far it has come in those from each other shard. Workers
+// compare these positions, and send again whatever was lost.
 package cluster
 
 import (
@@ -14,6 +18,7 @@ import (
 	"hash/fnv"
 	"log/slog"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/heedbot/heedbot/crawler"
@@ -57,8 +62,12 @@ type Worker struct {
 	session string
 	permit  *permit
 	inbound inbound
-	// rechecking says that the other shards need not be running. Recheck sets it
-	// before it starts any goroutine.
+	// metAll says that every other shard has been audited.
+	metAll atomic.Bool
+
+	// Run and Recheck set these before they start any goroutine.
+	positions *positions
+	// rechecking says that the other shards need not be running.
 	rechecking bool
 }
 
@@ -92,21 +101,28 @@ func (w *Worker) Run(ctx context.Context, c *crawler.Crawler, store *storage.Sto
 	if err != nil {
 		return result, err
 	}
+	w.positions, err = loadPositions(store)
+	if err != nil {
+		return result, err
+	}
 	crawl := func(ctx context.Context) (err error) {
 		result, err = c.Run(ctx)
 		return err
 	}
 	anyHostAnswered := false
 	finishWithOthers := func(ctx context.Context) error {
-		if record, done := w.newEndWatcher(c, store).awaitCrawl(ctx, before.Run); done {
-			anyHostAnswered = record.Answered
-			c.Finish()
+		record, done := w.newEndWatcher(c, store).awaitCrawl(ctx, before.Run)
+		if !done {
+			return nil
 		}
-		return nil
+		anyHostAnswered = record.Answered
+		c.Finish()
+		return w.positions.changeLegacy(func(l *storage.Legacy) { l.Unfinished = false })
 	}
-	send := sender{bus: w.bus, store: store}
-	receive := &receiver{bus: w.bus, permit: w.permit, crawler: c, inbound: &w.inbound}
-	err = w.underLease(ctx, c, store, crawl, send.run, receive.run, finishWithOthers)
+	send := sender{bus: w.bus, store: store, positions: w.positions}
+	receive := &receiver{bus: w.bus, permit: w.permit, crawler: c, inbound: &w.inbound, positions: w.positions}
+	audit := &auditor{bus: w.bus, store: store, positions: w.positions, crawler: c, metAll: &w.metAll}
+	err = w.underLease(ctx, c, store, crawl, send.run, receive.run, audit.run, finishWithOthers)
 	// One shard's hosts may all be down without the crawl having failed.
 	if errors.Is(err, crawler.ErrNoAnswer) && anyHostAnswered {
 		err = nil
@@ -117,6 +133,10 @@ func (w *Worker) Run(ctx context.Context, c *crawler.Crawler, store *storage.Sto
 // Recheck takes the shard's lease and rechecks its documents. The other shards need not be running.
 func (w *Worker) Recheck(ctx context.Context, c *crawler.Crawler, store *storage.Store, dryRun bool) (result crawler.Rechecked, err error) {
 	w.rechecking = true
+	w.positions, err = loadPositions(store)
+	if err != nil {
+		return result, err
+	}
 	recheck := func(ctx context.Context) (err error) {
 		result, err = c.Recheck(ctx, dryRun)
 		return err
@@ -136,9 +156,10 @@ func (w *Worker) Recheck(ctx context.Context, c *crawler.Crawler, store *storage
 
 func (w *Worker) newEndWatcher(c *crawler.Crawler, store *storage.Store) *endWatcher {
 	return &endWatcher{
-		bus:     w.bus,
-		session: w.session,
-		state:   func(ctx context.Context) state { return w.state(ctx, c, store) },
+		bus:      w.bus,
+		session:  w.session,
+		state:    func(ctx context.Context) state { return w.state(ctx, c, store, question{}) },
+		refusals: trouble{bus: w.bus, what: "the crawl is done, but its end cannot be recorded"},
 	}
 }
 
@@ -164,9 +185,9 @@ func (w *Worker) underLease(ctx context.Context, c *crawler.Crawler, store *stor
 		permit:  w.permit,
 		crawler: c,
 		inbound: &w.inbound,
-		state:   func(ctx context.Context) state { return w.state(ctx, c, store) },
+		state:   func(ctx context.Context, q question) state { return w.state(ctx, c, store, q) },
 	}
-	err := runTogether(ctx, work, append(background, shardLease.renew, answer.run))
+	err := runTogether(ctx, work, append(background, shardLease.renew, answer.run, w.keepStreams))
 	if n := w.inbound.malformed.Load(); n > 0 {
 		w.Log.Warn("malformed messages or links were dropped", "count", n)
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"log/slog"
 	"net"
 	"net/http"
 	"os"
@@ -48,16 +49,23 @@ type rig struct {
 	nats    *server.Server
 	crawl   crawler.Config
 	stores  [2]*storage.Store
+	dirs    map[*storage.Store]string
 	sites   [2]string
+	log     logBuffer
 
 	mu    sync.Mutex
 	pages map[string]string
 	hits  [2][]time.Time
 }
 
-func newRig(t testing.TB) *rig {
-	r := &rig{TB: t, crawl: crawler.DefaultConfig(), pages: map[string]string{}}
+// newRig takes lines of a NATS configuration, which must let in the user bot.
+func newRig(t testing.TB, natsConfig ...string) *rig {
+	r := &rig{TB: t, crawl: crawler.DefaultConfig(), pages: map[string]string{}, dirs: map[*storage.Store]string{}}
 	r.options = server.Options{Host: "127.0.0.1", Port: -1, JetStream: true, StoreDir: t.TempDir(), NoLog: true, NoSigs: true, Username: "bot", Password: "s3cret"}
+	if len(natsConfig) > 0 {
+		r.options.Username, r.options.Password = "", ""
+		ok(t, r.options.ProcessConfigString(strings.Join(natsConfig, "\n")))
+	}
 	r.startNATS()
 	t.Cleanup(func() { r.nats.Shutdown() })
 	for n := 1; r.sites[0] == "" || r.sites[1] == ""; n++ {
@@ -71,12 +79,17 @@ func newRig(t testing.TB) *rig {
 	r.crawl.Delay = 0
 	r.crawl.Seeds = []crawler.Seed{{URL: r.sites[0] + "/0", Reach: &crawler.Reach{Scope: crawler.ScopeAny, MaxDepth: 1000, Exclude: []string{"/excluded"}}}}
 	for i := range r.stores {
-		var err error
-		r.stores[i], err = storage.Create(t.TempDir())
-		ok(t, err)
-		t.Cleanup(func() { _ = r.stores[i].Close() })
+		r.stores[i] = r.openStore(t.TempDir())
 	}
 	return r
+}
+
+func (r *rig) openStore(dir string) *storage.Store {
+	store, err := storage.Create(dir)
+	ok(r, err)
+	r.Cleanup(func() { _ = store.Close() })
+	r.dirs[store] = dir
+	return store
 }
 
 func (r *rig) startNATS() {
@@ -126,7 +139,7 @@ func (r *rig) requests() int {
 }
 
 func (r *rig) config(shard int) Config {
-	return Config{NATS: fmt.Sprint("nats://bot:s3cret@127.0.0.1:", r.options.Port), Name: "test", Shard: shard, Shards: 2}
+	return Config{NATS: fmt.Sprint("nats://bot:s3cret@127.0.0.1:", r.options.Port), Name: "test", Shard: shard, Shards: 2, Log: slog.New(slog.NewTextHandler(&r.log, nil))}
 }
 
 func (r *rig) join(shard int) *Worker {
@@ -138,11 +151,15 @@ func (r *rig) join(shard int) *Worker {
 
 // start runs a worker, and returns what waits for its end.
 func (r *rig) start(w *Worker, store *storage.Store) (wait func() error) {
+	return r.startUntil(r.Context(), w, store)
+}
+
+func (r *rig) startUntil(ctx context.Context, w *Worker, store *storage.Store) (wait func() error) {
 	cfg := r.crawl
 	cfg.Shard = w
 	c, err := crawler.New(cfg, store)
 	ok(r, err)
-	ctx, cancel := context.WithTimeout(r.Context(), 2*time.Minute)
+	ctx, cancel := context.WithTimeout(ctx, 2*time.Minute)
 	done := make(chan error, 1)
 	go func() {
 		defer cancel()
@@ -181,6 +198,7 @@ func TestNoWorkerEndsWhileALinkIsInFlight(t *testing.T) {
 			t.Errorf("%d requests", r.requests())
 		}
 	}
+	r.wantNoAlarm()
 }
 
 func TestArrivalsAreCheckedAndMayComeTwice(t *testing.T) {
@@ -264,6 +282,7 @@ func TestWorkersPauseWithoutNATSAndCarryOn(t *testing.T) {
 	r.startNATS()
 	wait()
 	r.wantStored(5, 5)
+	r.wantNoAlarm()
 }
 
 func TestLostLeaseStopsTheWorker(t *testing.T) {

@@ -24,24 +24,66 @@ type state struct {
 	Run      int64 `json:"run"`
 	Received int64 `json:"received"`
 	Answered bool  `json:"answered"`
+
+	// Balance sums up the shard's positions. Counted says that the worker's version has them.
+	Counted bool   `json:"counted"`
+	Balance uint64 `json:"balance"`
+	// Auditing says that the worker has yet to hear from some shard.
+	Auditing bool `json:"auditing"`
+	// Unkept says that an earlier version sent links from this shard without
+	// keeping them, and MayLackUnkept that such links to it may have been lost.
+	Unkept        bool `json:"unkept"`
+	MayLackUnkept bool `json:"may_lack_unkept"`
+	// Audit is only in the answer to an auditor.
+	Audit *audit `json:"audit,omitempty"`
+}
+
+// A question asks a worker for its state.
+type question struct {
+	// Auditor is the asking shard, if it wants an audit, and Takedowns says whether with those.
+	Auditor   *int `json:"auditor,omitempty"`
+	Takedowns bool `json:"takedowns,omitempty"`
 }
 
 func (s state) busyRechecking() bool { return s.Rechecking && !s.Idle }
 
-func (s state) holdsUpCrawl() bool { return !s.Idle || s.Rechecking }
+func (s state) holdsUpCrawl() bool { return !s.Idle || s.Rechecking || s.Auditing }
+
+// allReceived reports that every shard has all the links that the others have sent it.
+func allReceived(states []state) bool {
+	var balance uint64
+	for shard, s := range states {
+		if !s.Counted {
+			return true // With a worker of an earlier version, an empty stream is all that can be known.
+		}
+		if s.Unkept && anotherMayLackUnkept(states, shard) {
+			return false
+		}
+		balance += s.Balance
+	}
+	return balance == 0
+}
+
+func anotherMayLackUnkept(states []state, shard int) bool {
+	mayLack := func(s state) bool { return s.MayLackUnkept }
+	return slices.ContainsFunc(states[:shard], mayLack) || slices.ContainsFunc(states[shard+1:], mayLack)
+}
 
 // state returns this worker's state. Any goroutine may call it.
-func (w *Worker) state(ctx context.Context, c *crawler.Crawler, store *storage.Store) state {
+func (w *Worker) state(ctx context.Context, c *crawler.Crawler, store *storage.Store, q question) state {
 	ctx, cancel := withCallTimeout(ctx)
 	defer cancel()
-	// The order of these three reads matters. A message that arrives after the
-	// first changes the next state's Received, and the outbox is read last so
-	// that it holds every link that the crawler found before it fell idle.
+	// The order of these reads matters. A message that arrives after the first
+	// changes the next state's Received, pages that are to be fetched again are
+	// queued before the legacy changes, and the outbox is read late so that it
+	// holds every link that the crawler found before it fell idle.
 	received := w.inbound.received.Load()
+	legacy := w.positions.currentLegacy()
 	crawlerIdle := c.Idle(ctx)
 	summary, err := store.Summary()
 
 	allSent := err == nil && summary.Outbox == 0
+	streamReplaced := legacy.Unfinished && !w.legacyStream.Load()
 	return state{
 		Session:    w.session,
 		Idle:       crawlerIdle && (w.rechecking || allSent),
@@ -49,7 +91,26 @@ func (w *Worker) state(ctx context.Context, c *crawler.Crawler, store *storage.S
 		Run:        summary.Run.Started.UnixNano(),
 		Received:   received,
 		Answered:   summary.Run.Answered,
+
+		Counted:       true,
+		Balance:       w.positions.balance(w.Shard),
+		Auditing:      !w.metAll.Load(),
+		Unkept:        legacy.Unkept,
+		MayLackUnkept: !legacy.Inherited || streamReplaced,
+		Audit:         w.answerAudit(store, q),
 	}
+}
+
+// answerAudit returns nil unless the question is another shard's audit.
+func (w *Worker) answerAudit(store *storage.Store, q question) *audit {
+	if q.Auditor == nil {
+		return nil
+	}
+	answer := &audit{Shards: w.Shards, Received: w.positions.with(*q.Auditor).Received}
+	if q.Takedowns {
+		answer.Takedowns = takedownsFor(store, *q.Auditor, w.Shards)
+	}
+	return answer
 }
 
 // An end records that a run is over, for the workers that took part. A later run
@@ -58,6 +119,13 @@ type end struct {
 	Sessions []string `json:"sessions"`
 	Runs     []int64  `json:"runs"`
 	Answered bool     `json:"answered"`
+	// Balances holds each shard's. Earlier versions leave it out.
+	Balances []uint64 `json:"balances"`
+}
+
+// agreesWith tells a shard's folder from a copy that was made earlier in the same run.
+func (e end) agreesWith(shard int, s state) bool {
+	return e.Balances == nil || shard < len(e.Balances) && e.Balances[shard] == s.Balance
 }
 
 const endKey = "end"
@@ -69,7 +137,8 @@ type endWatcher struct {
 	session string
 	state   func(context.Context) state
 
-	last end // the latest record that was read
+	last     end // the latest record that was read
+	refusals trouble
 }
 
 // awaitCrawl returns once the whole crawl is done, or ctx is. Shard 0 finds that
@@ -81,19 +150,21 @@ func (e *endWatcher) awaitCrawl(ctx context.Context, previous storage.Run) (last
 		if slices.Contains(e.last.Sessions, e.session) {
 			return e.last, true
 		}
-		if !e.state(ctx).Idle {
+		own := e.state(ctx)
+		if !own.Idle {
 			nextNotice = time.Now().Add(3 * leaseLife)
 			continue
 		}
-		if e.missedEnd(ctx, previous) {
+		if e.missedEnd(ctx, previous, own) {
 			return e.last, true
 		}
 		if e.bus.Shard == 0 {
-			e.declareEnd(ctx)
+			e.refusals.note(ctx, e.declareEnd(ctx))
 		}
 		if time.Now().After(nextNotice) {
 			nextNotice = time.Now().Add(33 * leaseLife)
-			e.bus.Log.Info("this shard is idle, and waits for the others", "not answering", e.absentShards(ctx))
+			waiting, _ := e.bus.waitingMessages(ctx) // The lease reports a server that does not answer.
+			e.bus.Log.Info("this shard is idle, and waits for the others; the crawl ends only when all are running", "not answering", e.absentShards(ctx), "messages in the stream", waiting)
 		}
 	}
 	return e.last, false
@@ -101,10 +172,10 @@ func (e *endWatcher) awaitCrawl(ctx context.Context, previous storage.Run) (last
 
 // missedEnd reports that the previous run was killed after the crawl had ended
 // but before it heard so, and that all the other workers have since left.
-func (e *endWatcher) missedEnd(ctx context.Context, previous storage.Run) bool {
+func (e *endWatcher) missedEnd(ctx context.Context, previous storage.Run, own state) bool {
 	killed := previous.Ended.IsZero()
 	tookPart := slices.Contains(e.last.Runs, previous.Started.UnixNano())
-	return killed && tookPart && len(e.absentShards(ctx)) == e.bus.Shards-1
+	return killed && tookPart && e.last.agreesWith(e.bus.Shard, own) && len(e.absentShards(ctx)) == e.bus.Shards-1
 }
 
 // rechecksDone reports that this shard's recheck is done, and that no other
@@ -125,26 +196,27 @@ func (e *endWatcher) readEnd(ctx context.Context) {
 }
 
 // declareEnd records the end if every worker is idle both before and after the
-// stream is seen empty, and received nothing in between. Then no link is in
-// flight. A failure is harmless, since the caller tries again.
-func (e *endWatcher) declareEnd(ctx context.Context) {
+// stream is seen empty, received nothing in between, and has every link that was
+// sent to it. A failure is harmless, since the caller tries again.
+func (e *endWatcher) declareEnd(ctx context.Context) error {
 	states := e.poll(ctx)
-	if slices.ContainsFunc(states, state.holdsUpCrawl) {
-		return
+	if slices.ContainsFunc(states, state.holdsUpCrawl) || !allReceived(states) {
+		return nil
 	}
 	if waiting, err := e.bus.waitingMessages(ctx); err != nil || waiting > 0 {
-		return
+		return err
 	}
 	if !slices.Equal(states, e.poll(ctx)) {
-		return
+		return nil
 	}
 	var record end
 	for _, s := range states {
 		record.Sessions = append(record.Sessions, s.Session)
 		record.Runs = append(record.Runs, s.Run)
+		record.Balances = append(record.Balances, s.Balance)
 		record.Answered = record.Answered || s.Answered
 	}
-	_ = e.bus.inBucket(ctx, e.bus.endBucket(), func(ctx context.Context, bucket jetstream.KeyValue) error {
+	return e.bus.inBucket(ctx, e.bus.endBucket(), func(ctx context.Context, bucket jetstream.KeyValue) error {
 		value, err := json.Marshal(record)
 		if err != nil {
 			return err
@@ -154,15 +226,19 @@ func (e *endWatcher) declareEnd(ctx context.Context) {
 	})
 }
 
-// poll asks every shard for its state. One that does not answer gets the zero state.
 func (e *endWatcher) poll(ctx context.Context) []state {
+	return e.bus.poll(ctx, func(int) question { return question{} })
+}
+
+// poll asks every shard for its state. One that does not answer gets the zero state.
+func (b *bus) poll(ctx context.Context, questionFor func(shard int) question) []state {
 	ctx, cancel := withCallTimeout(ctx)
 	defer cancel()
-	states := make([]state, e.bus.Shards)
+	states := make([]state, b.Shards)
 	var asking sync.WaitGroup
 	for shard := range states {
 		asking.Go(func() {
-			if s, err := ask[bool, state](ctx, e.bus, e.bus.subject("state", shard), true); err == nil {
+			if s, err := ask[question, state](ctx, b, b.subject("state", shard), questionFor(shard)); err == nil {
 				states[shard] = s
 			}
 		})

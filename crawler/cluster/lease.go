@@ -1,7 +1,6 @@
 package cluster
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -38,8 +37,12 @@ func (l lease) acquire(ctx context.Context) error {
 		switch {
 		case err == nil:
 			return nil
+		case l.bus.denial() != nil:
+			return l.bus.denial()
 		case late && errors.Is(err, errTaken):
 			return fmt.Errorf("shard %d of the crawl %q is live: %w; stop that one first, or give this one another --shard", l.bus.Shard, l.bus.Name, err)
+		case late && isRefusal(err):
+			return fmt.Errorf("NATS at %s refuses the lease: %w", l.bus.servers(), l.explain(err))
 		case late:
 			return fmt.Errorf("cannot get the lease from NATS at %s: %w; check that it runs", l.bus.servers(), err)
 		case attempt == 0:
@@ -57,25 +60,27 @@ func (l lease) renew(ctx context.Context) error {
 	paused := false
 	for pause(ctx, leaseLife/10) {
 		err := l.claim(ctx)
-		if errors.Is(err, jetstream.ErrBucketNotFound) {
-			// NATS has restarted without its data.
-			ensureErr := l.bus.ensure(ctx)
-			claimErr := l.claim(ctx)
-			err = cmp.Or(ensureErr, claimErr)
-		}
 		lost := !l.permit.valid()
 		switch {
 		case ctx.Err() != nil:
 			return nil
 		case lost && !paused && err != nil:
 			paused = true
-			l.bus.Log.Warn("paused: the shard's lease cannot be renewed", "at", l.bus.servers(), "why", err.Error())
+			l.bus.Log.Warn("paused: the shard's lease cannot be renewed", "at", l.bus.servers(), "why", l.explain(err).Error())
 		case !lost && paused:
 			paused = false
 			l.bus.Log.Info("the lease is back")
 		}
 	}
 	return nil
+}
+
+// explain adds what an operator can do about a failed claim.
+func (l lease) explain(err error) error {
+	if !isRefusal(err) {
+		return l.bus.explain(err)
+	}
+	return fmt.Errorf("%w; if NATS is short of room, raise its limits, or purge the stream %s, which loses nothing", err, l.bus.linkStream())
 }
 
 // release gives the lease up, so that the next worker need not wait for it.

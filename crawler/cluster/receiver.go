@@ -27,61 +27,97 @@ type inbound struct {
 // A receiver moves this shard's links from the stream into the crawler's
 // frontier. It runs on one goroutine of its own.
 type receiver struct {
-	bus     *bus
-	permit  *permit
-	crawler *crawler.Crawler
-	inbound *inbound
+	bus       *bus
+	permit    *permit
+	crawler   *crawler.Crawler
+	inbound   *inbound
+	positions *positions
 
 	consumer jetstream.Consumer // nil until it has subscribed, and after a failure
+	series   map[int]*series    // by sender
 }
 
 // run receives links until ctx ends, but only while the worker has the lease.
 func (r *receiver) run(ctx context.Context) error {
+	r.series = map[int]*series{}
+	refusals := trouble{bus: r.bus, what: "cannot take this shard's links from the stream"}
 	for ctx.Err() == nil {
-		if err := r.receive(ctx); err != nil {
+		if !r.permit.valid() {
+			pause(ctx, leaseLife/40)
+			continue
+		}
+		messages, refusal := r.fetch(ctx)
+		refusals.note(ctx, refusal)
+		switch {
+		case refusal != nil:
 			r.consumer = nil
 			pause(ctx, leaseLife/40)
+		case len(messages) == 0:
+			pause(ctx, pollInterval)
+		default:
+			if err := r.receive(ctx, messages); err != nil {
+				return err
+			}
 		}
 	}
 	return nil
 }
 
-// receive commits the messages that are waiting, in one transaction, and only
-// then acknowledges them.
-func (r *receiver) receive(ctx context.Context) error {
-	if err := r.permit.current().Err(); err != nil {
-		return err
-	}
+// fetch returns the messages that are waiting.
+func (r *receiver) fetch(ctx context.Context) (messages []jetstream.Msg, err error) {
 	if r.consumer == nil {
 		if err := r.subscribe(ctx); err != nil {
-			return err
+			return nil, err
 		}
 	}
 	batch, err := r.consumer.FetchNoWait(messagesPerCommit)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	var messages []jetstream.Msg
 	for msg := range batch.Messages() {
 		messages = append(messages, msg)
 	}
 	if len(messages) == 0 {
-		pause(ctx, pollInterval)
-		return batch.Error()
+		return nil, batch.Error()
 	}
+	return messages, nil
+}
+
+// receive commits the messages' links, then the positions that they lead to,
+// and only then acknowledges them.
+func (r *receiver) receive(ctx context.Context, raw []jetstream.Msg) error {
 	// The count rises before the messages leave the stream, so that whoever
 	// sees the stream empty also sees that this worker has been busy.
-	r.inbound.received.Add(int64(len(messages)))
-	links, unreadable := decodeLinks(messages)
-	dropped, err := r.deliver(ctx, links)
+	r.inbound.received.Add(int64(len(raw)))
+	messages := decodeMessages(raw)
+	dropped, err := r.deliver(ctx, messages)
 	if err != nil {
+		return nil // The crawler has stopped, and reports why.
+	}
+	r.inbound.malformed.Add(int64(len(raw) - len(messages) + dropped))
+	if err := r.positions.markReceived(r.advance(messages)); err != nil {
 		return err
 	}
-	r.inbound.malformed.Add(int64(unreadable + dropped))
-	for _, msg := range messages {
-		err = errors.Join(err, msg.Ack())
+	for _, msg := range raw {
+		_ = msg.Ack() // If this is lost, the message comes again.
 	}
-	return err
+	return nil
+}
+
+// advance returns the senders' positions after the messages.
+func (r *receiver) advance(messages []message) map[int]storage.Position {
+	received := map[int]storage.Position{}
+	for _, m := range messages {
+		if m.Start == nil || !r.bus.isPeer(m.From) {
+			continue
+		}
+		if r.series[m.From] == nil {
+			r.series[m.From] = &series{received: r.positions.with(m.From).Received}
+		}
+		r.series[m.From].add(m)
+		received[m.From] = r.series[m.From].received
+	}
+	return received
 }
 
 func (r *receiver) subscribe(ctx context.Context) (err error) {
@@ -96,22 +132,25 @@ func (r *receiver) subscribe(ctx context.Context) (err error) {
 	return err
 }
 
-// decodeLinks returns the links of the messages, and counts those that hold none.
-func decodeLinks(messages []jetstream.Msg) (links []storage.Link, unreadable int) {
-	for _, msg := range messages {
+// decodeMessages leaves out the messages that say nothing.
+func decodeMessages(raw []jetstream.Msg) (messages []message) {
+	for _, msg := range raw {
 		var m message
-		if err := json.Unmarshal(msg.Data(), &m); err != nil || len(m.Links) == 0 {
-			unreadable++
-			continue
+		err := json.Unmarshal(msg.Data(), &m)
+		if err == nil && (len(m.Links) > 0 || m.Replaces != nil) {
+			messages = append(messages, m)
 		}
-		links = append(links, m.Links...)
 	}
-	return links, unreadable
+	return messages
 }
 
 // deliver hands links to the crawler. It waits for a crawler that is still
 // queueing its seeds, and so is not running yet.
-func (r *receiver) deliver(ctx context.Context, links []storage.Link) (dropped int, err error) {
+func (r *receiver) deliver(ctx context.Context, messages []message) (dropped int, err error) {
+	var links []storage.Link
+	for _, m := range messages {
+		links = append(links, m.Links...)
+	}
 	for {
 		dropped, err = r.crawler.Receive(links)
 		if !errors.Is(err, crawler.ErrNotRunning) || !pause(ctx, pollInterval) {

@@ -23,7 +23,7 @@ type responder struct {
 	permit  *permit
 	crawler *crawler.Crawler
 	inbound *inbound
-	state   func(context.Context) state
+	state   func(context.Context, question) state
 }
 
 // run answers requests until ctx ends.
@@ -51,10 +51,16 @@ func (r responder) run(ctx context.Context) error {
 			case msg.Subject == turnSubject:
 				answering.Go(func() { r.grantTurn(ctx, msg) })
 			default:
-				answering.Go(func() { respond(msg, r.state(ctx)) })
+				answering.Go(func() { r.tellState(ctx, msg) })
 			}
 		}
 	}
+}
+
+func (r responder) tellState(ctx context.Context, msg *nats.Msg) {
+	var q question
+	_ = json.Unmarshal(msg.Data, &q) // Earlier versions send "true", which is the plain question.
+	respond(msg, r.state(ctx, q))
 }
 
 // grantTurn answers a turn request. If it grants the turn, it waits until the
