@@ -58,6 +58,20 @@ func checkStoredShard(dir string, shard storage.Shard) error {
 	return crawler.CheckShard(summary, shard)
 }
 
+// warnOfMissingShards says so if the folders are only a part of a cluster's crawl.
+func warnOfMissingShards(cmd *cobra.Command, folders []folder) error {
+	missing, err := storage.MissingShards(readers(folders)...)
+	if err != nil || missing == "" {
+		return err
+	}
+	warning := "this leaves out %s; to include every shard, name each folder with --data"
+	if cmd.Name() == "forget" {
+		warning = "this does not reach %s, which may hold the pages; run the same command on every shard"
+	}
+	logsOf(cmd).log.Warn(fmt.Sprintf(warning, missing))
+	return nil
+}
+
 type shardStatus struct {
 	Shard int  `json:"shard"`
 	Live  bool `json:"live"`

@@ -24,7 +24,9 @@ import (
 func browser(t *testing.T) context.Context {
 	t.Helper()
 	path := ""
-	for _, name := range []string{"chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome"} {
+	// Chrome comes first. Ubuntu 24.04 lets a browser have its sandbox only if AppArmor has a
+	// profile for it, and on GitHub's runners there is one for Chrome but none for their Chromium.
+	for _, name := range []string{"google-chrome", "google-chrome-stable", "chromium", "chromium-browser", "chrome"} {
 		if found, err := exec.LookPath(name); err == nil {
 			path = found
 			break

@@ -36,6 +36,8 @@ type About struct {
 type Report struct {
 	About
 	storage.Summary
+	// Missing names the shards that the report leaves out.
+	Missing string
 	// Last is when the latest URL was decided.
 	Last     time.Time
 	Timeline *timeline
@@ -59,6 +61,10 @@ func Gather(from []storage.Reader, about About) (*Report, error) {
 		return nil, err
 	}
 	r := &Report{About: about, Summary: sum, HostCount: len(hosts), Domains: topDomains(hosts), Last: cmp.Or(sum.Run.Latest, sum.Run.Ended, sum.Run.Started)}
+	r.Missing, err = storage.MissingShards(from...)
+	if err != nil {
+		return nil, err
+	}
 	ticks, err := readTicks(from)
 	if err != nil {
 		return nil, err

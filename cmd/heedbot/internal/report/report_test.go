@@ -137,3 +137,14 @@ func BenchmarkLargeCrawl(b *testing.B) {
 		ok(b, r.Render(io.Discard))
 	}
 }
+
+func TestMissingShardIsNamed(t *testing.T) {
+	store := storeOf(t, storage.Page{URL: "https://a.test/"})
+	if _, page := render(t, store); strings.Contains(page, "Incomplete") {
+		t.Error("a crawl on one machine is called incomplete")
+	}
+	ok(t, store.Update(func(tx *storage.Tx) { tx.Run().Shard = storage.Shard{Crawl: "news", Count: 2} }))
+	if _, page := render(t, store); !strings.Contains(page, "leaves out shard 1 of") {
+		t.Error("the page does not name shard 1")
+	}
+}

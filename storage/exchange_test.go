@@ -1,0 +1,47 @@
+package storage
+
+import (
+	"fmt"
+	"testing"
+)
+
+func TestSentLinksCanBeHadAgainFromAnyPosition(t *testing.T) {
+	s := filled(t, 0)
+	_, _, err := s.BeginExchange()
+	ok(t, err)
+	ok(t, s.Update(func(tx *Tx) {
+		for n := range 9 {
+			tx.Send(Link{URL: fmt.Sprint("https://a.test/", n), Seed: "https://b.test/", Depth: n})
+		}
+	}))
+	links, err := s.Outbox(10)
+	ok(t, err)
+	at := func(count int) Position { return Position{}.After(links[:count]...) }
+	ok(t, s.KeepSent(map[int]LinkBatch{1: {Links: links[:3]}, 2: {Links: links[8:]}}))
+	ok(t, s.KeepSent(map[int]LinkBatch{1: {Start: at(3), Links: links[3:8]}}))
+	ok(t, s.MarkReceived(map[int]Position{1: at(2)}))
+	ok(t, s.compact())
+
+	for count := range 8 {
+		batch, err := s.SentAfter(1, uint64(count), 4)
+		ok(t, err)
+		if batch.Start != at(count) || batch.Start.After(batch.Links...) != at(min(8, count+4)) {
+			t.Errorf("after %d: got %+v", count, batch)
+		}
+	}
+	positions, _, err := s.BeginExchange()
+	ok(t, err)
+	if want := (Positions{Sent: at(8), Received: at(2)}); positions[1] != want {
+		t.Errorf("got %+v, want %+v", positions[1], want)
+	}
+	if left, err := s.Outbox(10); err != nil || len(left) > 0 {
+		t.Errorf("the outbox holds %v, %v", left, err)
+	}
+}
+
+func TestPositionsNeverChange(t *testing.T) {
+	got := Position{}.After(Link{Number: 7, URL: "https://a.test/", Seed: "https://b.test/", Depth: 1, Hops: 2})
+	if want := (Position{Count: 1, Hash: 11847281143407889015}); got != want {
+		t.Errorf("got %+v, want %+v", got, want)
+	}
+}
