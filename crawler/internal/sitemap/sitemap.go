@@ -98,7 +98,8 @@ func decode(r io.Reader, onlyMessages bool) (*bufio.Reader, error) {
 		}
 		raw = bufio.NewReaderSize(&capped{unzipped, MaxBytes}, HeadBytes)
 	}
-	if mark, _ := raw.Peek(3); byteOrderMark(mark) {
+	if mark, _ := raw.Peek(3); isByteOrderMark(mark) {
+		// The mark overrules any declaration.
 		text, _ := skipPreamble(transcode(raw, unicode.BOMOverride(transform.Nop)), onlyMessages)
 		return text, nil
 	}
@@ -115,7 +116,7 @@ func decode(r io.Reader, onlyMessages bool) (*bufio.Reader, error) {
 	return text, nil
 }
 
-func byteOrderMark(start []byte) bool {
+func isByteOrderMark(start []byte) bool {
 	return string(start) == "\ufeff" || bytes.HasPrefix(start, []byte("\xff\xfe")) || bytes.HasPrefix(start, []byte("\xfe\xff"))
 }
 
@@ -177,11 +178,12 @@ func isURL(s string) bool {
 // It looks further than HeadBytes if it must, since a script's messages can be long.
 func Recognise(r io.Reader) (file io.Reader, ok bool) {
 	short := bufio.NewReaderSize(r, HeadBytes)
-	if head, _ := short.Peek(HeadBytes); Sniff(head) { // A shorter file comes with an error.
+	head, _ := short.Peek(HeadBytes) // A shorter file comes with an error.
+	if Sniff(head) {
 		return short, true
 	}
 	long := bufio.NewReaderSize(short, maxPreamble+HeadBytes)
-	head, _ := long.Peek(maxPreamble + HeadBytes)
+	head, _ = long.Peek(maxPreamble + HeadBytes)
 	return long, Sniff(head)
 }
 
