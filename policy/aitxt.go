@@ -49,8 +49,11 @@ func (a *aiTxt) size() int {
 func asFile(url, media string) []string {
 	path, query, hasQuery := strings.Cut(target(url), "?")
 	extension := ".html"
-	if media == decode.Plain {
+	switch media {
+	case decode.Plain:
 		extension = ".txt"
+	case anyImage:
+		extension = ""
 	}
 	if !strings.HasSuffix(path, extension) {
 		path += extension

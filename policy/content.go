@@ -8,28 +8,40 @@ import (
 	"github.com/heedbot/heedbot/policy/internal/extract"
 )
 
-// content extracts a redacted HTML page.
-func (e *evidence) content(s *Site) extract.Content {
+// content extracts a redacted HTML page. Its error is a Verdict's Skipped.
+func (e *evidence) content(s *Site, targets *targets) (extract.Content, error) {
 	how := extract.Options{
 		All: s.policy.content == ContentAll, Markdown: s.policy.format == FormatMarkdown,
 		Title: e.about.Title, Intact: e.intact(), Refresh: e.headerValues("Refresh"),
 	}
-	content := extract.Page(e.html.Root, how)
+	if targets != nil {
+		how.Targets = targets
+	}
+	content, err := s.selection.extract(e.html.Root, how)
 	// Some forums put the whole thread in a noscript element. A selector in robots.txt
 	// could not be matched there as its author meant, so any such rule leaves it unread.
-	if content.Fallback == "" || len(e.elements.rules) > 0 {
-		return content
+	if err != nil || content.Fallback == "" || len(e.elements.rules) > 0 {
+		return content, err
 	}
-	inner := &evidence{url: e.url}
-	err := newReader(s, false).read(inner, []byte(content.Fallback))
-	if err != nil || !inner.intact() {
-		return content
+	inner := &evidence{url: e.url, base: e.base}
+	if !inner.readsIntact(s, content.Fallback) {
+		return content, nil
 	}
-	if fallback := extract.Page(inner.html.Root, how); fallback.Replaces() {
-		fallback.Licence = cmp.Or(content.Licence, fallback.Licence)
-		return fallback
+	if targets != nil {
+		targets.addFrames(inner, targets.page.images)
 	}
-	return content
+	fallback, err := s.selection.extract(inner.html.Root, how)
+	if err != nil || !fallback.Replaces(content) {
+		return content, err
+	}
+	fallback.Licence = cmp.Or(content.Licence, fallback.Licence)
+	return fallback, nil
+}
+
+// readsIntact reads HTML, and reports whether that went well and lost nothing.
+func (e *evidence) readsIntact(s *Site, source string) bool {
+	err := newReader(s, false).read(e, []byte(source))
+	return err == nil && e.intact()
 }
 
 // intact reports whether the page lost nothing to a mark or a rule.

@@ -2,6 +2,7 @@ package policy
 
 import (
 	"cmp"
+	"errors"
 	"net/http"
 	"strings"
 	"time"
@@ -69,7 +70,12 @@ func (s *Site) Judge(page Page) Verdict {
 	if !v.Store {
 		return v
 	}
-	doc := e.document(s, cuts)
+	noImages := s.imageRefusals(e)
+	doc, err := e.document(s, cuts, s.policy.images && len(noImages) == 0)
+	if err != nil {
+		v.NoText = errors.Is(err, errAllDropped)
+		return v.skip(err.Error())
+	}
 	if strings.TrimSpace(doc.Text) == "" {
 		return cuts.emptied(v)
 	}
@@ -79,7 +85,11 @@ func (s *Site) Judge(page Page) Verdict {
 	doc.Expires = directives.expires()
 	doc.Canonical = canonical
 	doc.RobotsSHA256 = s.robotsSHA256()
-	v.Permitted = Permitted{&doc, newWithheld(e, v.Reasons)}
+	v.Permitted = Permitted{document: &doc, withheld: newWithheld(e, v.Reasons)}
+	for _, r := range noImages {
+		v.addReason(r)
+		v.Permitted.imagesRefusedBy = r.Signal
+	}
 	v.Confirmable = s.confirmable(e)
 	return v
 }
@@ -117,7 +127,8 @@ func (v Verdict) skip(why string) Verdict {
 }
 
 // document extracts what the page supplies of a Document, and lets its listing fill in the rest.
-func (e *evidence) document(s *Site, cuts cuts) Document {
+// Its error is a Verdict's Skipped.
+func (e *evidence) document(s *Site, cuts cuts, images bool) (Document, error) {
 	about := e.about
 	listed := s.listed()
 	doc := Document{
@@ -132,22 +143,26 @@ func (e *evidence) document(s *Site, cuts cuts) Document {
 	}
 	if e.html == nil {
 		doc.Text = extract.Plain(e.plain)
-		return doc
+		return doc, nil
 	}
-	content := e.content(s)
+	targets := s.newTargets(e, images)
+	if len(cuts.reasons) > 0 {
+		kept := extract.Text(e.html.Root)
+		// Descriptions and titles are often copies of the body, and would bring back what was cut.
+		if cuts.optedOut || e.html.Repeats(doc.Description, kept) {
+			doc.Description = ""
+		}
+		if e.html.Repeats(doc.Title, kept) {
+			doc.Title = ""
+		}
+		targets.screen(e.html, kept)
+	}
+	content, err := e.content(s, targets)
+	if err == nil && content.Emptied {
+		return doc, errAllDropped
+	}
 	doc.Text = content.Text
 	doc.License = e.absolute(content.Licence)
 	doc.Flag = content.Flag
-	if len(cuts.reasons) == 0 {
-		return doc
-	}
-	kept := extract.Text(e.html.Root)
-	// Descriptions and titles are often copies of the body, and would bring back what was cut.
-	if cuts.optedOut || e.html.Repeats(doc.Description, kept) {
-		doc.Description = ""
-	}
-	if e.html.Repeats(doc.Title, kept) {
-		doc.Title = ""
-	}
-	return doc
+	return doc, err
 }

@@ -40,7 +40,7 @@ func verdictFields(v policy.Verdict) map[string]string {
 		reasons = append(reasons, fmt.Sprint(r.Signal, " ", r.Where, " ", r.Rule))
 	}
 	return map[string]string{
-		"text": doc.Text, "flag": doc.Flag, "title": doc.Title, "description": doc.Description, "canonical": doc.Canonical,
+		"text": doc.Text, "flag": doc.Flag, "title": doc.Title, "description": doc.Description, "canonical": doc.Canonical, "license": doc.License,
 		"excluded_elements": strconv.Itoa(doc.ExcludedElements), "skipped": v.Skipped, "needs": fmt.Sprint(v.Needs), "refused_by": fmt.Sprint(v.RefusedBy),
 		"links": strings.Join(v.Links, " "), "reasons": strings.Join(reasons, "; "), "warnings": strings.Join(v.Warnings, "; "),
 	}
@@ -51,11 +51,13 @@ func verdictFields(v policy.Verdict) map[string]string {
 //	=== name         starts a page
 //	> Name: value    a response header; Content-Type is text/html unless given
 //	@ charset        how the body is encoded
+//	% name: value    a setting: keep, drop, links, images or format; or a line of the robots or ai file
 //	= field: text    the field is this (\n and \t are escapes); ? means holds it, ! means lacks it
 //
 // Other lines are the body, where {bom}, {cr}, {esc} and {nul} stand for those characters.
 // Each {prose} is another paragraph, and {3*…*} is three copies with their numbers for %d. Pages are
 // extracted whole as text, unless a line above a file's first case is "content: main" or "format: markdown".
+// A line "links and images" there turns both on.
 // Each KEEP must come out somewhere in the verdict, and no DROP may.
 func TestPageCases(t *testing.T) {
 	files, _ := filepath.Glob("../testdata/pages/*.cases")
@@ -75,6 +77,8 @@ func TestPageCases(t *testing.T) {
 		if strings.Contains(parts[0], "\nformat: markdown") {
 			options.Format = policy.FormatMarkdown
 		}
+		options.Links = strings.Contains(parts[0], "\nlinks and images")
+		options.Images = options.Links
 		for _, source := range parts[1:] {
 			name, source, _ := strings.Cut(source, "\n")
 			t.Run(name, func(t *testing.T) { runPageCase(t, options, expandMacros(source)) })
@@ -96,7 +100,7 @@ func expandMacros(source string) string {
 }
 
 var (
-	caseLine     = regexp.MustCompile(`(?m)^([>@=?!]) ([\w-]+(?: :)?):? ?(.*)\n?`)
+	caseLine     = regexp.MustCompile(`(?m)^([>@%=?!]) ([\w-]+(?: :)?):? ?(.*)\n?`)
 	copies       = regexp.MustCompile(`\{(\d+)\*(.*?)\*\}`)
 	placeholder  = regexp.MustCompile(`KEEP|DROP`)
 	specialChars = strings.NewReplacer("{bom}", "\ufeff", "{cr}", "\r", "{esc}", "\x1b", "{nul}", "\x00")
@@ -126,7 +130,7 @@ func runPageCase(t *testing.T, options policy.Options, source string) {
 			}
 		}
 	}
-	v := openSite(t, options).Judge(page)
+	v := siteOfCase(t, options, lines).Judge(page)
 	if _, sealed := v.Permitted.Document(); sealed != v.Store {
 		t.Errorf("Store is %v, but sealed is %v", v.Store, sealed)
 	}
@@ -140,6 +144,44 @@ func runPageCase(t *testing.T, options policy.Options, source string) {
 			t.Errorf("%s: got %q", strings.TrimSpace(line[0]), got)
 		}
 	}
+}
+
+// siteOfCase applies a case's settings.
+func siteOfCase(t *testing.T, options policy.Options, lines [][]string) *policy.Site {
+	set := map[string][]string{}
+	for _, line := range lines {
+		if line[1] == "%" {
+			set[line[2]] = append(set[line[2]], line[3])
+		}
+	}
+	options.Links = options.Links || set["links"] != nil
+	options.Images = options.Images || set["images"] != nil
+	if set["format"] != nil {
+		options.Format = policy.Format(set["format"][0])
+	}
+	p, err := policy.New(options)
+	if err != nil {
+		t.Fatal(err)
+	}
+	selection, err := policy.NewSelection(set["keep"], set["drop"])
+	if err != nil {
+		t.Fatal(err)
+	}
+	return p.Site(siteFile(t, policy.FileRobots, set["robots"]), siteFile(t, policy.FileAITxt, set["ai"])).Selecting(selection)
+}
+
+// siteFile returns a robots.txt or ai.txt with these lines for everyone, or nil without any.
+func siteFile(t *testing.T, kind policy.FileKind, lines []string) *policy.File {
+	t.Helper()
+	if lines == nil {
+		return nil
+	}
+	ref := policy.FileRef{Kind: kind, URL: "https://example.org/" + string(kind)}
+	file, err := policy.ParseFile(ref, http.StatusOK, []byte("User-agent: *\n"+strings.Join(lines, "\n")))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return file
 }
 
 func checkWords(t *testing.T, fields map[string]string, words []string) {

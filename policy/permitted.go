@@ -24,6 +24,8 @@ type Document struct {
 type Permitted struct {
 	document *Document
 	withheld *withheld
+	// imagesRefusedBy is the signal by which the page keeps its images out of the text, if it does.
+	imagesRefusedBy Signal
 }
 
 // Document returns a copy of the document, or false for the zero Permitted.

@@ -65,8 +65,8 @@ type Options struct {
 	AICrawlers          []string // AI training crawlers, beyond the built-in list
 	Content             Content  // ContentMain if empty
 	Format              Format   // FormatMarkdown if empty
-	Links               bool     // write the URL of each link in the text
-	Images              bool     // write each image's alternative text and URL
+	Links               bool     // write links as [text](URL); only in FormatMarkdown
+	Images              bool     // write images as ![alt](URL); only in FormatMarkdown
 }
 
 // A Policy holds the operator's choices. It is safe for concurrent use.
@@ -96,8 +96,6 @@ func New(o Options) (*Policy, error) {
 		aiCrawlers:     slices.Concat(trainingCrawlers, o.AICrawlers),
 		content:        cmp.Or(fold(o.Content), ContentMain),
 		format:         cmp.Or(fold(o.Format), FormatMarkdown),
-		links:          o.Links,
-		images:         o.Images,
 		disabled:       foldAll(o.Disable),
 	}
 	if !agentToken.MatchString(p.agent) {
@@ -122,6 +120,8 @@ func New(o Options) (*Policy, error) {
 		p.denyHosts[strings.Trim(host, "[].")] = true
 	}
 	p.settings = fmt.Appendln(nil, p.agent, slices.Sorted(slices.Values(p.disabled)), p.followExcluded, p.content, p.format)
+	p.links = o.Links && p.format == FormatMarkdown
+	p.images = o.Images && p.format == FormatMarkdown
 	if p.links || p.images { // at their defaults they add nothing, so that stored stamps stay valid
 		p.settings = fmt.Appendln(p.settings, p.links, p.images)
 	}

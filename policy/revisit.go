@@ -5,6 +5,7 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
+	"io"
 	"slices"
 	"strings"
 
@@ -21,8 +22,15 @@ func (s *Site) Stamp(url string) string {
 	sum := sha256.New()
 	_, _ = sum.Write(s.policy.edition)
 	fmt.Fprintln(sum, s.invited(url), s.aiTxt.invites(url), s.siteLicensing(url).credit)
+	if s.policy.images { // any rule of these files may cover an image
+		for _, file := range slices.SortedFunc(slices.Values(s.files), byURL) {
+			_, _ = io.WriteString(sum, file.sha256)
+		}
+	}
 	return s.urgentStamp(url) + "." + hex.EncodeToString(sum.Sum(nil)[:4])
 }
+
+func byURL(a, b *File) int { return strings.Compare(a.ref.URL, b.ref.URL) }
 
 // Overturns reports whether a verdict with an earlier Stamp is worth a request at once, because
 // a setting or a site's rule has changed. A new release or training crawler can wait for the next visit.
@@ -43,6 +51,9 @@ func (s *Site) urgentStamp(url string) string {
 	}
 	unlisted := *s
 	unlisted.listings = nil
+	if len(unlisted.imageRefusals(&evidence{url: url})) > 0 {
+		_, _ = io.WriteString(sum, "no images")
+	}
 	presets := unlisted.presets(url)
 	fmt.Fprintln(sum, presets.restricts(index), presets.restricts(follow), presets.restricts(archive), presets.restricts(snippet),
 		presets.expires().Unix(), len(s.aiTxtFor(url, decode.HTML)), len(s.aiTxtFor(url, decode.Plain)))
@@ -51,7 +62,11 @@ func (s *Site) urgentStamp(url string) string {
 
 // confirmable reports whether a 304 for the page can be judged without its body. It cannot if
 // the body may override a refusal in a header or a site file, or if the page names a licence.
+// Nor can it if images are refused, since the stored text may be from before that.
 func (s *Site) confirmable(e *evidence) bool {
+	if len(s.imageRefusals(e)) > 0 {
+		return false
+	}
 	return len(e.licences) == 0 && s.presets(e.url).withholds() == nil && !s.policy.invitedByResponse(e) &&
 		!slices.ContainsFunc(e.metas, func(m meta) bool { return m.name == "tdm-reservation" })
 }

@@ -4,6 +4,7 @@ import (
 	"hash/maphash"
 	"strings"
 
+	"github.com/heedbot/heedbot/policy/internal/extract"
 	"github.com/heedbot/heedbot/policy/internal/redact"
 )
 
@@ -52,6 +53,9 @@ func newWithheld(e *evidence, reasons []Reason) *withheld {
 // Withholds reports whether an earlier version of the document holds text that
 // its publisher has since marked, and by which signal.
 func (p Permitted) Withholds(earlier Document) (Signal, bool) {
+	if p.imagesRefusedBy != "" && extract.HoldsImage(earlier.Text) && !extract.HoldsImage(p.document.Text) {
+		return p.imagesRefusedBy, true
+	}
 	if p.withheld == nil {
 		return "", false
 	}
@@ -61,7 +65,7 @@ func (p Permitted) Withholds(earlier Document) (Signal, bool) {
 	}
 	counts := map[uint64]int{}
 	for sign, doc := range map[int]*Document{1: &earlier, -1: p.document} {
-		words := redact.Words(doc.Title + "\n" + doc.Description + "\n" + doc.Text)
+		words := redact.Words(doc.Title + "\n" + doc.Description + "\n" + extract.WithoutTargets(doc.Text))
 		for n := 1; n <= runWords; n++ {
 			eachRun(words, n, func(hash uint64) {
 				if _, marked := p.withheld.runs[hash]; marked {

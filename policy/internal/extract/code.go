@@ -14,6 +14,9 @@ func (r *renderer) inlineCode(at int) {
 	outer := r.inCode
 	r.inCode = r.markdown
 	r.newCode = r.newCode || !outer
+	if r.codeDepth == 0 {
+		r.spanSize = r.nodes[at].size
+	}
 	r.codeDepth++
 	r.children(at)
 	r.codeDepth--

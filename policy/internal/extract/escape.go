@@ -23,7 +23,7 @@ func (w *lines) escapeRun(last bool) {
 		c := s[i]
 		end := i + 1
 		if c == '$' || c == '\\' {
-			if end := formulas.endOf(s[:size], i); end > i {
+			if end := formulas.endOf(s[:size], i); end > i && !w.breaksBrackets(s[i:end]) {
 				out = w.appendTeX(out, s[i:], end-i)
 				i = end
 				continue
@@ -78,8 +78,10 @@ func (w *lines) isMarkup(c byte, before, after []byte, endsLine bool) bool {
 			n++
 		}
 		return n > 0 && after[n] == ';'
+	case '[':
+		return w.bracketed
 	case ']':
-		return next == '('
+		return w.bracketed || next == '('
 	case '|':
 		return w.cell
 	case '$':
@@ -98,14 +100,24 @@ func isASCIIDigit(c byte) bool { return '0' <= c && c <= '9' }
 func (w *lines) escapeLine() {
 	line := w.out[w.lineAt:]
 	at := -1
-	if w.heading == 0 {
+	switch {
+	case w.heading > 0:
+		at = closingSigns(line)
+	case !w.lineIsLink:
 		at = blockMarker(line)
-	} else if rest := bytes.TrimRight(line, "#"); len(rest) < len(line) && (len(rest) == 0 || rest[len(rest)-1] == ' ') {
-		at = len(rest)
 	}
 	if at >= 0 {
 		w.out = slices.Insert(w.out, w.lineAt+at, '\\')
 	}
+}
+
+// closingSigns returns where a heading has the number signs that would be taken for its end, or -1.
+func closingSigns(line []byte) int {
+	rest := bytes.TrimRight(line, "#")
+	if len(rest) < len(line) && (len(rest) == 0 || rest[len(rest)-1] == ' ') {
+		return len(rest)
+	}
+	return -1
 }
 
 // blockMarker returns where a line has the character that would start a block, or -1.

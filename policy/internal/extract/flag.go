@@ -54,7 +54,8 @@ const (
 // A flagger judges whether a sifted page is junk. It changes nothing.
 type flagger struct {
 	*outline
-	top int // the main part
+	top   int   // the main part
+	parts []int // the elements that are judged: the main part, or those that the operator keeps
 }
 
 // flag says why a page whose main part has this text is likely junk, or returns "".

@@ -28,17 +28,27 @@ func (r *renderer) formula(at int) bool {
 		dollars = "$$"
 	}
 	r.space(around)
-	if r.markdown && r.codeDepth == 0 {
-		r.begin()
-		r.endRun(false)
-		tex = dollars + tex + dollars
-		r.out = r.appendTeX(r.out, []byte(tex+"`"), len(tex)) // anything may follow
-		r.runAt = len(r.out)
-	} else {
+	switch {
+	case !r.markdown || r.codeDepth > 0:
 		r.words(tex)
+	case r.link != nil && strings.ContainsAny(tex, "[]"):
+		// TeX is not escaped, so its brackets could end the link. The formula stands outside it.
+		link := r.link
+		r.link = nil
+		r.writeTeX(dollars + tex + dollars)
+		r.link = link
+	default:
+		r.writeTeX(dollars + tex + dollars)
 	}
 	r.space(around)
 	return true
+}
+
+func (w *lines) writeTeX(tex string) {
+	w.begin()
+	w.endRun(false)
+	w.out = w.appendTeX(w.out, []byte(tex+"`"), len(tex)) // anything may follow
+	w.runAt = len(w.out)
 }
 
 func (r *renderer) tex(at int) (tex string, display bool) {

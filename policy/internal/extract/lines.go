@@ -33,6 +33,11 @@ type lines struct {
 	newCode      bool // a code element began since the last word
 	struck       bool
 	attached     bool // the next word belongs to a sign such as "^", whatever space precedes it
+
+	link, openedLink *destination // where the next word leads, and where those since the last "[" do
+	bracketed        bool         // the run is the text of a link or an image
+	lineIsLink       bool         // the line starts with a link's bracket
+	targetBytes      int          // of the URLs written so far
 }
 
 const (
@@ -46,7 +51,7 @@ var byteKind = func() (kinds [256]uint8) {
 		kinds[c] = spaceByte
 	}
 	kinds[0x7f], kinds[0xc2] = spaceByte, spaceByte
-	for _, c := range "\\`*_<&]~|$" {
+	for _, c := range "\\`*_<&[]~|$" {
 		kinds[c] = riskyByte
 	}
 	return kinds
@@ -130,6 +135,9 @@ func (w *lines) begin() {
 	} else {
 		w.continueLine()
 	}
+	if w.link != w.openedLink {
+		w.openLink()
+	}
 	if w.struck && !w.runIsStruck {
 		w.toggleStrike()
 	}
@@ -144,11 +152,15 @@ func (w *lines) openLine() {
 		w.out = append(append(w.out, "######"[:w.heading]...), ' ')
 	}
 	w.open = true
+	w.lineIsLink = false
 	w.lineAt = len(w.out)
 	w.runAt = len(w.out)
 }
 
 func (w *lines) continueLine() {
+	if w.link != w.openedLink {
+		w.closeLink()
+	}
 	if w.runIsCode && (!w.inCode || w.newCode && w.gap != noGap) {
 		w.endRun(false)
 	}
@@ -189,16 +201,14 @@ func (w *lines) endLine() {
 
 // endText closes the markup that is open at the end of a line or cell.
 func (w *lines) endText() {
-	if w.runIsStruck {
-		w.toggleStrike()
-	}
+	w.closeLink()
 	w.endRun(true)
 }
 
 // endRun turns the text since the last markup into a code span or escaped text.
 func (w *lines) endRun(last bool) {
 	switch {
-	case w.runIsCode:
+	case w.runIsCode && !w.mayDefineLink():
 		w.wrapCode()
 	case w.risky && w.markdown:
 		w.escapeRun(last)

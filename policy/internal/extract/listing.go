@@ -20,7 +20,9 @@ type entryCounter struct {
 // isListing reports whether a page is an index, a table of contents or a series of teasers.
 func (f *flagger) isListing() bool {
 	c := entryCounter{outline: f.outline}
-	c.count(f.top)
+	for _, part := range f.parts {
+		c.count(part)
+	}
 	if c.other > articleLength {
 		c.inEntries -= c.dropped // what is left is a text of its own
 	}

@@ -17,6 +17,8 @@ type outline struct {
 	headings headings
 	ownSite  ownSite
 	claims   []claim // of a licence
+	// notations remembers how each script is written, if the page will be written again with its targets.
+	notations map[int]notation
 }
 
 // traits are what a page's elements say of the page as a whole.

@@ -18,6 +18,8 @@ type Options struct {
 	Title  string
 	// Refresh holds the values of the response's Refresh header.
 	Refresh []string
+	// Targets, if set, has links and images written in Markdown.
+	Targets Targets
 }
 
 // unfolds reports whether to read the text that only a script would show.
@@ -31,6 +33,12 @@ type Content struct {
 	// Fallback is the HTML that an intact page with next to no text offers to readers
 	// without scripts. It has not been redacted.
 	Fallback string
+	// Kept says that the text is that of the elements that were to be kept.
+	Kept bool
+	// Emptied says that the page had text, but only in the elements that were to be dropped.
+	Emptied bool
+
+	size int // of the text without targets
 }
 
 const (
@@ -38,9 +46,12 @@ const (
 	minFallback = 500 // bytes of text in a fallback that is more than a request to enable JavaScript
 )
 
-// Replaces reports whether c, read from a page's Fallback, is the page's real content.
-func (c Content) Replaces() bool {
-	return len(c.Text) > minFallback && (c.Flag == "" || c.Flag == flagListing)
+// Replaces reports whether c, read from the Fallback of a page, is that page's real content.
+func (c Content) Replaces(page Content) bool {
+	if c.Kept != page.Kept {
+		return c.Kept
+	}
+	return c.size > minFallback && (c.Flag == "" || c.Flag == flagListing)
 }
 
 // A workspace holds the buffers that one extraction needs.
@@ -53,33 +64,58 @@ type workspace struct {
 var workspaces = sync.Pool{New: func() any { return new(workspace) }}
 
 // Page extracts a redacted page.
-func Page(root *html.Node, opts Options) Content {
+func Page(root *html.Node, opts Options) Content { return extract(root, nil, opts) }
+
+// extract makes the kept elements a page's text, or its main part if kept is nil.
+func extract(root *html.Node, kept map[*html.Node]bool, opts Options) Content {
 	ws := workspaces.Get().(*workspace)
 	o := &ws.outline
 	o.read(root, opts)
 	ws.sifter.outline = o
 	top := ws.sifter.mainPart()
-	c := Content{Text: ws.render(opts, ws.sifter.partsAround(top)...), Licence: o.licence()}
-	flags := flagger{outline: o, top: top}
-	c.Flag = flags.flag(c.Text)
-	onlyBoilerplate := c.Text == ""
-	if onlyBoilerplate || opts.All {
-		o.keepAll()
-		c.Text = ws.render(opts, 0)
+	var c Content
+	var parts []int
+	if kept == nil {
+		c, parts = ws.mainText(top, opts)
+	} else {
+		parts, _ = o.keptParts(0, kept, nil)
+		c = ws.keptText(parts, top, opts)
 	}
-	if onlyBoilerplate {
-		c.Flag = cmp.Or(flags.noticeFlag(c.Text), c.Flag, flags.boilerplateFlag())
-	}
-	if opts.unfolds() && len(c.Text) < maxShell && len(o.fallback) > minFallback {
+	c.Licence = o.licence()
+	c.size = len(c.Text)
+	if opts.unfolds() && c.size < maxShell && len(o.fallback) > minFallback {
 		c.Fallback = o.fallback
+	}
+	// All is decided on the bare text, so that writing the targets changes nothing else.
+	if opts.Targets != nil && opts.Markdown && c.Text != "" {
+		c.Text = ws.render(opts, opts.Targets, parts...)
 	}
 	// This is not deferred: after a panic, the workspace could carry this page's text into the next.
 	ws.release()
 	return c
 }
 
-func (ws *workspace) render(opts Options, parts ...int) string {
-	r := renderer{outline: &ws.outline, intact: opts.Intact, cellGap: blockGap}
+// mainText returns the text and flag of a sifted page, and the elements that the text was written from.
+func (ws *workspace) mainText(top int, opts Options) (c Content, parts []int) {
+	parts = ws.sifter.partsAround(top)
+	c.Text = ws.render(opts, nil, parts...)
+	flags := flagger{outline: &ws.outline, top: top, parts: []int{top}}
+	c.Flag = flags.flag(c.Text)
+	onlyBoilerplate := c.Text == ""
+	if onlyBoilerplate || opts.All {
+		ws.keepAll()
+		parts = []int{0}
+		c.Text = ws.render(opts, nil, parts...)
+	}
+	if onlyBoilerplate {
+		c.Flag = cmp.Or(flags.noticeFlag(c.Text), c.Flag, flags.boilerplateFlag())
+	}
+	return c, parts
+}
+
+// render writes these elements, each as a block. Without targets, a link is only its text and an image is nothing.
+func (ws *workspace) render(opts Options, targets Targets, parts ...int) string {
+	r := renderer{outline: &ws.outline, intact: opts.Intact, cellGap: blockGap, number: -1, targets: targets}
 	r.out = ws.out[:0]
 	r.scratch = ws.scratch[:0]
 	r.markdown = opts.Markdown

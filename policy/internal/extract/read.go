@@ -26,6 +26,9 @@ type context struct{ linked, code, article, heading, raised, footnotes, keepsLin
 
 func (o *outline) read(root *html.Node, opts Options) {
 	o.headings = newHeadings(opts.Title)
+	if opts.Targets != nil {
+		o.notations = map[int]notation{}
+	}
 	o.forwards = slices.ContainsFunc(opts.Refresh, refreshesSoon)
 	o.nodes = append(o.nodes, node{Node: root, block: true})
 	r := reader{outline: o, intact: opts.Intact, unfold: opts.unfolds()}

@@ -14,11 +14,13 @@ type renderer struct {
 	lines
 	*outline
 	intact    bool
-	codeDepth int    // how many code elements are open
-	cellGap   gap    // between the cells of a row that is only for layout
-	number    int    // of the next item in an ordered list; -1 in another
-	inItem    bool   // directly in a list item, where a list needs no blank line
-	indented  string // as far as the text of the last item
+	targets   Targets // nil if none is written
+	spanSize  int32   // the size of the outermost open code element
+	codeDepth int     // how many code elements are open
+	cellGap   gap     // between the cells of a row that is only for layout
+	number    int     // of the next item in an ordered list; -1 in another
+	inItem    bool    // directly in a list item, where a list needs no blank line
+	indented  string  // as far as the text of the last item
 }
 
 func (r *renderer) children(at int) {
@@ -53,9 +55,17 @@ func (r *renderer) element(at int) {
 		r.space(blockGap)
 	case n.dropped:
 		r.space(wordGap)
-	case n.is(struck) && !r.struck:
-		r.strike(at)
+	case r.targets != nil && n.is(link):
+		r.linkElement(at)
 	default:
+		r.keptElement(at)
+	}
+}
+
+func (r *renderer) keptElement(at int) {
+	if r.nodes[at].is(struck) && !r.struck {
+		r.strike(at)
+	} else {
 		r.layOut(at)
 	}
 }
@@ -64,6 +74,8 @@ func (r *renderer) element(at int) {
 func (r *renderer) layOut(at int) {
 	switch n := &r.nodes[at]; {
 	case (n.is(formula) || n.is(paragraph) && r.isBrokenTeX(at)) && r.formula(at):
+	case n.tag == atom.Img && r.targets != nil:
+		r.imageElement(n)
 	case n.tag == atom.Br:
 		r.lineBreak()
 	case n.is(code) || n.tag == atom.Textarea:

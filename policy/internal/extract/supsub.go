@@ -167,7 +167,14 @@ func isPhrase(text string) bool {
 
 // script writes a superscript, a subscript or a footnote's mark.
 func (r *renderer) script(at int) {
-	how := r.notationOf(at, r.lineSoFar())
+	// The markup of a link before it must not change how it is read.
+	how, known := r.notations[at]
+	if r.targets == nil || !known {
+		how = r.notationOf(at, r.lineSoFar())
+	}
+	if r.notations != nil {
+		r.notations[at] = how
+	}
 	if how == asWritten {
 		r.children(at)
 		return

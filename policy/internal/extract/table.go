@@ -132,7 +132,7 @@ func (r *renderer) table(at int) bool {
 	headerColumns := 0
 	columns := 0
 	for row := range r.within(at, atom.Tr, atom.Tr) {
-		if n := &r.nodes[row]; n.dropped || n.size == 0 && n.holds&formula == 0 && headerEnd > 0 {
+		if n := &r.nodes[row]; n.dropped || headerEnd > 0 && r.isBlankRow(row) {
 			for i := range spans {
 				spans[i] = max(spans[i]-1, 0)
 			}
@@ -151,6 +151,11 @@ func (r *renderer) table(at int) bool {
 	}
 	r.gap = blockGap
 	return true
+}
+
+func (r *renderer) isBlankRow(at int) bool {
+	n := &r.nodes[at]
+	return n.size == 0 && n.holds&formula == 0 && !r.showsImage(at)
 }
 
 func (r *renderer) row(at int, spans *[maxSpan]int) (column int) {

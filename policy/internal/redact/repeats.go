@@ -37,15 +37,31 @@ func (p *Page) Repeats(title, kept string) bool {
 		}
 		whole.share(text, shared)
 	}
-	for line := range strings.Lines(kept) {
-		if len(shared) == 0 {
-			break
-		}
-		for phrase := range whole.in(line) {
-			delete(shared, phrase)
+	whole.unshare(kept, shared)
+	return len(shared) > 0
+}
+
+// Repeating returns those of many short texts that give away removed text, much as
+// [Page.Repeats] tells of one. It reads the page once for all of them.
+func (p *Page) Repeating(texts []string, kept string) map[string]bool {
+	all := phrases{}
+	for _, text := range texts {
+		for phrase, identifies := range phrasesOf(text) {
+			all[phrase] = all[phrase] || identifies
 		}
 	}
-	return len(shared) > 0
+	shared := map[string]bool{}
+	for _, text := range p.Removed {
+		all.share(text, shared)
+	}
+	all.unshare(kept, shared)
+	repeating := map[string]bool{}
+	for _, text := range texts {
+		for phrase := range all.in(text) {
+			repeating[text] = repeating[text] || shared[phrase]
+		}
+	}
+	return repeating
 }
 
 // withoutSiteName returns a title without the last of its parts, unless that is the only one or may be a domain.
@@ -98,6 +114,18 @@ func (ps phrases) share(removed string, shared map[string]bool) {
 	for phrase := range ps.in(removed) {
 		if ps[phrase] {
 			shared[phrase] = true
+		}
+	}
+}
+
+// unshare takes from shared the phrases that the kept text has too.
+func (ps phrases) unshare(kept string, shared map[string]bool) {
+	for line := range strings.Lines(kept) {
+		if len(shared) == 0 {
+			break
+		}
+		for phrase := range ps.in(line) {
+			delete(shared, phrase)
 		}
 	}
 }

@@ -1,12 +1,12 @@
-// Package selector matches a publisher's CSS selectors within a budget.
+// Package selector matches CSS selectors within a budget.
 //
-// Cascadia matches each compound selector. The combinators between them are
-// followed here, because its own backtracking is exponential and cannot be stopped.
+// Cascadia matches each simple selector. Combinators, :not and :has are followed
+// here, because its own backtracking is exponential and cannot be stopped.
 package selector
 
 import (
 	"errors"
-	"math"
+	"regexp"
 	"strings"
 
 	"github.com/andybalholm/cascadia"
@@ -16,19 +16,25 @@ import (
 // MaxLength bounds a selector, in bytes.
 const MaxLength = 1000
 
+// MaxNesting bounds the brackets within brackets, since each level reads its text again.
+const MaxNesting = 8
+
 // ErrInvalid is the error for a selector that cannot be used.
 var ErrInvalid = errors.New("not a CSS selector that heedbot can match")
 
 // A Selector is one complex selector, such as "p#tos > a".
-type Selector struct{ parts []compound }
+type Selector struct {
+	parts []compound // none if it is too deep
+}
 
 type compound struct {
 	combinator byte         // how it relates to the part before: ' ', '>', '+' or '~'
 	plain      cascadia.Sel // up to the first pseudo-class; nil if that is nothing
-	whole      cascadia.Sel // nil without pseudo-classes
-	// These count what makes pseudo-classes costly.
-	descents, climbs int
+	pseudos    []pseudo
 }
+
+// hexEscape matches an escape such as the one in "#\31 0", whose space is no combinator.
+var hexEscape = regexp.MustCompile(`^\\[0-9a-fA-F]{1,6}\s?`)
 
 // scan calls visit for each byte outside strings and escapes, with its depth in brackets.
 func scan(s string, visit func(i, depth int)) {
@@ -36,7 +42,7 @@ func scan(s string, visit func(i, depth int)) {
 	for i, depth := 0, 0; i < len(s); i++ {
 		switch c := s[i]; {
 		case c == '\\':
-			i++
+			i += max(1, len(hexEscape.FindString(s[i:]))-1)
 		case quote != 0:
 			if c == quote {
 				quote = 0
@@ -65,7 +71,7 @@ func Split(list string) (selectors []string) {
 	return append(selectors, strings.TrimSpace(list[start:]))
 }
 
-const combinators = " \t>+~"
+const combinators = " \t\n\r\f>+~"
 
 // Compile reads one selector of a list.
 func Compile(text string) (*Selector, error) {
@@ -73,6 +79,9 @@ func Compile(text string) (*Selector, error) {
 		return nil, ErrInvalid
 	}
 	var s Selector
+	if nesting(text) > MaxNesting {
+		return &s, nil
+	}
 	var failed error
 	start := 0
 	combinator := byte(' ')
@@ -100,28 +109,32 @@ func Compile(text string) (*Selector, error) {
 	return &s, nil
 }
 
+func nesting(text string) (deepest int) {
+	scan(text, func(_, depth int) { deepest = max(deepest, depth) })
+	return deepest
+}
+
+// TooDeep reports a selector past MaxNesting. It is valid, but spends any budget at once.
+func (s *Selector) TooDeep() bool { return len(s.parts) == 0 }
+
 func compileCompound(text string, combinator byte) (c compound, err error) {
 	c.combinator = combinator
-	plain := len(text)
+	var starts []int // of the pseudo-classes
 	scan(text, func(i, depth int) {
-		rest := strings.ToLower(text[i:min(len(text), i+9)])
-		switch {
-		case text[i] == ':':
-			if depth == 0 {
-				plain = min(plain, i)
-			}
-			if strings.HasPrefix(rest, ":has") || strings.HasPrefix(rest, ":contains") || strings.HasPrefix(rest, ":matches") {
-				c.descents++
-			}
-		case plain < i && strings.IndexByte(" \t~", text[i]) >= 0 && strings.IndexByte(combinators+",(", text[i-1]) < 0:
-			c.climbs++
+		if text[i] == ':' && depth == 0 {
+			starts = append(starts, i)
 		}
 	})
-	if plain > 0 {
-		c.plain, err = cascadia.Parse(text[:plain])
+	starts = append(starts, len(text))
+	for i, end := range starts[1:] {
+		p, err := compilePseudo(text[starts[i]:end])
+		if err != nil {
+			return c, err
+		}
+		c.pseudos = append(c.pseudos, p)
 	}
-	if err == nil && plain < len(text) {
-		c.whole, err = cascadia.Parse(text)
+	if starts[0] > 0 {
+		c.plain, err = cascadia.Parse(text[:starts[0]])
 	}
 	return c, err
 }
@@ -134,7 +147,21 @@ func (b Budget) Spent() bool { return b < 0 }
 
 // Match reports whether the selector matches an element.
 func (s *Selector) Match(n *html.Node, b *Budget) bool {
+	if s.TooDeep() {
+		*b = -1
+		return false
+	}
 	return s.match(len(s.parts)-1, n, b) == matched
+}
+
+// MatchAny reports whether any of the selectors matches an element.
+func MatchAny(list []*Selector, n *html.Node, b *Budget) bool {
+	for _, s := range list {
+		if s.Match(n, b) {
+			return true
+		}
+	}
+	return false
 }
 
 type result int
@@ -192,32 +219,13 @@ func (c *compound) match(n *html.Node, b *Budget) bool {
 	if b.Spent() || c.plain != nil && !c.plain.Match(n) {
 		return false
 	}
-	if c.whole == nil {
-		return true
-	}
-	*b -= Budget(min(c.worstCase(n), math.MaxInt32))
-	return !b.Spent() && c.whole.Match(n)
-}
-
-// worstCase estimates the steps that pseudo-classes can take at n.
-func (c *compound) worstCase(n *html.Node) float64 {
-	around, below := 1, 1
-	for up := n.Parent; up != nil; up = up.Parent {
-		around++
-	}
-	if n.Parent != nil {
-		for range n.Parent.ChildNodes() {
-			around++
+	for i := range c.pseudos {
+		if !c.pseudos[i].match(n, b) {
+			return false
 		}
 	}
-	if c.descents > 0 {
-		for d := range n.Descendants() {
-			below += 1 + len(d.Data)/32
-		}
-		around = max(around, below*min(1, c.climbs))
-	}
-	return math.Pow(float64(below), float64(c.descents))*math.Pow(float64(around), float64(c.climbs)) + float64(around)/4
+	return !b.Spent()
 }
 
 // Local reports a selector that looks only at an element's own tag.
-func (s *Selector) Local() bool { return len(s.parts) == 1 && s.parts[0].whole == nil }
+func (s *Selector) Local() bool { return len(s.parts) == 1 && len(s.parts[0].pseudos) == 0 }
