@@ -20,6 +20,8 @@ import (
 // resendChunk is the most links that are sent again to one shard in one round.
 const resendChunk = 32 << 10
 
+var errDiscarded = errors.New("it discards them before they are read; raise its limits on size and age")
+
 // An auditor asks the other shards what they have received from this one, and
 // sends again what they lack. So neither the stream nor another shard's folder
 // has to be trusted. It runs on one goroutine of its own.
@@ -31,7 +33,8 @@ type auditor struct {
 	// metAll is set once every other shard has been audited.
 	metAll *atomic.Bool
 
-	peers []peer
+	peers     []peer
+	saidOlder bool
 }
 
 // A peer is what an auditor remembers of another shard.
@@ -164,8 +167,10 @@ func (a *auditor) repair(ctx context.Context, shard int, sent, received storage.
 		p.chunk = 0
 		return nil, nil
 	case p.chunk == 0:
-		a.bus.Log.Warn(fmt.Sprintf("shard %d lacks links that it was sent, so its folder or the stream has lost them; sending them again", shard), "links", sent.Count-received.Count)
+		a.bus.Log.Warn(fmt.Sprintf("shard %d has no record of some links that it was sent; sending them again", shard), "links", sent.Count-received.Count)
 		p.chunk = resendChunk
+	case received == p.from && p.chunk == 1:
+		refusal = errDiscarded
 	case received == p.from:
 		p.chunk = max(1, p.chunk/8) // A stream that was set to discard old messages may have dropped the first.
 	default:
@@ -176,10 +181,11 @@ func (a *auditor) repair(ctx context.Context, shard int, sent, received storage.
 	if err != nil {
 		return nil, err
 	}
-	if taken, refusal := a.bus.publishLinks(ctx, shard, batch); taken == 0 {
-		return refusal, nil
+	taken, refused := a.bus.publishLinks(ctx, shard, batch)
+	if taken == 0 {
+		refusal = cmp.Or(refused, refusal)
 	}
-	return nil, nil
+	return refusal, nil
 }
 
 // isForeign reports a position that this folder's series for the shard cannot pass through.
@@ -202,8 +208,9 @@ func (a *auditor) isForeign(shard int, at storage.Position) (bool, error) {
 
 // startOver sends a shard back to the beginning of this folder's series.
 func (a *auditor) startOver(ctx context.Context, shard int, foreign storage.Position) (refusal, err error) {
-	if p := &a.peers[shard]; p.chunk == 0 {
-		p.chunk = resendChunk
+	a.peers[shard].chunk = resendChunk
+	if !a.saidOlder {
+		a.saidOlder = true
 		a.bus.Log.Warn(fmt.Sprintf("this data folder is new or an older copy, since shard %d has links that it never sent; what it has lost is crawled again. "+
 			"If --data is wrong, stop this worker and start it with its own folder", shard))
 	}
@@ -242,14 +249,14 @@ type audit struct {
 const takedownBytes = 32 << 10
 
 // takedownsFor returns a store's takedowns for the hosts of another shard, as far as they fit in an answer.
-func takedownsFor(store *storage.Store, shard, shards int) (owned []storage.Takedown) {
+func (b *bus) takedownsFor(store *storage.Store, shard int) (owned []storage.Takedown) {
 	all, _ := store.Takedowns() // If the store cannot be read, the crawl reports that.
-	size := 0
+	room := min(takedownBytes, int(b.conn.MaxPayload())/4)
 	for _, t := range all {
 		host := storage.HostOf("http://" + strings.TrimPrefix(string(t), "*."))
-		if shardOf(host, shards) == shard && size+len(t) <= takedownBytes {
+		if shardOf(host, b.Shards) == shard && len(t) <= room {
 			owned = append(owned, t)
-			size += len(t)
+			room -= len(t)
 		}
 	}
 	return owned

@@ -108,7 +108,7 @@ func (w *Worker) answerAudit(store *storage.Store, q question) *audit {
 	}
 	answer := &audit{Shards: w.Shards, Received: w.positions.with(*q.Auditor).Received}
 	if q.Takedowns {
-		answer.Takedowns = takedownsFor(store, *q.Auditor, w.Shards)
+		answer.Takedowns = w.takedownsFor(store, *q.Auditor)
 	}
 	return answer
 }

@@ -36,7 +36,7 @@ func (l *logBuffer) has(words string) bool {
 }
 
 const (
-	lacksLinks = "lacks links"
+	lacksLinks = "has no record"
 	olderCopy  = "new or an older copy"
 	refetches  = "once more"
 )
@@ -237,6 +237,18 @@ func TestLinksThatNATSLosesAreSentAgain(t *testing.T) {
 			r.wantLogged(lacksLinks)
 		})
 	}
+}
+
+func TestStreamThatDiscardsEverythingIsNamed(t *testing.T) {
+	t.Parallel()
+	r := newRig(t)
+	r.fan(3)
+	r.changeStream(func(c *jetstream.StreamConfig) { c.Discard, c.MaxBytes = jetstream.DiscardOld, 10 })
+	_, wait := r.startBoth()
+	r.wantLogged("its limits")
+	r.changeStream(func(c *jetstream.StreamConfig) { c.MaxBytes = noLimit })
+	wait()
+	r.wantStored(1, 3)
 }
 
 func TestConsumersAndBucketsAreMadeAgain(t *testing.T) {

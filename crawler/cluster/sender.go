@@ -48,7 +48,7 @@ type sender struct {
 // has it, so after a crash it may be sent twice.
 func (s sender) run(ctx context.Context) error {
 	var wait time.Duration
-	refusals := trouble{bus: s.bus, what: "the stream takes no links for now; they wait in the outbox"}
+	refusals := trouble{bus: s.bus, what: "the stream takes no links for now; they wait in the outbox until it does, so check its limits if this lasts"}
 	for pause(ctx, wait) {
 		links, err := s.store.Outbox(outboxChunk)
 		if err != nil {
