@@ -10,6 +10,9 @@ ARG VERSION
 RUN CGO_ENABLED=0 go build -trimpath -ldflags "-s -w ${VERSION:+-X main.version=$VERSION}" -o /out/heedbot ./cmd/heedbot
 # The last stage has no shell to make folders with. "demo" and "check URL" need /tmp.
 RUN mkdir -p /out/data /out/root/tmp && chmod 1777 /out/root/tmp
+# The binary embeds the language tables, whose licences ask that these notices go with it.
+RUN mkdir -p /out/root/usr/share/doc/heedbot/language-tables && cd storage/dataset/internal/language/tables && \
+    cp NOTICE LICENSE.* /out/root/usr/share/doc/heedbot/language-tables/
 
 FROM scratch
 COPY --from=build /out/root/ /

@@ -1,5 +1,5 @@
 # One crawl on three workers. Set the contact and seeds in docker/config/cluster.yaml, then:
-#   docker compose -f docker/compose.cluster.yaml up -d
+#   docker compose -f docker/compose.cluster.yaml up -d --build
 name: heedbot-cluster
 
 x-worker: &worker
@@ -14,16 +14,19 @@ services:
     volumes: ["nats:/data"]
     restart: unless-stopped
 
+  # Only this worker builds the image, which all three run. Builds of one tag at the same time collide.
   shard0:
     <<: *worker
     command: [crawl, /config/cluster.yaml, --data, /data, --shard, "0"]
     volumes: ["shard0:/data"]
   shard1:
     <<: *worker
+    build: !reset null
     command: [crawl, /config/cluster.yaml, --data, /data, --shard, "1"]
     volumes: ["shard1:/data"]
   shard2:
     <<: *worker
+    build: !reset null
     command: [crawl, /config/cluster.yaml, --data, /data, --shard, "2"]
     volumes: ["shard2:/data"]
 

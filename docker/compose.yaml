@@ -1,11 +1,12 @@
 # A long crawl. Set the contact and seeds in docker/config/heedbot.yaml, then:
-#   docker compose -f docker/compose.yaml up -d
+#   docker compose -f docker/compose.yaml up -d --build
 name: heedbot
 
 services:
   crawl:
     image: heedbot
-    pull_policy: build
+    # The image is built only if it is missing, because "compose run" prints a build on standard output.
+    pull_policy: never
     build:
       context: ..
       dockerfile: docker/Dockerfile

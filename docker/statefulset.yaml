@@ -68,9 +68,12 @@ spec:
           volumeMounts:
             - {name: data, mountPath: /data}
             - {name: config, mountPath: /config, readOnly: true}
+            - {name: tmp, mountPath: /tmp} # "check URL" and "demo" write there
       volumes:
         - name: config
           configMap: {name: heedbot}
+        - name: tmp
+          emptyDir: {}
   volumeClaimTemplates:
     - metadata:
         name: data
