@@ -137,7 +137,7 @@ func (cfg *Config) validate() error {
 			return fmt.Errorf("the seed %q has no reach; start from DefaultReach", seed.URL)
 		}
 	}
-	return cfg.Identity.validate()
+	return cmp.Or(newSeedList(cfg.Seeds).check(), checkHeaders(cfg.Headers), cfg.Identity.validate())
 }
 
 func (cfg *Config) userAgent() string {

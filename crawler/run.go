@@ -247,8 +247,8 @@ func (r *run) end(resumeAt time.Time, complete bool) (Result, error) {
 		Summary: summary, Requests: int(r.traffic.requests.Load()), ResumeAt: resumeAt,
 		Limited: r.limits.Reached() && summary.Queued > 0,
 	}
-	if r.links.AllOutside() {
-		result.Advice = append(result.Advice, "Every link fell outside the scope. To follow them, set a wider one, such as scope: host or scope: domain, and run again.")
+	if advice := r.links.Advice(); advice != "" {
+		result.Advice = append(result.Advice, advice)
 	}
 	if problem := r.traffic.lastProblem.Load(); complete && problem != nil && !summary.Run.Answered {
 		return result, fmt.Errorf("%w: %s", ErrNoAnswer, *problem)
