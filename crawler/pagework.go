@@ -103,6 +103,13 @@ func (p *pageWork) addVerdict(entry *journal.Decision, verdict policy.Verdict) {
 		entry.Action = visit.Record
 		return
 	}
+	if !t.wantsText() {
+		entry.Action = visit.Record
+		entry.Page.Outcome = storage.Skipped
+		entry.Page.Detail = "it was read for its links only, since it matches no pattern of store"
+		entry.Page.LinksOnly = true
+		return
+	}
 	entry.Permitted = verdict.Permitted
 	if t.seed != nil {
 		entry.Page.License = t.seed.Reach.License

@@ -51,7 +51,13 @@ func (t *task) widensAsFeed() bool {
 	return t.seed != nil && t.seed.Reach.Scope == scope.Prefix && !scope.Covers(scope.Prefix, t.URL, scope.Parent(t.URL))
 }
 
-// rules returns the rules of the task's origin, with what sitemaps say of its URL.
+// site returns the rules of the task's origin, with its seed's selectors.
+func (t *task) site() *policy.Site { return t.origin.Site().Selecting(t.seed.Selection()) }
+
+// wantsText reports that a permitted page is to be stored. A stored document is kept up to date, whatever the patterns now say.
+func (t *task) wantsText() bool { return t.isStored() || t.seed.Stores(t.URL) }
+
+// rules returns the task's site, with what sitemaps say of its URL.
 func (t *task) rules(titles *sitemap.Titles) *policy.Site {
 	var listings []policy.Listing
 	for _, l := range t.Listings {
@@ -63,7 +69,7 @@ func (t *task) rules(titles *sitemap.Titles) *policy.Site {
 	if title, held := titles.Get(t.URL); held {
 		listings = append(listings, policy.Listing{Title: title.Title, Description: title.Description})
 	}
-	return t.origin.Site().Listed(listings...)
+	return t.site().Listed(listings...)
 }
 
 // done returns the entry that takes the task out of the frontier.

@@ -97,7 +97,7 @@ func (v *visitor) isDeciding() bool { return v.deciding }
 func (v *visitor) isBusy() bool { return v.deciding || v.parked != nil }
 
 func (v *visitor) requestFor(t *task) *request {
-	r := &request{kind: forPage, url: t.URL, conditions: visit.Conditions(&t.Task, t.origin.Site())}
+	r := &request{kind: forPage, url: t.URL, conditions: visit.Conditions(&t.Task, t.site())}
 	if t.Depth == 0 {
 		r.reader = v.sitemaps.readerFor(t)
 	}

@@ -61,6 +61,8 @@ type Page struct {
 	Counted bool `json:"counted,omitempty"`
 	// Dropped says that some of its links were beyond every seed's reach.
 	Dropped bool `json:"dropped,omitempty"`
+	// LinksOnly says that its text was permitted, but not wanted.
+	LinksOnly bool `json:"links_only,omitempty"`
 }
 
 // Validators let a revisit ask whether a page has changed.

@@ -36,10 +36,11 @@ func (c Crawl) hostIsDue(j *Journal, h *storage.Host) bool {
 
 func (c Crawl) pageIsDue(j *Journal, p *storage.Page, site *policy.Site) (storage.Task, bool) {
 	t := again(p)
+	seed := j.options.Seeds.Home(&t)
 	switch {
-	case p.Outcome != storage.Stored && j.options.Seeds.Home(&t) == nil:
+	case p.Outcome != storage.Stored && seed == nil:
 		return t, false
-	case j.overturned(p, site):
+	case p.LinksOnly && seed.Stores(p.URL), j.overturned(p, site):
 		return t, true
 	case !p.LastTried().Before(j.started):
 		return t, false

@@ -79,5 +79,7 @@ func (j *Journal) overturned(p *storage.Page, site *policy.Site) bool {
 	case p.Outcome == storage.Stored && !site.Access(p.URL).Fetch:
 		return true
 	}
+	t := again(p)
+	site = site.Selecting(j.options.Seeds.Home(&t).Selection())
 	return p.Stamp != "" && site.Overturns(p.URL, p.Stamp) && p.Tried.Before(j.started)
 }
