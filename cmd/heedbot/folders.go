@@ -19,9 +19,11 @@ type folder = *control.Folder
 type dataFlag struct {
 	dirs   []string
 	config string
+	cmd    *cobra.Command
 }
 
 func (d *dataFlag) add(cmd *cobra.Command) {
+	d.cmd = cmd
 	cmd.Flags().StringArrayVar(&d.dirs, "data", nil, "data `folder`; may be repeated (default: the config's, else $HEEDBOT_DATA, else ./heedbot-data)")
 	_ = cmd.MarkFlagDirname("data") // It fails only for an unknown flag.
 	configFlag(cmd, &d.config, "use the data folder of this config `file`")
@@ -73,6 +75,9 @@ func (d dataFlag) with(open func(string) (*storage.Store, error), use func([]fol
 		}
 		defer func() { err = errors.Join(err, f.Close()) }()
 		folders = append(folders, f)
+	}
+	if err := warnOfMissingShards(d.cmd, folders); err != nil {
+		return err
 	}
 	return use(folders)
 }
