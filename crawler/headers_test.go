@@ -33,3 +33,12 @@ func TestOnlyHarmlessHeadersMayBeSet(t *testing.T) {
 		}
 	}
 }
+
+func TestNewRefusesAReservedHeader(t *testing.T) {
+	cfg := DefaultConfig()
+	cfg.Contact = "me@a.test"
+	cfg.Headers = http.Header{"cookie": {"a=b"}}
+	if _, err := New(cfg, nil); err == nil || !strings.Contains(err.Error(), "cookie") {
+		t.Errorf("got %v", err)
+	}
+}

@@ -7,12 +7,15 @@ import (
 	"time"
 )
 
-func TestBadPatternsAndSelectorsAreFound(t *testing.T) {
+func TestNewRefusesBadPatternsAndSelectors(t *testing.T) {
 	for _, reach := range []*Reach{
 		{Include: []string{"/a", "re:(a"}}, {Exclude: []string{"re:(a"}}, {Store: []string{"re:(a"}},
 		{Keep: []string{"p:not(a"}}, {Drop: []string{"p:not(a"}},
 	} {
-		err := newSeedList([]Seed{{"https://a.test/", &Reach{}}, {"https://b.test/", reach}}).check()
+		cfg := DefaultConfig()
+		cfg.Contact = "me@a.test"
+		cfg.Seeds = []Seed{{"https://a.test/", &Reach{}}, {"https://b.test/", reach}}
+		_, err := New(cfg, nil)
 		if err == nil || !strings.Contains(err.Error(), "b.test") || !strings.Contains(err.Error(), "(a") {
 			t.Errorf("%+v: got %v", reach, err)
 		}

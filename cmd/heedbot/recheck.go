@@ -55,6 +55,9 @@ func printRechecked(cmd *cobra.Command, j job, r crawler.Rechecked, dryRun, stop
 		list.Printf("%s\t%s\t%s\n", removal.URL, removal.Signal, what)
 	}
 	counts := []string{console.Number(r.Confirmed), console.Number(r.Replaced), console.Number(erased)}
+	if r.OutOfTime {
+		out.Printf("\nTime limit reached before every document had its turn.")
+	}
 	if dryRun {
 		rest := max(0, r.Summary.Stored-r.Confirmed-r.Replaced-erased)
 		out.Printf("\nDry run: %s confirmed, %s to replace, %s to erase, %s unconfirmed. No document was changed.\n", counts[0], counts[1], counts[2], console.Number(rest))
@@ -66,7 +69,7 @@ func printRechecked(cmd *cobra.Command, j job, r crawler.Rechecked, dryRun, stop
 		out.Printf("  %s\n", cause)
 	}
 	switch {
-	case stopped:
+	case stopped, r.OutOfTime:
 		out.Printf("Run the same command to resume.\n")
 	case n > 0:
 		out.Printf("Unconfirmed documents are kept. Run it again later, or leave them out with export --checked-within.\n")

@@ -17,7 +17,8 @@ type Links struct {
 	recent recentLinks
 
 	inside, outside atomic.Int64
-	keptOut         [boundCount]atomic.Int64
+	// keptOut counts the links that each setting has kept out, for the advice.
+	keptOut [boundCount]atomic.Int64
 }
 
 // NewLinks returns the Links of a table's seeds.
@@ -116,8 +117,3 @@ func (l *Links) Count(inside, outside int) {
 
 // Outside returns how many links no seed has reached in this run.
 func (l *Links) Outside() int { return int(l.outside.Load()) }
-
-// AllOutside reports that links were meant to be followed, but no seed reached any of those found.
-func (l *Links) AllOutside() bool {
-	return l.table.followsLinks && l.inside.Load() == 0 && l.outside.Load() > 0
-}

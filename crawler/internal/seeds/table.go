@@ -56,10 +56,9 @@ type Anchor struct {
 // A Table finds the seed that reaches a URL.
 type Table struct {
 	// byID has a blank for each seed that is no longer in the config.
-	byID         []Seed
-	index        []scopeEntry
-	followsLinks bool
-	widened      map[uint32]time.Time
+	byID    []Seed
+	index   []scopeEntry
+	widened map[uint32]time.Time
 	// linkBits says what has become of each seed's links. It is nil unless some seed has Include patterns.
 	linkBits []atomic.Uint32
 
@@ -96,7 +95,6 @@ func (t *Table) Add(url string, reach *Reach, record *storage.Seed) {
 	}
 	t.byID[record.ID] = Seed{URL: url, Reach: reach, ID: record.ID, requested: uint32(record.Requested)}
 	t.index = append(t.index, scopeEntry{key: hash(scope.Key(reach.Scope, url)), id: record.ID})
-	t.followsLinks = t.followsLinks || reach.followsLinks()
 	if !record.Widened.IsZero() {
 		t.widened[record.ID] = record.Widened
 	}
