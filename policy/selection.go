@@ -71,7 +71,7 @@ func (s *Site) Selecting(selection *Selection) *Site {
 }
 
 // selectionSteps bounds the matching of one document. A page past it is left out, since a part to drop could be missed.
-const selectionSteps = 30_000_000
+const selectionSteps = 20_000_000
 
 var (
 	errCostlySelection = errors.New("the keep and drop selectors are too costly on this page; use simpler ones")
