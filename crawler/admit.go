@@ -53,7 +53,7 @@ func (q *queue) admit(t *task) (ruling, time.Time) {
 	if t.tries == 0 && q.sitemaps.goFirst(t) {
 		return needsFile, unknown
 	}
-	if q.settleAsSitemap(t) || q.moveToSlowLane(t) {
+	if q.settleAsSitemap(t) || q.settleAsTrap(t) || q.moveToSlowLane(t) {
 		return settled, unknown
 	}
 	now := time.Now()
@@ -172,6 +172,15 @@ func (q *queue) settleAsSitemap(t *task) bool {
 	}
 	q.finish(t, t.decision(visit.Record, storage.Page{Outcome: storage.Skipped, Detail: note}))
 	return true
+}
+
+// settleAsTrap settles a task whose shape of URL keeps giving nothing, and reports whether it has.
+func (q *queue) settleAsTrap(t *task) bool {
+	spared := q.learner.spare(t, q.recorder.queued)
+	if spared != nil {
+		q.finish(t, spared)
+	}
+	return spared != nil
 }
 
 // moveToSlowLane reports that a task's folder is not due at the host's next turn.

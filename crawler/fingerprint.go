@@ -5,6 +5,8 @@ import (
 	"encoding/hex"
 	"fmt"
 	"io"
+	"maps"
+	"slices"
 )
 
 // fingerprint names the settings that can overturn an earlier decision.
@@ -41,4 +43,19 @@ func textChoices(r *Reach) string {
 		return ""
 	}
 	return fmt.Sprintf("store %q keep %q drop %q", r.Store, r.Keep, r.Drop)
+}
+
+// trapSettings names the settings under which a page gives text and links, or does not. What has
+// been learnt of traps under others is dropped. Adding a seed like the rest does not change it.
+func trapSettings(cfg *Config, list seedList) string {
+	p := &cfg.Policy
+	reaches := map[string]bool{}
+	for i := range list.Len() {
+		if i == 0 || list.Reach(i) != list.Reach(i-1) {
+			reaches[list.Reach(i).Note()+textChoices(list.given[i].Reach)] = true
+		}
+	}
+	sum := sha256.New()
+	fmt.Fprintln(sum, p.Agent, p.Disable, p.FollowExcludedLinks, p.Content, slices.Sorted(maps.Keys(reaches)))
+	return hex.EncodeToString(sum.Sum(nil)[:6])
 }

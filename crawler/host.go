@@ -26,6 +26,7 @@ type host struct {
 	neighbours *neighbours
 	sender     *sender
 	requester  *requester
+	learner    *learner
 	files      *siteFiles
 	inbox      *inbox
 	sitemaps   *sitemaps
@@ -102,16 +103,20 @@ func (h *host) load() error {
 	h.neighbours = newNeighbours(h.recorder)
 	h.sender = &sender{services: s, name: h.name, cache: cache, pace: h.pace, recorder: h.recorder, remote: h.remote, neighbours: h.neighbours}
 	h.requester = &requester{services: s, name: h.name}
+	h.learner, err = newLearner(h.recorder, &record)
+	if err != nil {
+		return err
+	}
 	h.files = &siteFiles{
 		services: s, name: h.name, cache: cache, pace: h.pace, recorder: h.recorder, requester: h.requester,
-		reviewDue: h.journal.NeedsReview(&record),
+		learner: h.learner, reviewDue: h.journal.NeedsReview(&record),
 	}
 	h.inbox = &inbox{services: s, name: h.name, pace: h.pace, recorder: h.recorder, sender: h.sender, files: h.files}
 	h.sitemaps = &sitemaps{services: s, pace: h.pace, recorder: h.recorder, requester: h.requester, files: h.files, allowance: allowance}
 	h.queue = newQueue(h.name, h.sitemaps)
 	h.visitor = &visitor{
 		services: s, name: h.name, pace: h.pace, recorder: h.recorder,
-		sender: h.sender, files: h.files, sitemaps: h.sitemaps, queue: h.queue,
+		sender: h.sender, files: h.files, sitemaps: h.sitemaps, queue: h.queue, learner: h.learner,
 	}
 	if err := h.sitemaps.load(&record); err != nil {
 		return err

@@ -23,6 +23,8 @@ type mode interface {
 	report(Checked)
 	// storesText reports that permitted text goes to the store.
 	storesText() bool
+	// learnsTraps reports that what pages come to is a lesson about their shapes of URL.
+	learnsTraps() bool
 }
 
 // crawlMode finds new pages, and visits the old ones that are due.
@@ -36,6 +38,7 @@ func (crawlMode) asksAgain() bool            { return false }
 func (crawlMode) explainsSeeds() bool        { return false }
 func (crawlMode) report(Checked)             {}
 func (crawlMode) storesText() bool           { return true }
+func (crawlMode) learnsTraps() bool          { return true }
 
 // recheckMode asks again about the stored documents alone.
 type recheckMode struct {
@@ -56,6 +59,7 @@ func (recheckMode) asksAgain() bool     { return true }
 func (recheckMode) explainsSeeds() bool { return false }
 func (recheckMode) report(Checked)      {}
 func (recheckMode) storesText() bool    { return true }
+func (recheckMode) learnsTraps() bool   { return false }
 
 // checkMode crawls the seeds alone, and keeps their verdicts in memory.
 type checkMode struct {
@@ -67,6 +71,7 @@ type checkMode struct {
 
 func (*checkMode) explainsSeeds() bool { return true }
 func (*checkMode) storesText() bool    { return false }
+func (*checkMode) learnsTraps() bool   { return false }
 
 func (m *checkMode) report(checked Checked) {
 	m.mu.Lock()

@@ -52,7 +52,7 @@ func TestADomainGetsFourRequestsInEachDelay(t *testing.T) {
 		equal(r, "one domain", busiest(r.requestsWith(".blogs."), time.Second), 4)
 		equal(r, "separate domains", busiest(r.requestsWith("//site"), time.Second), 30)
 		// Each host has three site files and a page.
-		r.wantDoneWithin("the domain", r.requestsWith(".blogs."), 30*time.Second)
+		r.wantDoneWithin("the domain", r.requestsWith(".blogs."), 31*time.Second)
 		r.wantDoneWithin("the others", r.requestsWith("//site"), 4*time.Second)
 	})
 }

@@ -19,26 +19,29 @@ const largePage = 512 << 10
 // of its host, so it can happen in the pool while the host has another turn.
 type pageWork struct {
 	*services
-	// Nothing else uses the task until the page is decided. Its origin is the host's, and must be left alone.
+	// Nothing else uses the task or the learner until the page is decided. The task's origin is the host's, and must be left alone.
 	task         *task
+	learner      *learner
 	site         *policy.Site
 	robotsSHA256 string
 	input        visit.Input
 	response     response
 }
 
-// A sequel is what a decision leaves for the host's own turn. Each field may be nil.
+// A sequel is what a decision leaves for the host's own turn. Each pointer may be nil.
 type sequel struct {
 	fetchWhole *task
 	parked     *parkedPage
 	successor  *seeds.Successor
+	// pardoned says that URLs which were spared as a trap are due again.
+	pardoned bool
 }
 
 // newPageWork must be called in the host's turn.
-func newPageWork(s *services, t *task) *pageWork {
-	site := t.rules(&s.titles)
+func newPageWork(l *learner, t *task) *pageWork {
+	site := t.rules(&l.titles)
 	return &pageWork{
-		services: s, task: t, site: site, robotsSHA256: t.origin.RobotsSHA256(),
+		services: l.services, task: t, learner: l, site: site, robotsSHA256: t.origin.RobotsSHA256(),
 		input: visit.Input{URL: t.URL, Hops: t.Hops, Prior: t.Prior, Rules: site},
 	}
 }
@@ -79,7 +82,9 @@ func (p *pageWork) conclude(result visit.Result) (journal.Entry, sequel) {
 	case result.Page.Outcome == storage.Redirected:
 		p.addTarget(entry)
 	}
-	return entry, sequel{successor: entry.Successor}
+	p.noteCookieBounce(&entry.Page)
+	pardoned := p.learner.learn(p.task, &result, entry)
+	return entry, sequel{successor: entry.Successor, pardoned: pardoned}
 }
 
 func (p *pageWork) park(needs []policy.FileRef) *parkedPage {

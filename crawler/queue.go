@@ -26,6 +26,7 @@ type queue struct {
 	recorder  *recorder
 	files     *siteFiles
 	sitemaps  *sitemaps
+	learner   *learner
 	allowance *seeds.Allowance
 
 	// The cursor skips the URLs that are in tasks, being visited, or done and not yet committed.
@@ -41,7 +42,7 @@ type queue struct {
 
 func newQueue(host string, s *sitemaps) *queue {
 	return &queue{
-		services: s.services, pace: s.pace, recorder: s.recorder, files: s.files, sitemaps: s, allowance: s.allowance,
+		services: s.services, pace: s.pace, recorder: s.recorder, files: s.files, sitemaps: s, learner: s.files.learner, allowance: s.allowance,
 		cursor: storage.Cursor{Host: host, Skip: map[string]bool{}}, spent: map[string]spent{},
 	}
 }

@@ -104,6 +104,7 @@ func (r *run) execute(ctx context.Context, m mode, transport http.RoundTripper) 
 func (r *run) begin() error {
 	list := newSeedList(r.cfg.Seeds)
 	r.settings = fingerprint(&r.cfg, list, r.mode.asksAgain())
+	r.trapSettings = trapSettings(&r.cfg, list)
 	r.seeds = seeds.NewTable(list.Len())
 	r.links = seeds.NewLinks(r.seeds, r.cfg.StripParams)
 	r.journal = journal.New(journal.Options{
@@ -250,6 +251,7 @@ func (r *run) end(resumeAt time.Time, complete bool) (Result, error) {
 	if advice := r.links.Advice(); advice != "" {
 		result.Advice = append(result.Advice, advice)
 	}
+	result.Advice = append(result.Advice, r.findings.advice()...)
 	if problem := r.traffic.lastProblem.Load(); complete && problem != nil && !summary.Run.Answered {
 		return result, fmt.Errorf("%w: %s", ErrNoAnswer, *problem)
 	}

@@ -14,6 +14,7 @@ import (
 	"github.com/heedbot/heedbot/crawler/internal/seeds"
 	"github.com/heedbot/heedbot/crawler/internal/sitefiles"
 	"github.com/heedbot/heedbot/crawler/internal/sitemap"
+	"github.com/heedbot/heedbot/crawler/internal/traps"
 	"github.com/heedbot/heedbot/policy"
 	"github.com/heedbot/heedbot/storage"
 )
@@ -40,16 +41,20 @@ type services struct {
 	started time.Time
 	// settings is the run's fingerprint.
 	settings string
-	pacing   *pace.Settings
-	journal  *journal.Journal
-	fetcher  *fetch.Fetcher
-	pool     *pool
-	seeds    *seeds.Table
-	limits   *seeds.Limits
-	links    *seeds.Links
-	library  *sitefiles.Library
+	// trapSettings is the part of it under which a page is of use or not.
+	trapSettings string
+	pacing       *pace.Settings
+	journal      *journal.Journal
+	fetcher      *fetch.Fetcher
+	pool         *pool
+	seeds        *seeds.Table
+	limits       *seeds.Limits
+	links        *seeds.Links
+	library      *sitefiles.Library
 
 	titles     sitemap.Titles
+	trapMemory traps.Memory
+	findings   findings
 	stopwatch  pace.Stopwatch
 	traffic    traffic
 	background sync.WaitGroup

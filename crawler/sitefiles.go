@@ -8,7 +8,7 @@ import (
 )
 
 // siteFiles fills one host's cache of site files from the network, saves them,
-// and has the host's decided pages reviewed when their rules have changed.
+// and has the host's decided pages reviewed when their rules or its traps have changed.
 type siteFiles struct {
 	*services
 	name      string
@@ -16,6 +16,7 @@ type siteFiles struct {
 	pace      *pace.Host
 	recorder  *recorder
 	requester *requester
+	learner   *learner
 
 	reviewDue bool
 }
@@ -105,7 +106,7 @@ func (f *siteFiles) setAside(o *sitefiles.Origin, ref policy.FileRef, got delive
 func (f *siteFiles) reviewIfDue() {
 	if f.reviewDue {
 		f.reviewDue = false
-		f.continueReview(&journal.Review{Host: f.name, Rules: f.cache.Snapshot()})
+		f.continueReview(&journal.Review{Host: f.name, Rules: f.cache.Snapshot(), Traps: f.learner.snapshot()})
 	}
 }
 

@@ -21,6 +21,8 @@ type task struct {
 	// admit sets these two. The seed is nil if none reaches the URL any more.
 	seed   *seeds.Seed
 	origin *sitefiles.Origin
+	// followsAnswer says that the page before it was not blocked, so a wall here is its own and not the whole site's.
+	followsAnswer bool
 	spent
 }
 
@@ -29,6 +31,8 @@ type spent struct {
 	tries tries
 	// charged says that the task has taken a page from the limits.
 	charged bool
+	// vetted says that the task is no trap, or is to be tried although it seems one.
+	vetted bool
 }
 
 func (t *task) isStored() bool { return visit.IsStored(t.Prior) }

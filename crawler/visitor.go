@@ -21,6 +21,7 @@ type visitor struct {
 	files    *siteFiles
 	sitemaps *sitemaps
 	queue    *queue
+	learner  *learner
 
 	deciding bool
 	// parked is the page that waits for the licences that it names, or nil.
@@ -32,7 +33,7 @@ func (v *visitor) visit(t *task) {
 	if !v.queue.pop(t) {
 		return
 	}
-	page := newPageWork(v.services, t) // It takes the rules now, since they may expire during the request.
+	page := newPageWork(v.learner, t) // It takes the rules now, since they may expire during the request.
 	r := v.requestFor(t)
 	resp := v.sender.send(r)
 	v.sitemaps.passOf(t).PageRequested()
@@ -41,6 +42,7 @@ func (v *visitor) visit(t *task) {
 		v.recorder.savePace()
 		return
 	}
+	t.followsAnswer = !v.pace.Walled()
 	v.noteOutcome(&resp.Reply)
 	if r.reader != nil && r.reader.reading.Started() {
 		resp.release()
@@ -78,6 +80,7 @@ func (v *visitor) decide(page *pageWork) {
 func (v *visitor) decided(next sequel) {
 	v.deciding = false
 	v.sitemaps.followAnchor(next.successor)
+	v.files.reviewDue = v.files.reviewDue || next.pardoned
 	switch {
 	case next.fetchWhole != nil:
 		next.fetchWhole.Whole = true
@@ -155,7 +158,7 @@ func (v *visitor) resume() {
 		v.queue.pushFront(t)
 		return
 	}
-	page := newPageWork(v.services, t)
+	page := newPageWork(v.learner, t)
 	page.input.Reply = parked.reply
 	page.input.Time = parked.fetched
 	v.decide(page)

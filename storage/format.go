@@ -33,6 +33,8 @@ var (
 	takedownBucket = []byte("takedowns") // Takedown → pending or settled
 	timelineBucket = []byte("timeline")  // time → Counts
 	outboxBucket   = []byte("outbox")    // sequence → Link
+	// A store gets this one when it first needs it.
+	shapeBucket = []byte("shapes") // host → what is known of its traps
 
 	buckets = [][]byte{
 		metaBucket, hostBucket, seedBucket, seenBucket, queueBucket, pageBucket, textBucket, fileBucket, sitemapBucket, listingBucket,

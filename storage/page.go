@@ -63,6 +63,10 @@ type Page struct {
 	Dropped bool `json:"dropped,omitempty"`
 	// LinksOnly says that its text was permitted, but not wanted.
 	LinksOnly bool `json:"links_only,omitempty"`
+	// Spared says that the URL was not requested, because it seems to be part of a trap.
+	Spared bool `json:"spared,omitempty"`
+	// SetsCookie says that a redirect came with a cookie.
+	SetsCookie bool `json:"sets_cookie,omitempty"`
 }
 
 // Validators let a revisit ask whether a page has changed.

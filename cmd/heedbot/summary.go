@@ -120,7 +120,7 @@ func printCounts(out *console.Printer, s storage.Summary) {
 		{s.Stored, "stored", cuts},
 		{s.Refused, "refused", bySignal(s.Refusals)},
 		{s.Blocked, "blocked", "by a login, payment or bot wall"},
-		{s.Skipped, "skipped", "no text to store"},
+		{s.Skipped, "skipped", "no text to store, not wanted, or a trap"},
 		{s.Redirected, "redirected", ""},
 		{s.OutOfScope, "out of scope", ""},
 		{s.Failed, "failed", ""},

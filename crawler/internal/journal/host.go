@@ -17,6 +17,9 @@ type Host struct {
 	mu      sync.Mutex
 	pace    storage.Pace
 	problem string
+	// shapes is nil once it has been saved. pardoned says that it frees URLs that were spared.
+	shapes   []byte
+	pardoned bool
 }
 
 // NewHost returns the state of a host with that record. Call Set before its first entry.
@@ -32,6 +35,15 @@ func (h *Host) Set(pace storage.Pace, problem string) {
 	h.problem = problem
 }
 
+// SetShapes notes what is known of the host's traps. Pardoned says that a [Review] will
+// follow, to queue what a trap had spared. If that is cut short, the next run makes it.
+func (h *Host) SetShapes(shapes []byte, pardoned bool) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	h.shapes = shapes
+	h.pardoned = h.pardoned || pardoned
+}
+
 func (h *Host) save(b *batch) *storage.Host {
 	record := b.tx.Host(h.name)
 	record.Rested = time.Time{}
@@ -43,6 +55,14 @@ func (h *Host) save(b *batch) *storage.Host {
 	defer h.mu.Unlock()
 	record.Pace = h.pace
 	record.Problem = h.problem
+	if h.shapes != nil {
+		b.tx.SaveShapes(h.name, h.shapes)
+	}
+	if h.pardoned {
+		record.Reviewed = ""
+	}
+	h.shapes = nil
+	h.pardoned = false
 	return record
 }
 

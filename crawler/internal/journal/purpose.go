@@ -16,6 +16,7 @@ type Purpose interface {
 	begin(run *storage.Run)
 	// complete is called for a run that was neither stopped nor failed.
 	complete(run *storage.Run)
+	findsNewPages() bool
 	isDryRun() bool
 }
 
@@ -58,6 +59,7 @@ func (c Crawl) isOld(j *Journal, tried time.Time) bool {
 
 func (Crawl) begin(run *storage.Run) { run.Rechecking = time.Time{} }
 func (Crawl) complete(*storage.Run)  {}
+func (Crawl) findsNewPages() bool    { return true }
 func (Crawl) isDryRun() bool         { return false }
 
 // Recheck visits every stored document that has not been confirmed since a time, and no other page.
@@ -92,7 +94,8 @@ func (r Recheck) complete(run *storage.Run) {
 	}
 }
 
-func (r Recheck) isDryRun() bool { return r.DryRun }
+func (Recheck) findsNewPages() bool { return false }
+func (r Recheck) isDryRun() bool    { return r.DryRun }
 
 // A Tally counts what became of the documents that a run visited again.
 type Tally struct {

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/heedbot/heedbot/crawler/internal/sitefiles"
+	"github.com/heedbot/heedbot/crawler/internal/traps"
 	"github.com/heedbot/heedbot/policy"
 	"github.com/heedbot/heedbot/storage"
 )
@@ -18,6 +19,7 @@ func (j *Journal) NeedsReview(h *storage.Host) bool { return j.options.Purpose.h
 type Review struct {
 	Host  string
 	Rules *sitefiles.Snapshot
+	Traps *traps.Snapshot
 	// after is the last URL that has been reviewed.
 	after string
 }
@@ -54,6 +56,10 @@ func (e *Review) review(b *batch, p *storage.Page) {
 			b.tx.Decide(p.RefusedUnasked(refusingReasons(&verdict)...))
 			return
 		}
+	}
+	if p.Spared && b.options.Purpose.findsNewPages() && !e.Traps.Holds(p.URL) {
+		b.requeue(again(p))
+		return
 	}
 	// The last rules known, however old, tell which other pages to ask about.
 	if t, due := b.options.Purpose.pageIsDue(b.Journal, p, e.Rules.LastKnown(p.URL)); due {

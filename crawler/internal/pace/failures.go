@@ -22,6 +22,9 @@ func (h *Host) Problem() string { return h.problem }
 // Failing reports that the host's last request failed.
 func (h *Host) Failing() bool { return h.state.Failures > 0 }
 
+// Walled reports that the host's last page was blocked.
+func (h *Host) Walled() bool { return h.state.Walls > 0 }
+
 // BackOff quiets the host after a failure: for as long as it asked, or else twice as long as the last time.
 func (h *Host) BackOff(asked time.Duration) {
 	gap := asked
