@@ -27,7 +27,7 @@ func (r *rig) anyPage() {
 		if strings.Contains(req.URL.Path, ".") {
 			return answer{status: 404}
 		}
-		return page("text")
+		return page("the text of " + req.URL.Path)
 	}
 }
 
