@@ -157,7 +157,7 @@ func (r *run) start(transport http.RoundTripper) {
 		KeepStandardLog: r.cfg.KeepStandardLog, Transport: transport, Sign: r.cfg.Identity.sign,
 	})
 	r.journal.Start()
-	r.pool = startPool(r.hosts.Hold)
+	r.pool = startPool(r.ctx, r.hosts.Hold)
 	r.background.Go(r.keepPurging)
 	r.running.set(true)
 }
@@ -223,7 +223,7 @@ func (r *run) findWork() bool {
 	return false
 }
 
-// stop ends each service after those that use it, so that every page that has been fetched is committed.
+// stop ends each service after those that use it, so that every page that has been decided is committed.
 func (r *run) stop() error {
 	r.fail(nil)
 	r.running.set(false)

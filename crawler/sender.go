@@ -103,7 +103,12 @@ func (s *sender) get(r *request) (*fetch.Response, error) {
 	defer cancel()
 	stopWatching := context.AfterFunc(s.shard.Permit(), cancel)
 	defer stopWatching()
-	return s.fetcher.Get(ctx, r.prepare(&s.cfg))
+	fetched, err := s.fetcher.Get(ctx, r.prepare(&s.cfg))
+	if r.reader != nil && r.reader.reading.Started() && s.ctx.Err() != nil {
+		// The reader has broken off too, and the part that it has read must not pass for the whole.
+		return fetched, s.ctx.Err()
+	}
+	return fetched, err
 }
 
 // heedLoad obeys what a response's status and headers say of the server's load, whatever became of its body.

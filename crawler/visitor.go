@@ -73,7 +73,12 @@ func (v *visitor) decide(page *pageWork) {
 		page.release()
 		v.hosts.Post(v.name, func(*host) { v.decided(next) })
 	}
-	v.pool.run(page.size(), inPool, afterPool)
+	begun := v.pool.run(page.input.Reply.Body, inPool, afterPool)
+	if !begun {
+		// The run is stopping. The task stays queued for the next, which must know of this request.
+		page.response.release()
+		v.recorder.submit(nil, nil)
+	}
 }
 
 // decided does what a decision has left for the host's own turn.

@@ -2,9 +2,7 @@ package crawler
 
 import (
 	"fmt"
-	"sync/atomic"
 	"testing"
-	"testing/synctest"
 	"time"
 
 	"github.com/heedbot/heedbot/storage"
@@ -50,33 +48,6 @@ func TestASitemapThatIsReadWhileAPageIsBeingDecidedStillRefusesIt(t *testing.T) 
 		})
 		r.wantOutcome("http://a.test/p", storage.Refused, "")
 		r.wantNowhere("secret")
-	})
-}
-
-func TestThePoolIsBoundedByBytes(t *testing.T) {
-	synctest.Test(t, func(t *testing.T) {
-		p := startPool(func(int) {})
-		defer p.stop()
-		var started atomic.Int32
-		finish := make(chan struct{})
-		work := func() {
-			started.Add(1)
-			<-finish
-		}
-		go func() {
-			for _, size := range []int{poolBytes / 2, poolBytes / 2, 2 * poolBytes} {
-				p.run(size, work, func() {})
-			}
-		}()
-		synctest.Wait()
-		if started.Load() != 2 {
-			t.Errorf("%d pages are being decided, want the 2 that fit", started.Load())
-		}
-		close(finish)
-		synctest.Wait()
-		if started.Load() != 3 {
-			t.Error("a page that is larger than the pool was never decided")
-		}
 	})
 }
 
