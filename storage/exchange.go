@@ -101,17 +101,43 @@ func (s *Store) SetLegacy(legacy Legacy) error {
 // links, so that [Store.SentAfter] can give them again.
 func (s *Store) KeepSent(batches map[int]LinkBatch) error {
 	return s.Update(func(tx *Tx) {
-		sent := tx.btx.Bucket(sentBucket)
-		sent.FillPercent = 0.9
 		for shard, batch := range batches {
 			end := batch.Start.After(batch.Links...)
-			value, err := json.Marshal(batch)
-			tx.check(err)
-			tx.check(sent.Put(sentKey(shard, end.Count), tx.encoder.EncodeAll(value, nil)))
+			tx.keep(shard, batch)
 			tx.changePositions(shard, func(p *Positions) { p.Sent = end })
 			tx.Sent(batch.Links)
 		}
 	})
+}
+
+// fewLinks is the length below which a kept batch takes in the next. A link
+// alone takes ten times the room, since it does not compress.
+const fewLinks = 64
+
+func (tx *Tx) keep(shard int, batch LinkBatch) {
+	sent := tx.btx.Bucket(sentBucket)
+	sent.FillPercent = 0.9
+	key := sentKey(shard, batch.Start.Count+uint64(len(batch.Links)))
+	lastKey := sentKey(shard, batch.Start.Count)
+	if frame := sent.Get(lastKey); frame != nil && len(batch.Links) < fewLinks {
+		last, err := tx.decodeBatch(frame)
+		tx.check(err)
+		if len(last.Links) < fewLinks {
+			batch = LinkBatch{Start: last.Start, Links: append(last.Links, batch.Links...)}
+			tx.check(sent.Delete(lastKey))
+		}
+	}
+	value, err := json.Marshal(batch)
+	tx.check(err)
+	tx.check(sent.Put(key, tx.encoder.EncodeAll(value, nil)))
+}
+
+func (c codec) decodeBatch(frame []byte) (batch LinkBatch, err error) {
+	value, err := c.decoder.DecodeAll(frame, nil)
+	if err != nil || decode(value, &batch) != nil {
+		return batch, damage("its record of sent links cannot be read")
+	}
+	return batch, nil
 }
 
 // MarkReceived notes how far the links from each of some shards have been queued.
@@ -140,10 +166,9 @@ func sentKey(shard int, count uint64) []byte {
 func (s *Store) SentAfter(shard int, count uint64, limit int) (found LinkBatch, err error) {
 	err = s.view(func(tx *bolt.Tx) error {
 		return each(tx.Bucket(sentBucket), number(uint64(shard)), sentKey(shard, count), func(_, frame []byte) (bool, error) {
-			var batch LinkBatch
-			value, err := s.decoder.DecodeAll(frame, nil)
-			if err != nil || decode(value, &batch) != nil {
-				return false, damage("its record of sent links cannot be read")
+			batch, err := s.decodeBatch(frame)
+			if err != nil {
+				return false, err
 			}
 			if len(found.Links) == 0 {
 				skipped := count - batch.Start.Count

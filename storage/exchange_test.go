@@ -10,28 +10,30 @@ func TestSentLinksCanBeHadAgainFromAnyPosition(t *testing.T) {
 	_, _, err := s.BeginExchange()
 	ok(t, err)
 	ok(t, s.Update(func(tx *Tx) {
-		for n := range 9 {
+		for n := range 101 {
 			tx.Send(Link{URL: fmt.Sprint("https://a.test/", n), Seed: "https://b.test/", Depth: n})
 		}
 	}))
-	links, err := s.Outbox(10)
+	links, err := s.Outbox(200)
 	ok(t, err)
 	at := func(count int) Position { return Position{}.After(links[:count]...) }
-	ok(t, s.KeepSent(map[int]LinkBatch{1: {Links: links[:3]}, 2: {Links: links[8:]}}))
-	ok(t, s.KeepSent(map[int]LinkBatch{1: {Start: at(3), Links: links[3:8]}}))
+	ok(t, s.KeepSent(map[int]LinkBatch{1: {Links: links[:3]}, 2: {Links: links[100:]}}))
+	for first := 3; first < 100; first += 10 {
+		ok(t, s.KeepSent(map[int]LinkBatch{1: {Start: at(first), Links: links[first:min(100, first+10)]}}))
+	}
 	ok(t, s.MarkReceived(map[int]Position{1: at(2)}))
 	ok(t, s.compact())
 
-	for count := range 8 {
+	for count := range 100 {
 		batch, err := s.SentAfter(1, uint64(count), 4)
 		ok(t, err)
-		if batch.Start != at(count) || batch.Start.After(batch.Links...) != at(min(8, count+4)) {
+		if batch.Start != at(count) || batch.Start.After(batch.Links...) != at(min(100, count+4)) {
 			t.Errorf("after %d: got %+v", count, batch)
 		}
 	}
 	positions, _, err := s.BeginExchange()
 	ok(t, err)
-	if want := (Positions{Sent: at(8), Received: at(2)}); positions[1] != want {
+	if want := (Positions{Sent: at(100), Received: at(2)}); positions[1] != want {
 		t.Errorf("got %+v, want %+v", positions[1], want)
 	}
 	if left, err := s.Outbox(10); err != nil || len(left) > 0 {
