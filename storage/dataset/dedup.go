@@ -27,7 +27,7 @@ type fingerprint struct {
 }
 
 func newFingerprint(doc *storage.Document, store int) fingerprint {
-	sum := sha256.Sum256([]byte(doc.Text))
+	sum := sha256.Sum256([]byte(withoutTargets(doc.Text)))
 	return fingerprint{
 		text: [2]uint64{binary.BigEndian.Uint64(sum[:]), binary.BigEndian.Uint64(sum[8:])},
 		url:  hash(doc.URL), canonical: hash(doc.Canonical), store: uint16(store), urlLen: uint16(len(doc.URL)),

@@ -15,7 +15,7 @@ const unsure = 0.8
 
 // detect names the language of a text. Pages' lang attributes are too often a template's default to be used.
 func detect(text, listed string) (code string, score float64) {
-	code, score = language.Detect(text)
+	code, score = language.Detect(withoutTargets(text))
 	score = math.Round(score*1e4) / 1e4
 	if base, ok := baseLanguage(listed); ok && score < unsure {
 		return base, score

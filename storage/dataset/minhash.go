@@ -78,7 +78,7 @@ func combine(hashes []uint64) (h uint64) {
 
 // bandHashes returns a text's MinHash signature, with each band folded into one number.
 func bandHashes(text string) (folded [bands]uint64) {
-	words := wordHashes(text)
+	words := wordHashes(withoutTargets(text))
 	if len(words) == 0 {
 		words = []uint64{hash(text)}
 	}
