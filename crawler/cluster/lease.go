@@ -80,7 +80,7 @@ func (l lease) explain(err error) error {
 	if !isRefusal(err) {
 		return l.bus.explain(err)
 	}
-	return fmt.Errorf("%w; if NATS is short of room, raise its limits, or purge the stream %s, which loses nothing", err, l.bus.linkStream())
+	return fmt.Errorf("%w; if NATS is short of room, raise the limits on storage of its server, the account or the bucket %s", err, l.bus.leaseBucket())
 }
 
 // release gives the lease up, so that the next worker need not wait for it.
