@@ -23,6 +23,8 @@ services:
       interval: 1m
       timeout: 30s
       start_period: 5m
+    # Crawls seldom need 512 MiB, but crafted pages can take 1.5 GiB. See docs/docker.md.
+    mem_limit: 2g
     read_only: true
     tmpfs: [/tmp]
     cap_drop: [ALL]

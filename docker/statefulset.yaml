@@ -59,8 +59,10 @@ spec:
           ports: [{name: metrics, containerPort: 9090}]
           readinessProbe:
             httpGet: {path: /healthz, port: metrics}
+          # Crawls seldom need 512 MiB, but crafted pages can take 1.5 GiB. See docs/docker.md.
           resources:
             requests: {cpu: "1", memory: 512Mi}
+            limits: {memory: 2Gi}
           securityContext:
             allowPrivilegeEscalation: false
             readOnlyRootFilesystem: true
