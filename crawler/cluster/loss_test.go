@@ -64,7 +64,7 @@ func (r *rig) finish() {
 func (r *rig) fan(links int) {
 	for n := range links {
 		r.pages[r.sites[0]+"/0"] += fmt.Sprintf(`<a href="%s/%d">x</a>`, r.sites[1], n)
-		r.pages[fmt.Sprint(r.sites[1], "/", n)] = "text"
+		r.pages[fmt.Sprint(r.sites[1], "/", n)] = strings.Repeat("text ", n+1) // Equal pages would be taken for a trap.
 	}
 }
 
