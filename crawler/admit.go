@@ -53,7 +53,7 @@ func (q *queue) admit(t *task) (ruling, time.Time) {
 	if t.tries == 0 && q.sitemaps.goFirst(t) {
 		return needsFile, unknown
 	}
-	if q.settleAsSitemap(t) || q.settleAsTrap(t) || q.moveToSlowLane(t) {
+	if q.settleAsSitemap(t) || q.moveToSlowLane(t) || q.settleAsTrap(t) {
 		return settled, unknown
 	}
 	now := time.Now()
@@ -104,7 +104,7 @@ func (q *queue) settleByStore(t *task) bool {
 	switch {
 	case policy.HoldsMarkedText(t.URL):
 		q.finish(t, journal.Expunge{Done: t.done()})
-	case t.Prior != nil && !t.Again:
+	case t.Prior != nil && !t.Again && !t.Prior.Spared:
 		q.finish(t, t.done()) // It was queued twice.
 	case t.seed == nil && !t.isStored():
 		// A stored document is asked about for as long as it is kept, in scope or not.

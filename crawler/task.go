@@ -18,6 +18,8 @@ type task struct {
 	storage.Task
 	// filledIn says that the store has added what it knows of the URL.
 	filledIn bool
+	// vetted says that the task is no trap, or is to be tried although it seems one.
+	vetted bool
 	// admit sets these two. The seed is nil if none reaches the URL any more.
 	seed   *seeds.Seed
 	origin *sitefiles.Origin
@@ -31,8 +33,6 @@ type spent struct {
 	tries tries
 	// charged says that the task has taken a page from the limits.
 	charged bool
-	// vetted says that the task is no trap, or is to be tried although it seems one.
-	vetted bool
 }
 
 func (t *task) isStored() bool { return visit.IsStored(t.Prior) }
