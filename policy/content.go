@@ -23,7 +23,7 @@ func (e *evidence) content(s *Site, targets *targets) (extract.Content, error) {
 	if err != nil || content.Fallback == "" || len(e.elements.rules) > 0 {
 		return content, err
 	}
-	inner := &evidence{url: e.url, base: e.base}
+	inner := &evidence{url: e.url, base: e.base, guard: e.guard}
 	if !inner.readsIntact(s, content.Fallback) {
 		return content, nil
 	}

@@ -18,6 +18,7 @@ type evidence struct {
 	url, media string
 	base       string // what its links are relative to
 	header     http.Header
+	guard      *growthGuard
 	// charset returns the charset of its links' queries. It is nil in a frame, whose source has been decoded.
 	charset  func() encoding.Encoding
 	about    extract.Metadata
@@ -38,9 +39,9 @@ func (p *Policy) isPlain(media string, text []byte) bool {
 }
 
 // gather reads a page. Its error is a Verdict's Skipped, and the header is usable despite it.
-func (s *Site) gather(page Page, reveal bool) (*evidence, error) {
+func (s *Site) gather(page Page, reveal bool, guard *growthGuard) (*evidence, error) {
 	media, text, err := s.decodeBody(page)
-	e := &evidence{url: page.URL, media: media, base: page.URL, header: page.Header}
+	e := &evidence{url: page.URL, media: media, base: page.URL, header: page.Header, guard: guard}
 	if err != nil {
 		return e, err
 	}

@@ -49,7 +49,7 @@ func (r *reader) readFrames(e *evidence, depth int) error {
 		if r.isHiddenFrame(in.node) {
 			continue
 		}
-		f := &frame{iframe: in, evidence: &evidence{url: e.url, media: e.media}}
+		f := &frame{iframe: in, evidence: &evidence{url: e.url, media: e.media, guard: e.guard}}
 		source := []byte(markup.NodeAttr(in.node, "srcdoc"))
 		if err := r.parseWithRules(f.evidence, source, f); err != nil {
 			return err
@@ -132,8 +132,7 @@ func (f *frame) cuts() cuts {
 
 // join makes a redacted frame part of the document around it, with its body as a block in place of the iframe.
 func (f *frame) join(outer *evidence) {
-	links, _ := f.resolve(f.elements.policy)
-	outer.elements.links = append(outer.elements.links, links...)
+	outer.elements.links = append(outer.elements.links, f.links(f.elements.policy)...)
 	outer.html.Removed = append(outer.html.Removed, f.html.Removed...)
 
 	markup.Rename(f.node, atom.Div)

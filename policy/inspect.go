@@ -34,7 +34,9 @@ type Passage struct {
 // Inspect reads a page as [Site.Judge] does, and marks what would be removed
 // instead of removing it. It is empty for a page that cannot be read.
 func (s *Site) Inspect(page Page) (in Inspection) {
-	e, err := s.gather(page, true)
+	guard := s.policy.guard(page)
+	defer guard.release()
+	e, err := s.gather(page, true, guard)
 	c, _ := s.pageCascade(page.URL, e)
 	in.Rulings = c.rulings(nil)
 	switch {

@@ -13,23 +13,24 @@ import (
 
 // This file turns what a response points at into the URLs that may be followed.
 
-// resolve makes a page's links absolute and distinct, and its canonical URL absolute.
-func (e *evidence) resolve(p *Policy) (links []string, canonical string) {
+// links returns a page's links, absolute and distinct. It gives up once the guard has too many.
+func (e *evidence) links(p *Policy) (links []string) {
 	base, err := weburl.NewBase(e.base)
 	if err != nil {
-		return nil, ""
-	}
-	if e.about.Canonical != "" {
-		canonical, _ = base.Resolve(e.asSent(e.about.Canonical))
+		return nil
 	}
 	seen := make(map[string]bool, len(e.elements.links))
 	add := func(link string, ok bool) {
 		if ok && !seen[link] {
 			seen[link] = true
 			links = append(links, link)
+			e.guard.noteLink(link)
 		}
 	}
 	for _, ref := range e.elements.links {
+		if e.guard.hasTooManyLinks() {
+			return nil
+		}
 		add(base.Resolve(e.asSent(ref)))
 	}
 	// Neither the base element nor the charset of the body applies to a header.
@@ -37,7 +38,18 @@ func (e *evidence) resolve(p *Policy) (links []string, canonical string) {
 		link, err := ResolveURL(e.url, ref)
 		add(link, err == nil)
 	}
-	return links, canonical
+	return links
+}
+
+// canonical returns a page's canonical URL, made absolute, or "".
+func (e *evidence) canonical() (url string) {
+	if e.about.Canonical == "" {
+		return ""
+	}
+	if base, err := weburl.NewBase(e.base); err == nil {
+		url, _ = base.Resolve(e.asSent(e.about.Canonical))
+	}
+	return url
 }
 
 // asSent returns a reference from the document's markup with its query in the document's charset.

@@ -9,6 +9,7 @@ import (
 
 	"github.com/heedbot/heedbot/policy/internal/decode"
 	"github.com/heedbot/heedbot/policy/internal/extract"
+	"github.com/heedbot/heedbot/policy/internal/redact"
 )
 
 // A Page is a successful response.
@@ -40,7 +41,9 @@ func ContentType(header http.Header) string {
 // It neither changes page.Body nor keeps a reference to it.
 func (s *Site) Judge(page Page) Verdict {
 	v := s.access(page.URL)
-	e, err := s.gather(page, false)
+	guard := s.policy.guard(page)
+	defer guard.release()
+	e, err := s.gather(page, false, guard)
 	s.applyOptOuts(&v, e)
 	directives, warnings := s.pageCascade(page.URL, e)
 	directives.apply(&v, cmp.Or(page.Time, endOfTime))
@@ -63,9 +66,13 @@ func (s *Site) Judge(page Page) Verdict {
 		cuts = e.cuts()
 		cuts.record(&v)
 	}
-	links, canonical := e.resolve(s.policy)
 	if v.Follow {
-		v.Links = links
+		v.Links = e.links(s.policy)
+	}
+	if guard.hasTooManyLinks() {
+		v.Follow = false
+		v.Links = nil
+		return v.skip(redact.ErrTooComplex.Error())
 	}
 	if !v.Store {
 		return v
@@ -83,7 +90,7 @@ func (s *Site) Judge(page Page) Verdict {
 	doc.URL = strings.ToValidUTF8(page.URL, "\ufffd")
 	doc.Time = page.Time
 	doc.Expires = directives.expires()
-	doc.Canonical = canonical
+	doc.Canonical = e.canonical()
 	doc.RobotsSHA256 = s.robotsSHA256()
 	v.Permitted = Permitted{document: &doc, withheld: newWithheld(e, v.Reasons)}
 	for _, r := range noImages {

@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 )
 
 // A Signal names one way in which a publisher, or the operator, restricts a page.
@@ -82,6 +83,8 @@ type Policy struct {
 	marks          []mark // the marks whose signals are heeded
 	settings       []byte // the options that a verdict on a body depends on
 	edition        []byte // the release and the list of crawlers, which it also depends on: see Site.Stamp
+
+	growing sync.Mutex // see growthGuard
 }
 
 // agentToken follows RFC 9309 §2.2.1, but also allows digits, which real crawlers' names have.

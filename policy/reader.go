@@ -58,7 +58,7 @@ func (r *reader) parseWithRules(e *evidence, text []byte, in *frame) error {
 
 // parse builds the tree and applies the element rules to it.
 func (r *reader) parse(e *evidence, text []byte, marks []mark, in *frame) (err error) {
-	how := redact.Options{XHTML: e.media == decode.XHTML && in == nil, Reveal: r.reveal, Spent: r.cost}
+	how := redact.Options{XHTML: e.media == decode.XHTML && in == nil, Reveal: r.reveal, Spent: r.cost, Admit: e.guard.admit}
 	for _, m := range marks {
 		how.Marks = append(how.Marks, m.Mark)
 	}

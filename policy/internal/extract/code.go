@@ -86,7 +86,8 @@ func (r *renderer) codeBlock(at int) {
 	ticks := max(3, longestTicks(text)+1)
 	r.out = append(append(appendTicks(r.out, ticks), r.language(at)...), '\n')
 	for line := range bytes.Lines(text) {
-		r.out = append(append(r.out, r.indent...), line...)
+		r.writePrefix(r.indent)
+		r.out = append(r.out, line...)
 	}
 	r.out = appendTicks(append(append(r.out, '\n'), r.indent...), ticks)
 	r.gap = blockGap

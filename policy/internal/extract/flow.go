@@ -43,7 +43,8 @@ type flow struct {
 
 // start makes the passages those of an element that have not been dropped.
 func (f *flow) start(at int) {
-	f.passages = f.passages[:0]
+	// Most passages are an element and its text, or more.
+	f.passages = slices.Grow(f.passages[:0], (int(f.nodes[at].end)-at)/2+1)
 	f.gather(at, 0)
 }
 

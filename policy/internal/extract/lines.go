@@ -8,6 +8,9 @@ import (
 // maxIndent bounds the prefix of a line, so that deep nesting cannot multiply the output.
 const maxIndent = 40
 
+// maxIndentBytes does the same for the prefixes of all of a page's lines. Later lines have none.
+const maxIndentBytes = 16 << 20
+
 // lines lays words out as Markdown or plain text. A run of text is written as it
 // comes and escaped when it ends, since its meaning can depend on the next node.
 type lines struct {
@@ -15,13 +18,14 @@ type lines struct {
 	markdown     bool
 	gap          gap
 
-	indent  []byte // what the enclosing quotes and items put before each line
-	lead    []byte // the same for the next line, with the markers not yet written
-	shared  int    // how much of indent the last line had too
-	heading int    // the level of the heading being written
-	flat    bool   // in a heading or cell, where nothing may break the line
-	cell    bool
-	cellAt  int // where the cell's text starts
+	indent      []byte // what the enclosing quotes and items put before each line
+	lead        []byte // the same for the next line, with the markers not yet written
+	shared      int    // how much of indent the last line had too
+	indentBytes int    // of the prefixes written so far
+	heading     int    // the level of the heading being written
+	flat        bool   // in a heading or cell, where nothing may break the line
+	cell        bool
+	cellAt      int // where the cell's text starts
 
 	open         bool // a line of text is being written
 	lineAt       int  // where its text starts
@@ -181,14 +185,22 @@ func (w *lines) newLine() {
 	if len(w.out) > 0 {
 		w.out = append(w.out, '\n')
 		if w.gap == blockGap {
-			w.out = append(append(w.out, bytes.TrimRight(w.indent[:w.shared], " ")...), '\n')
+			w.writePrefix(bytes.TrimRight(w.indent[:w.shared], " "))
+			w.out = append(w.out, '\n')
 			w.tilde = false
 		}
 	}
-	w.out = append(w.out, w.lead...)
+	w.writePrefix(w.lead)
 	copy(w.lead, w.indent)
 	w.shared = len(w.indent)
 	w.gap = noGap
+}
+
+func (w *lines) writePrefix(prefix []byte) {
+	w.indentBytes += len(prefix)
+	if w.indentBytes <= maxIndentBytes {
+		w.out = append(w.out, prefix...)
+	}
 }
 
 func (w *lines) endLine() {

@@ -30,10 +30,20 @@ func (o *outline) read(root *html.Node, opts Options) {
 		o.notations = map[int]notation{}
 	}
 	o.forwards = slices.ContainsFunc(opts.Refresh, refreshesSoon)
+	// Growing the outline step by step would take a huge page three times the memory of its tree.
+	o.nodes = slices.Grow(o.nodes, countNodes(root))
 	o.nodes = append(o.nodes, node{Node: root, block: true})
 	r := reader{outline: o, intact: opts.Intact, unfold: opts.unfolds()}
 	r.children(root, 0, context{})
 	r.promoteStandIn()
+}
+
+func countNodes(n *html.Node) int {
+	count := 1
+	for c := n.FirstChild; c != nil; c = c.NextSibling {
+		count += countNodes(c)
+	}
+	return count
 }
 
 func (r *reader) children(n *html.Node, at int32, in context) {

@@ -22,6 +22,9 @@ const (
 // A Cost is how much of those limits has been used.
 type Cost struct{ nodes, endTags, attrs, copies, merges int }
 
+// size returns the cost in nodes, text aside. Four attributes take about as much memory as one node.
+func (c Cost) size() int { return c.nodes + c.copies + c.attrs/4 }
+
 // A costEstimate predicts, from tokens alone, what parsing will cost.
 type costEstimate struct {
 	Cost

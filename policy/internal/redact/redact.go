@@ -60,6 +60,8 @@ type Options struct {
 	Reveal bool
 	// Spent is the cost of the documents that share this one's limits.
 	Spent Cost
+	// Admit, if set, is told about how many nodes the tree will have, before it is built.
+	Admit func(nodes int)
 }
 
 // lexer returns a lexer that looks for these opt-outs' words in damaged markup.
@@ -102,6 +104,9 @@ func Parse(src []byte, o Options) (*Page, error) {
 	clean, err := r.rewrite(o.lexer(src, optOuts), buffer.AvailableBuffer())
 	if err != nil {
 		return nil, err
+	}
+	if o.Admit != nil {
+		o.Admit(r.page.Cost.size() - o.Spent.size())
 	}
 	r.page.Root, err = html.Parse(bytes.NewReader(clean))
 	if err != nil {
