@@ -50,6 +50,9 @@ func (s *sender) send(r *request) response {
 	var fetched *fetch.Response
 	var err error
 	took := s.stopwatch.Time(func() { fetched, err = s.get(r) })
+	if fetched != nil {
+		took.Running = max(0, took.Running-fetched.Paused)
+	}
 	s.pace.Requested(took.Running)
 	if r.kind == forPage {
 		s.pace.NotePage(s.cache.Origin(r.url).Rates().Folders(r.url))

@@ -19,8 +19,11 @@ import (
 	"github.com/heedbot/heedbot/storage"
 )
 
-// entryBatch is how many entries of a sitemap are in memory at once.
-const entryBatch = 1024
+// At most entryBatch entries of a sitemap are in memory at once, and fewer if their URLs take entryBatchBytes.
+const (
+	entryBatch      = 1024
+	entryBatchBytes = 256 << 10
+)
 
 // A sitemapReader reads one sitemap into the frontier as it arrives. It travels
 // with its request, and belongs to whichever host has that.
@@ -45,6 +48,11 @@ type unsavedEntries struct {
 	listed []journal.Listed
 	// licensed holds the terms of the URLs that have no entry here, but that an entry's licence names.
 	licensed []journal.Listed
+	urlBytes int
+}
+
+func (u *unsavedEntries) isFull() bool {
+	return u.pages+len(u.licensed) >= entryBatch || u.urlBytes >= entryBatchBytes
 }
 
 // take makes req stream its body into the reader.
@@ -140,7 +148,7 @@ func (r *sitemapReader) add(e entry) {
 		r.addPage(e.SitemapEntry)
 		r.addAlternates(e)
 	}
-	if r.unsaved.pages+len(r.unsaved.licensed) >= entryBatch || r.alternates.Full() {
+	if r.unsaved.isFull() || r.alternates.Full() {
 		r.save()
 	}
 	if r.alternates.Full() {
@@ -151,6 +159,7 @@ func (r *sitemapReader) add(e entry) {
 // addPage queues an entry's URL, and keeps what the sitemap may say of it.
 func (r *sitemapReader) addPage(e SitemapEntry) {
 	r.unsaved.pages++
+	r.unsaved.urlBytes += len(e.URL)
 	t, reached := r.links.Task(r.file.Seed, e.URL, r.file.Depth, r.site)
 	url := cmp.Or(t.Clean, t.URL)
 	r.alternates.Listed(e.URL)

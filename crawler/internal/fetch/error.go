@@ -24,7 +24,7 @@ const (
 	TLS                         // certificate or handshake
 	Timeout                     // connected, but no whole response in time
 	Broken                      // cut off or malformed
-	Stale                       // a kept-alive connection died before any response byte
+	Stale                       // a kept-alive connection died before any response byte, or one that we had long left unread
 	TooLarge                    // body or headers over their cap
 	Encoding                    // unknown or corrupt compression
 )
@@ -69,6 +69,8 @@ func (x *exchange) explain(err error) *Error {
 		return &Error{TLS, "TLS: " + explainTLS(err)}
 	case op != nil && op.Timeout():
 		return &Error{Timeout, "the connection timed out"}
+	case x.neglected:
+		return &Error{Stale, "the connection closed while heedbot was too busy to read it"}
 	case x.response != nil:
 		return &Error{Broken, "the body was cut off or malformed"}
 	case strings.Contains(err.Error(), "headers exceeded"), strings.Contains(err.Error(), "header list larger"):

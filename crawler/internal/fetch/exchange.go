@@ -16,6 +16,9 @@ var (
 	errReplay  = errors.New("the request would be sent twice")
 )
 
+// longPause is less than servers wait for a client that does not read. nginx waits for a minute.
+const longPause = 5 * time.Second
+
 // An exchange is the state of one HTTP request and its response. It travels in
 // the request's context, so that the transport and the dialer can reach it
 // beneath Colly. It belongs to the goroutine that called Get, except where noted.
@@ -26,6 +29,10 @@ type exchange struct {
 	timer    *time.Timer // nil without a Timeout
 	deadline time.Time
 	share    *share
+
+	pausedAt    time.Time
+	timerPaused bool
+	neglected   bool // some pause was so long that the server may have hung up
 
 	started  bool      // Colly accepted the URL
 	response *Response // set when the headers arrive
@@ -78,20 +85,30 @@ func (x *exchange) gotConn(info httptrace.GotConnInfo) {
 	x.sockets.use(info.Conn)
 }
 
-// charge takes n bytes from the memory pool. The timeout's clock stops while it
-// waits for room, because that delay is ours and not the server's.
+// pause stops the timeout's clock until resume, for a delay that is ours and not the server's.
+func (x *exchange) pause() {
+	x.pausedAt = time.Now()
+	x.timerPaused = x.timer != nil && x.timer.Stop()
+}
+
+func (x *exchange) resume() {
+	paused := time.Since(x.pausedAt)
+	x.response.Paused += paused
+	x.neglected = x.neglected || paused >= longPause
+	x.deadline = x.deadline.Add(paused)
+	if x.timerPaused {
+		x.timer.Reset(time.Until(x.deadline))
+	}
+}
+
+// charge takes n bytes from the memory pool, and pauses while it waits for room.
 func (x *exchange) charge(n int) error {
 	changed := x.share.take(int64(n))
 	if changed == nil {
 		return nil
 	}
-	if x.timer != nil && x.timer.Stop() {
-		left := time.Until(x.deadline)
-		defer func() {
-			x.deadline = time.Now().Add(left)
-			x.timer.Reset(left)
-		}()
-	}
+	x.pause()
+	defer x.resume()
 	for changed != nil {
 		select {
 		case <-changed:

@@ -66,6 +66,8 @@ type Response struct {
 	Body    []byte      // decompressed, in its own charset; nil if dropped or failed
 	Bytes   int64       // body bytes received, before decompression
 	Address netip.Addr  // of the server; zero behind a proxy
+	// Paused is how long we left the body unread, for lack of memory or while Stream was busy. No timeout counts it.
+	Paused time.Duration
 
 	share *share
 }

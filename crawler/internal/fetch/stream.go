@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"errors"
 	"io"
+	"time"
 )
 
 const headBytes = 4 << 10
@@ -29,13 +30,28 @@ func (b *body) stream() (io.ReadCloser, error) {
 		}
 	}
 	if x.timer != nil && x.timer.Stop() {
+		x.deadline = time.Now().Add(x.StreamTimeout)
 		x.timer.Reset(x.StreamTimeout)
 	}
-	x.Stream(buffered)
+	x.pause()
+	x.Stream(timedReader{buffered, x})
+	x.resume()
 	if b.wire.failed() {
 		b.recycle()
 		return nil, b.wire.err
 	}
 	x.dropped = true
 	return b, nil
+}
+
+// A timedReader runs its exchange's clock only during reads. Between them, a stream's reader may wait long for the store.
+type timedReader struct {
+	body     io.Reader
+	exchange *exchange
+}
+
+func (r timedReader) Read(p []byte) (int, error) {
+	r.exchange.resume()
+	defer r.exchange.pause()
+	return r.body.Read(p)
 }

@@ -76,6 +76,9 @@ func (t *transport) open(x *exchange, res *http.Response) (io.ReadCloser, error)
 	}
 	x.share.declared = res.ContentLength
 	b := &body{exchange: x, wire: wire{body: res.Body, count: &x.response.Bytes}}
+	if endsWithConnection(res) {
+		b.wire.neglected = &x.neglected
+	}
 	var err error
 	b.decoded, b.recycle, err = t.decoders.stack(&b.wire, res, x.MaxBytes)
 	if err != nil {
@@ -86,6 +89,10 @@ func (t *transport) open(x *exchange, res *http.Response) (io.ReadCloser, error)
 		return b.stream()
 	}
 	return b, nil
+}
+
+func endsWithConnection(res *http.Response) bool {
+	return res.ProtoMajor == 1 && res.ContentLength < 0 && len(res.TransferEncoding) == 0
 }
 
 // drain reads a small unwanted body, so that its HTTP/1 connection can be used again.
@@ -104,6 +111,8 @@ type wire struct {
 	body  io.ReadCloser
 	count *int64
 	err   error
+	// neglected is set for a body whose end cannot be told from a server that has given up on us.
+	neglected *bool
 }
 
 // failed reports that the body ended in an error, and not at its proper end.
@@ -115,6 +124,9 @@ func (w *wire) Read(p []byte) (n int, err error) {
 	}
 	n, w.err = w.body.Read(p)
 	*w.count += int64(n)
+	if errors.Is(w.err, io.EOF) && w.neglected != nil && *w.neglected {
+		w.err = io.ErrUnexpectedEOF
+	}
 	return n, w.err
 }
 

@@ -36,7 +36,7 @@ type group struct {
 
 // A streak is a group's barren pages since the last that was of use.
 type streak struct {
-	Pages  int  `json:"pages"`
+	Pages int `json:"pages"`
 	// Copies says that some had no query, and the text of another URL.
 	Copies bool `json:"copies,omitempty"`
 	// FewestParts and Places describe their URLs. Only a URL that is like them is ever spared.
