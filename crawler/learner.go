@@ -60,7 +60,7 @@ func explainTrap(trap traps.Trap) string {
 	if trap.Example != "" {
 		example = ", such as " + trap.Example + ","
 	}
-	return fmt.Sprintf("it was not requested, since its shape %s seems to be a trap: %d such pages in a row%s gave neither new text nor links that lead to any; skip_traps: false queues it again",
+	return fmt.Sprintf("it was not requested, since its shape %s seems to be a trap. %d such pages in a row%s gave neither new text nor links that lead to any. Set skip_traps: false to queue it again",
 		trap.Pattern, trap.Barren, example)
 }
 
