@@ -129,7 +129,7 @@ func (b *batch) queueSeed(t storage.Task) {
 	switch {
 	case p == nil:
 		b.tx.Enqueue(t)
-	case p.Dropped, p.Outcome == storage.OutOfScope, p.Outcome == storage.Redirected:
+	case p.Dropped, p.Spared, p.Outcome == storage.OutOfScope, p.Outcome == storage.Redirected:
 		t.Class = classAgain(p)
 		t.Whole = true
 		b.requeue(t)

@@ -100,12 +100,12 @@ func rulesOf(listings []storage.Listing) (rules []storage.Listing) {
 
 func (b *batch) queueSuccessor(next *seeds.Successor) {
 	b.keepAnchor(next.Anchor)
-	var decided *storage.Page
-	if next.Task.Again {
-		decided = b.tx.Decision(next.Task.URL)
-	}
+	decided := b.tx.Decision(next.Task.URL)
 	switch {
-	case decided == nil:
+	case decided != nil && decided.Spared && next.Task.Hops > 0:
+		// A document may have moved there, and a redirect's target is never spared.
+		b.requeue(next.Task)
+	case decided == nil || !next.Task.Again:
 		b.discover(next.Task)
 	case decided.Outcome == storage.Redirected && decided.Status == 0:
 		// It has never been requested, only stripped of its parameters.
