@@ -103,24 +103,29 @@ func (j *Journal) Start() { go j.write() }
 // disk, the writer calls committed with the length of the host's queue. That call must not block.
 // Submit itself blocks while too much is waiting for the writer.
 func (j *Journal) Submit(host *Host, entry Entry, committed func(queued int)) {
-	j.submit(submission{host: host, entry: entry, committed: committed})
+	j.submit(context.Background(), submission{host: host, entry: entry, committed: committed})
 }
 
 // Await commits an entry that belongs to no host, and all that was submitted before it.
-// It returns once they are on disk, or ctx is done. The entry may be nil.
+// It returns once they are on disk, or ctx is done. In that case the entry may never be
+// committed, so that a run need not write a backlog before it stops. The entry may be nil.
 func (j *Journal) Await(ctx context.Context, entry Entry) {
 	saved := make(chan struct{})
-	j.submit(submission{entry: entry, urgent: true, committed: func(int) { close(saved) }})
+	j.submit(ctx, submission{entry: entry, urgent: true, committed: func(int) { close(saved) }})
 	select {
 	case <-saved:
 	case <-ctx.Done():
 	}
 }
 
-func (j *Journal) submit(s submission) {
+// submit drops s if ctx is done before the backlog has room for it.
+func (j *Journal) submit(ctx context.Context, s submission) {
 	j.options.Listener.Pending(1)
 	s.weight = weigh(s.entry)
-	j.backlog.enter(s.weight)
+	if !j.backlog.enter(ctx, s.weight) {
+		j.options.Listener.Pending(-1)
+		return
+	}
 	j.submissions <- s
 }
 

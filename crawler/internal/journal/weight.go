@@ -55,12 +55,10 @@ func weighURL(url string) int { return recordWeight + len(url) }
 // A backlog bounds the weight of the entries that have been submitted and not yet committed. Any goroutine may use it.
 type backlog struct{ room *semaphore.Weighted }
 
-// enter waits until there is room for an entry. One that outweighs the backlog waits until that is empty.
-func (b backlog) enter(weight int) {
-	if weight > lightWeight {
-		// The writer goes on until the journal is closed, so the wait always ends.
-		_ = b.room.Acquire(context.Background(), int64(min(weight, backlogWeight)))
-	}
+// enter waits until there is room for an entry, and reports false if ctx is done first.
+// An entry that outweighs the backlog waits until that is empty.
+func (b backlog) enter(ctx context.Context, weight int) bool {
+	return weight <= lightWeight || b.room.Acquire(ctx, int64(min(weight, backlogWeight))) == nil
 }
 
 func (b backlog) leave(weight int) {

@@ -1,6 +1,7 @@
 package journal
 
 import (
+	"context"
 	"fmt"
 	"slices"
 	"strings"
@@ -152,6 +153,22 @@ func TestAFullBacklogHoldsUpOnlyHeavyEntries(t *testing.T) {
 		mustClose(t, j)
 		if !slices.Equal(*sizes, []int{1, 2}) {
 			t.Errorf("the commits took %v entries, want 1 and 2", *sizes)
+		}
+	})
+}
+
+func TestAnEntryThatIsStillAwaitingRoomAtAStopIsDropped(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		j, _ := unstarted(t)
+		first := linksOf(0, backlogWeight)
+		j.Submit(nil, first, ignore)
+		ctx, cancel := context.WithTimeout(t.Context(), time.Second)
+		defer cancel()
+		j.Await(ctx, linksOf(1, lightWeight))
+		j.Start()
+		mustClose(t, j)
+		if summary, err := j.options.Store.Summary(); err != nil || summary.Queued != len(first.Links) {
+			t.Errorf("%d URLs are queued, want %d; error %v", summary.Queued, len(first.Links), err)
 		}
 	})
 }
