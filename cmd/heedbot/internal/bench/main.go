@@ -2,7 +2,7 @@
 
 // Command bench measures heedbot on sites that it generates and serves on loopback.
 //
-//	go run ./cmd/heedbot/internal/bench [compare | scale HOSTS | tls]
+//	go run ./cmd/heedbot/internal/bench [compare | scale HOSTS | crowds | tls]
 package main
 
 import (
@@ -39,10 +39,12 @@ func main() {
 		b.compare()
 	case args[0] == "scale" && hosts > 0 && hosts <= maxHosts:
 		b.scale(hosts)
+	case args[0] == "crowds":
+		b.crowds()
 	case args[0] == "tls":
 		b.overTLS()
 	default:
-		fmt.Println("usage: bench [compare | scale HOSTS | tls]")
+		fmt.Println("usage: bench [compare | scale HOSTS | crowds | tls]")
 	}
 }
 
