@@ -121,7 +121,8 @@ func (tx *Tx) Discover(t Task) (queued, nearer bool) {
 		return false, false
 	}
 	key := t.seenKey()
-	isNew, nearer := tx.seen.note(key, t.Depth)
+	isNew, nearer, err := tx.seen.note(key, t.Depth)
+	tx.check(err)
 	if !isNew {
 		return false, nearer
 	}
@@ -147,7 +148,7 @@ func (tx *Tx) Enqueue(t Task) {
 	key = append(key, 0)
 	key = append(key, l[:]...)
 	key = binary.BigEndian.AppendUint64(key, tx.sequence(tx.queue.bucket))
-	tx.queue.Put(key, t.encode(h.Name))
+	tx.check(tx.queue.Put(key, t.encode(h.Name)))
 	h.Queued++
 	if t.Class.Revisit() {
 		h.Revisits++

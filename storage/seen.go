@@ -11,36 +11,35 @@ const fewVariants = 4
 // A seenSet is a transaction's view of the URLs that have been found, each with the least depth at which it was.
 type seenSet struct {
 	depths sortedBucket
-	// queries counts, for each path, the keys with a query that this transaction has added.
+	// queries counts, for each path, the new keys with a query that are held.
 	queries map[string]int
 }
 
 func (s *seenSet) has(key []byte) bool { return s.depths.Get(key) != nil }
 
 // note records that a key was found at a depth. If it is not new, nearer says that it was known at a greater one.
-func (s *seenSet) note(key []byte, depth int) (isNew, nearer bool) {
+func (s *seenSet) note(key []byte, depth int) (isNew, nearer bool, err error) {
 	before := s.depths.Get(key)
 	known, _ := binary.Uvarint(before)
 	isNew, nearer = before == nil, depth < int(known)
 	if isNew || nearer {
-		s.depths.Put(key, binary.AppendUvarint(nil, uint64(depth)))
+		err = s.depths.Put(key, binary.AppendUvarint(nil, uint64(depth)))
 	}
-	if path := beforeQuery(key); isNew && path != nil {
+	if path := beforeQuery(key); isNew && path != nil && !s.depths.direct {
 		s.queries[string(path)]++
 	}
-	return isNew, nearer
+	return isNew, nearer, err
 }
 
 // Delete lets a key be found anew.
 func (s *seenSet) Delete(key []byte) error {
-	if path := beforeQuery(key); path != nil && s.wasAdded(key) {
+	if path := beforeQuery(key); path != nil && s.isOnlyHeld(key) {
 		s.queries[string(path)]--
 	}
 	return s.depths.Delete(key)
 }
 
-// wasAdded reports a key that no earlier transaction knew.
-func (s *seenSet) wasAdded(key []byte) bool { return s.has(key) && s.depths.bucket.Get(key) == nil }
+func (s *seenSet) isOnlyHeld(key []byte) bool { return s.has(key) && s.depths.bucket.Get(key) == nil }
 
 // hasManyVariants reports that a key's path has been found with more than a few queries.
 func (s *seenSet) hasManyVariants(key []byte) (bool, error) {

@@ -68,7 +68,7 @@ func splitPair(key []byte) (owner, name string) {
 // SaveSitemap keeps a sitemap's record.
 func (tx *Tx) SaveSitemap(m Sitemap) {
 	tx.Host(HostOf(m.Origin)).Mapped = true
-	tx.sitemaps.Put(pairKey(m.Origin, m.URL), encode(tx, &m))
+	tx.check(tx.sitemaps.Put(pairKey(m.Origin, m.URL), encode(tx, &m)))
 }
 
 // Sitemaps returns the sitemaps of all of a host's origins.
@@ -108,7 +108,7 @@ func (tx *Tx) List(url string, l Listing) (changed bool) {
 	}
 	switch {
 	case !l.blank():
-		tx.listings.Put(key, encode(tx, &l))
+		tx.check(tx.listings.Put(key, encode(tx, &l)))
 	case value != nil:
 		tx.check(tx.listings.Delete(key))
 	}

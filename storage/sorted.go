@@ -15,6 +15,17 @@ import (
 type sortedBucket struct {
 	bucket *bolt.Bucket
 	held   map[string][]byte
+	// direct has each key inserted at once.
+	direct bool
+}
+
+// ExpectFewLinks says that the transaction will queue a few thousand URLs at most. Sorting so
+// few costs more than it saves, so they are inserted as they come. It changes no result.
+func (tx *Tx) ExpectFewLinks() {
+	tx.flush(&tx.seen.depths, &tx.queue)
+	clear(tx.seen.queries)
+	tx.seen.depths.direct = true
+	tx.queue.direct = true
 }
 
 // Get returns the latest value of a key, or nil.
@@ -26,11 +37,15 @@ func (b *sortedBucket) Get(key []byte) []byte {
 }
 
 // Put sets a key's value, which must not be nil.
-func (b *sortedBucket) Put(key, value []byte) {
+func (b *sortedBucket) Put(key, value []byte) error {
+	if b.direct {
+		return b.bucket.Put(key, value)
+	}
 	if b.held == nil {
 		b.held = map[string][]byte{}
 	}
 	b.held[string(key)] = value
+	return nil
 }
 
 // Delete removes a key, whether it is held or in the bucket.

@@ -57,6 +57,9 @@ func TestVariantsAreCountedHoweverTheyAreCommitted(t *testing.T) {
 				tx.Discover(link("a?expunged"))
 				tx.Expunge(link("a?expunged").URL)
 				for n := part[0]; n < part[1]; n++ {
+					if n == split+1 {
+						tx.ExpectFewLinks()
+					}
 					tx.Discover(link(fmt.Sprint("a?", n)))
 				}
 			}))

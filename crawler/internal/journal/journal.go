@@ -192,6 +192,9 @@ func (j *Journal) commitSome(group []submission) (taken int) {
 	listener := j.options.Listener
 	began, answered := time.Now(), listener.Answered()
 	givenWork, err := j.update(func(b *batch) {
+		if weighAll(group) <= smallGroupWeight {
+			b.tx.ExpectFewLinks()
+		}
 		for ; taken < len(group) && b.weight < groupWeight; taken++ {
 			b.add(&group[taken])
 		}

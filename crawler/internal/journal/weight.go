@@ -14,6 +14,8 @@ const (
 	recordWeight = 512
 	// groupWeight ends a transaction, at about 15,000 links. The entry that passes it is still taken whole.
 	groupWeight = 8 << 20
+	// A group of up to smallGroupWeight has fewer than 4,096 links, as in most crawls.
+	smallGroupWeight = 2 << 20
 	// backlogWeight lets one transaction's entries gather while those of another are written.
 	backlogWeight = 2 * groupWeight
 	// Entries of up to lightWeight are bounded by their number alone, so that a heavy one holds up no other host.
@@ -39,6 +41,13 @@ func weigh(entry Entry) (weight int) {
 		for i := range e {
 			weight += weighURL(e[i].URL)
 		}
+	}
+	return weight
+}
+
+func weighAll(group []submission) (weight int) {
+	for i := range group {
+		weight += group[i].weight
 	}
 	return weight
 }
