@@ -86,11 +86,14 @@ func (p *pool) run(body []byte, work, after func()) bool {
 	if cost > ordinaryCost {
 		return p.runHuge(min(cost, hugeRoom), work, after)
 	}
+	return p.runOrdinary(cost, work, after)
+}
+
+func (p *pool) runOrdinary(cost int64, work, after func()) bool {
 	if p.ordinary.Acquire(p.closed, cost) != nil {
 		return false
 	}
-	p.hold(1)
-	p.jobs <- func() {
+	job := func() {
 		work()
 		p.ordinary.Release(cost)
 		p.running.Go(func() {
@@ -98,7 +101,15 @@ func (p *pool) run(body []byte, work, after func()) bool {
 			p.hold(-1)
 		})
 	}
-	return true
+	p.hold(1)
+	select {
+	case p.jobs <- job:
+		return true
+	case <-p.closed.Done():
+		p.ordinary.Release(cost)
+		p.hold(-1)
+		return false
+	}
 }
 
 // runHuge keeps a page's room through after, which waits for the commit:

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"fmt"
+	"runtime"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -99,6 +100,16 @@ func TestAStoppingPoolBeginsNoHugePageAndSoonNoOther(t *testing.T) {
 		time.Sleep(stopGrace + time.Millisecond)
 		r.offer(1, []byte("<p>"), 0)
 		r.want(t, 1+5, 2+1)
+	})
+}
+
+func TestAStoppingPoolLetsGoOfPagesThatWaitForACore(t *testing.T) {
+	withPool(t, func(t *testing.T, r *poolRig) {
+		workers := 2 * runtime.GOMAXPROCS(0)
+		r.offer(workers+3, []byte("<p>"), time.Minute)
+		r.stopRun()
+		time.Sleep(stopGrace)
+		r.want(t, int64(workers), 3)
 	})
 }
 

@@ -150,6 +150,9 @@ func TestAFullBacklogHoldsUpOnlyHeavyEntries(t *testing.T) {
 
 		j.Start()
 		time.Sleep(time.Second)
+		if !entered.Load() {
+			t.Fatal("the heavy entry still waits after the commit")
+		}
 		mustClose(t, j)
 		if !slices.Equal(*sizes, []int{1, 2}) {
 			t.Errorf("the commits took %v entries, want 1 and 2", *sizes)
