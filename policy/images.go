@@ -2,6 +2,7 @@ package policy
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/heedbot/heedbot/policy/internal/directive"
 	"github.com/heedbot/heedbot/policy/internal/weburl"
@@ -87,16 +88,22 @@ func (p *Policy) refusesImages(v directive.Value) (Signal, bool) {
 }
 
 // permitsImage reports whether the site's files leave an image on one of its pages free for training.
-// The rules of another origin are not known, but those of ai.txt are about kinds of file, wherever they are kept.
+// The rules of another host are not known, but those of ai.txt are about kinds of file, wherever they are kept.
 func (s *Site) permitsImage(page, image string) bool {
 	if s.policy.heeds(SignalAITxt) && len(s.aiTxtFor(image, anyImage)) > 0 {
 		return false
 	}
-	own, _ := weburl.Split(page)
-	if origin, _ := weburl.Split(image); origin != own {
+	if authorityOf(image) != authorityOf(page) {
 		return len(s.denied(image)) == 0
 	}
 	unlisted := *s
 	unlisted.listings = nil // they speak of the page
 	return unlisted.access(image).Fetch && unlisted.presets(image).withholds() == nil
+}
+
+// authorityOf returns a URL's host and port. Old pages still name their own images by http.
+func authorityOf(url string) string {
+	origin, _ := weburl.Split(url)
+	_, authority, _ := strings.Cut(origin, "://")
+	return authority
 }

@@ -80,7 +80,8 @@ func (s *Site) Judge(page Page) Verdict {
 	noImages := s.imageRefusals(e)
 	doc, err := e.document(s, cuts, s.policy.images && len(noImages) == 0)
 	if err != nil {
-		v.NoText = errors.Is(err, errAllDropped)
+		// A stored version may hold what has been cut since, so it must not outlast this verdict.
+		v.NoText = errors.Is(err, errAllDropped) || len(cuts.reasons) > 0
 		return v.skip(err.Error())
 	}
 	if strings.TrimSpace(doc.Text) == "" {

@@ -93,3 +93,13 @@ func TestMarkedWordsAreRecognisedAroundALink(t *testing.T) {
 		t.Errorf("the earlier text is withheld by %q", signal)
 	}
 }
+
+func TestCostlySelectorsLeaveNoMarkedTextStored(t *testing.T) {
+	site := selecting(t, openSite(t, policy.Options{}), nil, []string{":has(:has(:has(:has(:has(i)))))"})
+	for start, erases := range map[string]bool{"<p>Ann sails": false, "<p mlnoindex>Ann sails</p>": true} {
+		v := site.Judge(htmlPage("<p>Tides" + start + strings.Repeat("<div>", 400)))
+		if v.Store || v.NoText != erases {
+			t.Errorf("%s: store is %t, and no text is %t", start, v.Store, v.NoText)
+		}
+	}
+}

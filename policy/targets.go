@@ -1,11 +1,11 @@
 package policy
 
 import (
-	"net/url"
 	"strings"
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
+	"golang.org/x/text/encoding"
 
 	"github.com/heedbot/heedbot/policy/internal/extract"
 	"github.com/heedbot/heedbot/policy/internal/markup"
@@ -22,10 +22,11 @@ const (
 
 // targets implements extract.Targets for one page with its frames.
 type targets struct {
-	site   *Site
-	page   home
-	frames map[*html.Node]home // by the element that holds the frame's body
-	images map[string]bool     // whether the site permits each URL that has been asked about
+	site    *Site
+	charset func() encoding.Encoding // of the page's queries
+	page    home
+	frames  map[*html.Node]home // by the element that holds the frame's body
+	images  map[string]bool     // whether the site permits each URL that has been asked about
 	// cleared holds the hidden texts that give away nothing that was cut. It is nil if nothing was.
 	cleared map[string]bool
 }
@@ -34,6 +35,7 @@ type targets struct {
 type home struct {
 	*evidence
 	resolver *weburl.Base // nil if the document has no usable URL
+	baseText string       // the words that a base element adds to its URLs
 	images   bool         // its images may be written
 }
 
@@ -42,20 +44,25 @@ func (s *Site) newTargets(e *evidence, images bool) *targets {
 	if !s.policy.links && !images {
 		return nil
 	}
-	t := &targets{site: s, page: newHome(e, images), frames: map[*html.Node]home{}, images: map[string]bool{}}
+	t := &targets{site: s, charset: e.charset, frames: map[*html.Node]home{}, images: map[string]bool{}}
+	t.page = t.newHome(e, images)
 	t.addFrames(e, images)
 	return t
 }
 
-func newHome(e *evidence, images bool) home {
-	resolver, _ := weburl.NewBase(e.base)
-	return home{e, resolver, images}
+func (t *targets) newHome(e *evidence, images bool) home {
+	h := home{evidence: e, images: images}
+	h.resolver, _ = weburl.NewBase(e.base)
+	if e.base != e.url {
+		h.baseText = carriedText(e.base, t.charset)
+	}
+	return h
 }
 
 func (t *targets) addFrames(e *evidence, images bool) {
 	for _, f := range e.frames {
 		permitted := images && len(t.site.imageRefusals(f.evidence)) == 0
-		t.frames[f.node] = newHome(f.evidence, permitted)
+		t.frames[f.node] = t.newHome(f.evidence, permitted)
 		t.addFrames(f.evidence, permitted)
 	}
 }
@@ -125,11 +132,15 @@ func (t *targets) resolve(from home, ref string) string {
 	if ref == "" || from.resolver == nil || markup.HoldsMarkup([]byte(ref)) {
 		return ""
 	}
-	if t.cleared != nil && !t.isCleared(carriedText(ref)) {
+	if t.cleared != nil && !t.isClearedURL(from, ref) {
 		return ""
 	}
 	resolved, _ := from.resolver.Resolve(from.asSent(ref))
 	return resolved
+}
+
+func (t *targets) isClearedURL(from home, ref string) bool {
+	return t.isCleared(from.baseText) && t.isCleared(carriedText(ref, t.charset))
 }
 
 // imageSource returns an image's URL as written. Where a script would load it late, src holds only a stand-in.
@@ -150,17 +161,22 @@ func imageSource(img *html.Node) string {
 
 func altOf(img *html.Node) string { return extract.Line(markup.NodeAttr(img, "alt")) }
 
-// carriedText returns the words in a reference's query and fragment, where a link for sharing quotes the page.
-func carriedText(ref string) string {
-	start := strings.IndexAny(ref, "?#")
-	if start < 0 {
-		return ""
+// carriedText returns the words with which a reference could quote the page, as a link for sharing or the URL
+// of a generated image does. They are those of its query, its fragment and any path segment that holds a space.
+func carriedText(ref string, charset func() encoding.Encoding) string {
+	path, parameters := ref, ""
+	if start := strings.IndexAny(ref, "?#"); start >= 0 {
+		path, parameters = ref[:start], ref[start+1:]
 	}
-	text, err := url.QueryUnescape(ref[start+1:])
-	if err != nil {
-		return strings.ReplaceAll(ref[start+1:], "%20", " ")
+	var text strings.Builder
+	for segment := range strings.SplitSeq(path, "/") {
+		if words := weburl.Unescape(segment, charset); strings.Contains(words, " ") {
+			text.WriteString(words + "\n")
+		}
 	}
-	return text
+	// A URL within a query is escaped twice.
+	text.WriteString(weburl.Unescape(weburl.Unescape(parameters, charset), charset))
+	return text.String()
 }
 
 // screen finds out which alternative texts and URLs are no copies of what was cut. A nil t has none.
@@ -178,13 +194,15 @@ func (t *targets) screen(page *redact.Page, kept string) {
 			texts = append(texts, text)
 		}
 	}
+	add(t.page.baseText)
 	for n := range page.Root.Descendants() {
+		add(t.frames[n].baseText)
 		switch n.DataAtom {
 		case atom.A:
-			add(carriedText(markup.NodeAttr(n, "href")))
+			add(carriedText(markup.NodeAttr(n, "href"), t.charset))
 		case atom.Img:
 			add(altOf(n))
-			add(carriedText(imageSource(n)))
+			add(carriedText(imageSource(n), t.charset))
 		}
 	}
 	for text, repeats := range page.Repeating(texts, kept) {

@@ -19,7 +19,7 @@ type Verdict struct {
 	RefusedBy []Signal
 	// Skipped says why a page that no signal refuses is still not stored, such as "no text".
 	Skipped string
-	// NoText says that the page was skipped because it has no text, although it could be read.
+	// NoText says that the page was skipped because it gave no text, although it could be read.
 	NoText bool
 	// Needs lists licences that the page names. Bring them, and judge it again.
 	Needs []FileRef

@@ -1,6 +1,7 @@
 package weburl
 
 import (
+	"net/url"
 	"regexp"
 	"strings"
 	"unicode/utf8"
@@ -41,4 +42,22 @@ func Escape(s, also string) string {
 		}
 	}
 	return string(escaped)
+}
+
+var escapes = regexp.MustCompile(`(?:%[0-9a-fA-F]{2})+`)
+
+// Unescape returns the text that a part of a URL spells. A percent sign that starts no escape
+// stays as it is, and bytes that are not UTF-8 are read in the charset.
+func Unescape(part string, charset func() encoding.Encoding) string {
+	if !strings.Contains(part, "%") {
+		return part
+	}
+	text := escapes.ReplaceAllStringFunc(part, func(run string) string {
+		decoded, _ := url.PathUnescape(run) // The run holds only whole escapes.
+		return decoded
+	})
+	if !utf8.ValidString(text) {
+		text, _ = charset().NewDecoder().String(text) // A decoder replaces what it cannot read.
+	}
+	return text
 }
