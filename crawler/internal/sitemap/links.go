@@ -35,8 +35,15 @@ func readAttributes(z *html.Tokenizer) (a attributes) {
 
 // isAlternate reports a link to a version of its entry. RFC 4287 §4.2.7.2 makes that the default relation.
 func (a attributes) isAlternate() bool {
-	return a.href != "" && (a.rel == "" || slices.Contains(strings.Fields(a.rel), "alternate"))
+	return a.href != "" && (a.rel == "" || a.relates("alternate"))
 }
+
+func (a attributes) relates(relation string) bool {
+	return slices.Contains(strings.Fields(a.rel), relation)
+}
+
+// isTranslation reports an alternate in another language that may be followed.
+func (a attributes) isTranslation() bool { return a.hreflang != "" && !a.relates("nofollow") }
 
 // baseWithin returns the base URL of an element, given that of its parent (XML Base §4.2).
 // Under a base that is no web URL it is empty, so that only absolute references resolve.
@@ -60,10 +67,10 @@ func (x *xmlReader) link(a attributes) {
 	}
 	e := x.entry
 	isAtomLink := x.kind == "entry" && e.Loc == ""
-	isTranslation := a.hreflang != "" && !e.Index && len(e.Alternates) < maxAlternates
+	takesAlternates := !e.Index && len(e.Alternates) < maxAlternates
 	if isAtomLink {
 		e.Loc = resolve(x.fieldBase, a.href)
-	} else if isTranslation {
+	} else if takesAlternates && a.isTranslation() {
 		if url := resolve(x.fieldBase, a.href); url != "" {
 			e.Alternates = append(e.Alternates, url)
 		}

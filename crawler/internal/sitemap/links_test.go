@@ -43,7 +43,7 @@ func TestAlternates(t *testing.T) {
 	got, err := entries(`<urlset><url><xhtml:link rel="alternate" hreflang="fr" href="/fr?a&amp;copy=1"/><loc>/en</loc>
 <x:link rel="Alternate" hreflang="de" href="de"></x:link><link rel="alternate" hreflang="x-default" href="http://b.test/">
 <xhtml:link rel="alternate" media="handheld" href="/no"/><xhtml:link rel="canonical" hreflang="en" href="/no"/>
-<xhtml:link rel="alternate" hreflang="it" href="mailto:no"/><action>noindex</action></url><url><loc>/next</loc></url></urlset>`)
+<xhtml:link rel="alternate" hreflang="it" href="mailto:no"/><xhtml:link rel="alternate NoFollow" hreflang="es" href="/no"/><action>noindex</action></url><url><loc>/next</loc></url></urlset>`)
 	want := []Entry{
 		{Loc: "http://a.test/en", Action: "noindex", Alternates: []string{"http://a.test/fr?a&copy=1", "http://a.test/maps/de", "http://b.test/"}},
 		{Loc: "http://a.test/next"},
