@@ -103,7 +103,7 @@ func printFlaggedHosts(out *console.Printer, from []storage.Reader) error {
 		hosts = append(hosts[:shown], fmt.Sprintf("and %d more", len(hosts)-shown))
 	}
 	if len(hosts) > 0 {
-		out.Printf("Mostly flagged as soft 404s, walls or pages that need scripts, which heedbot does not run: %s\n", strings.Join(hosts, ", "))
+		out.Printf("Mostly flagged as listings, redirects, soft 404s, walls or pages that need scripts, which heedbot does not run: %s\n", strings.Join(hosts, ", "))
 	}
 	return nil
 }

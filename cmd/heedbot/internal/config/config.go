@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/heedbot/heedbot/crawler"
+	"github.com/heedbot/heedbot/policy"
 )
 
 // PlaceholderContact stands in for a contact in examples.
@@ -148,6 +149,9 @@ func (l *loader) readFile() error {
 
 func (l *loader) result() *Config {
 	l.Warnings = append(l.Warnings, l.hints.warnings...)
+	if p := &l.Crawl.Policy; p.Format == policy.FormatText && (p.Links || p.Images) {
+		l.Warnings = append(l.Warnings, "extract.links and extract.images have no effect with format: text; set format: markdown, or remove them")
+	}
 	return l.Config
 }
 

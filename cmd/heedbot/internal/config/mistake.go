@@ -6,6 +6,8 @@ import (
 	"io/fs"
 	"strconv"
 	"strings"
+
+	"github.com/heedbot/heedbot/cmd/heedbot/internal/keyfile"
 )
 
 // place is a line of a file, a whole file, or a flag.
@@ -72,6 +74,9 @@ func reason(err error) error {
 // quote shows what the user wrote, cut to fit a message.
 func quote(s string) string {
 	const most = 100
+	if keyfile.LooksLikeKey(s) {
+		return "(part of a key, not shown)"
+	}
 	if len(s) > most {
 		s = strings.ToValidUTF8(s[:most], "") + "…"
 	}

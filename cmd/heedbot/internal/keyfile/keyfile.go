@@ -22,7 +22,7 @@ const makeOne = `make one with "heedbot key new FILE"`
 
 // Read returns the private key in a PKCS#8 PEM file. Its errors name the file.
 func Read(path string) (ed25519.PrivateKey, error) {
-	if looksLikeKey.MatchString(path) {
+	if LooksLikeKey(path) {
 		return nil, errors.New("this is a key itself; save it in a file, and give that file's name")
 	}
 	text, err := readStart(path)
@@ -41,9 +41,11 @@ func Read(path string) (ed25519.PrivateKey, error) {
 	return key, nil
 }
 
-// looksLikeKey matches a key that was pasted in place of its file's name, and must not be repeated in an error:
-// a PEM block, a block in base64 as Kubernetes keeps it, the start of an Ed25519 key's own base64, or a JWK.
-var looksLikeKey = regexp.MustCompile(`-----BEGIN|LS0tLS1CRUdJTi|MC4CAQAwBQYDK2Vw|"d" *:`)
+// LooksLikeKey reports text that may hold a key, and so must not be repeated in a message.
+func LooksLikeKey(text string) bool { return keyText.MatchString(text) }
+
+// keyText matches a PEM block, a block in base64 as Kubernetes keeps it, the start of an Ed25519 key's own base64, or a JWK.
+var keyText = regexp.MustCompile(`-----BEGIN|LS0tLS1CRUdJTi|MC4CAQAwBQYDK2Vw|"d" *:`)
 
 func readStart(path string) ([]byte, error) {
 	f, err := os.Open(path)
