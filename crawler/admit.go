@@ -43,6 +43,7 @@ func (q *queue) admit(t *task) (ruling, time.Time) {
 	if q.settleByStore(t) {
 		return settled, unknown
 	}
+	t.selection = q.seeds.Selection(t.seed, t.URL)
 	t.origin = q.files.cache.Origin(t.URL)
 	if !q.files.obtain(t.origin, t.URL) {
 		return needsFile, unknown

@@ -63,6 +63,8 @@ type Config struct {
 	// MaxPages and MaxPagesPerHost limit the page URLs requested, over all
 	// runs; 0 is no limit.
 	MaxPages, MaxPagesPerHost int
+	// Keep and Drop stand in for those of a [Reach] on a stored page that no seed covers any more.
+	Keep, Drop []string
 	// Delay is the least gap between a host's response and its next request.
 	Delay time.Duration
 	// MaxPerAddress is the most requests to one IP address in each Delay; 0 is no limit.
@@ -137,7 +139,8 @@ func (cfg *Config) validate() error {
 			return fmt.Errorf("the seed %q has no reach; start from DefaultReach", seed.URL)
 		}
 	}
-	return cmp.Or(newSeedList(cfg.Seeds).check(), checkHeaders(cfg.Headers), cfg.Identity.validate())
+	_, selectionErr := policy.NewSelection(cfg.Keep, cfg.Drop)
+	return cmp.Or(selectionErr, newSeedList(cfg.Seeds).check(), checkHeaders(cfg.Headers), cfg.Identity.validate())
 }
 
 func (cfg *Config) userAgent() string {

@@ -24,6 +24,7 @@ func fingerprint(cfg *Config, list seedList, asksAgain bool) string {
 	if p.Links || p.Images {
 		fmt.Fprintf(sum, "links %t images %t", p.Links, p.Images)
 	}
+	_, _ = io.WriteString(sum, textChoices(&Reach{Keep: cfg.Keep, Drop: cfg.Drop}))
 	if !cfg.SkipTraps {
 		_, _ = io.WriteString(sum, "enter traps")
 	}

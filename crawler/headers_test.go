@@ -42,3 +42,20 @@ func TestNewRefusesAReservedHeader(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestTheOperatorsAcceptCannotHideTheRules(t *testing.T) {
+	onFakeWeb(t, func(r *rig) {
+		r.cfg.Headers = http.Header{"accept": {"text/html"}}
+		r.serve("http://a.test/", page("Open", "/shut"))
+		r.pages["http://a.test/robots.txt"] = func(req *http.Request) answer {
+			if !strings.Contains(req.Header.Get("Accept"), "*/*") {
+				return answer{status: http.StatusNotAcceptable}
+			}
+			return answer{body: "User-agent: *\nDisallow: /shut"}
+		}
+		r.seed(within(ScopeHost), "http://a.test/")
+		r.crawl()
+		r.wantRequests("http://a.test/shut", 0)
+		equal(r, "a page's Accept", r.pageRequests("http://a.test/")[0].header.Get("Accept"), "text/html")
+	})
+}

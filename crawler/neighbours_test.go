@@ -220,11 +220,11 @@ func TestMaxTimeEndsARunThatResumes(t *testing.T) {
 
 func TestHeadersGoWithEveryRequest(t *testing.T) {
 	onFakeWeb(t, func(r *rig) {
-		r.cfg.Headers = http.Header{"accept-language": {"de"}, "Accept": {"text/html"}}
+		r.cfg.Headers = http.Header{"accept-language": {"de"}, "From": {"me@a.test"}}
 		r.seed(within(ScopeHost), r.tree("http://a.test", 2))
 		equal(r, "requests", r.crawl().Requests, 5)
 		for _, h := range r.hits {
-			equal(r, h.url, h.header.Get("Accept-Language")+" "+h.header.Get("Accept"), "de text/html")
+			equal(r, h.url, h.header.Get("Accept-Language")+" "+h.header.Get("From"), "de me@a.test")
 		}
 	})
 }

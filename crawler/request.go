@@ -73,6 +73,8 @@ func (r *request) prepare(cfg *Config) fetch.Request {
 		// The extra byte lets policy tell a file that was cut short.
 		req.MaxBytes = r.file.Limit() + 1
 		req.Truncate = true
+		// Under the operator's Accept a server could answer 406, which would pass for a site without rules.
+		req.Header = http.Header{"Accept": {fetch.Accept}}
 		req.Want = isSuccess
 	case forSitemap:
 		req.Want = isSuccess

@@ -105,7 +105,8 @@ func (r *run) begin() error {
 	list := newSeedList(r.cfg.Seeds)
 	r.settings = fingerprint(&r.cfg, list, r.mode.asksAgain())
 	r.trapSettings = trapSettings(&r.cfg, list)
-	r.seeds = seeds.NewTable(list.Len())
+	common, _ := list.compileSelection(r.cfg.Keep, r.cfg.Drop) // New has checked them.
+	r.seeds = seeds.NewTable(list.Len(), common)
 	r.links = seeds.NewLinks(r.seeds, r.cfg.StripParams)
 	r.journal = journal.New(journal.Options{
 		Store: r.store, Purpose: r.mode.purpose(), Settings: r.settings,

@@ -20,9 +20,10 @@ type task struct {
 	filledIn bool
 	// vetted says that the task is no trap, or is to be tried although it seems one.
 	vetted bool
-	// admit sets these two. The seed is nil if none reaches the URL any more.
-	seed   *seeds.Seed
-	origin *sitefiles.Origin
+	// admit sets these three. The seed is nil if none reaches the URL any more.
+	seed      *seeds.Seed
+	selection *policy.Selection
+	origin    *sitefiles.Origin
 	// followsAnswer says that the page before it was not blocked, so a wall here is its own and not the whole site's.
 	followsAnswer bool
 	spent
@@ -55,8 +56,8 @@ func (t *task) widensAsFeed() bool {
 	return t.seed != nil && t.seed.Reach.Scope == scope.Prefix && !scope.Covers(scope.Prefix, t.URL, scope.Parent(t.URL))
 }
 
-// site returns the rules of the task's origin, with its seed's selectors.
-func (t *task) site() *policy.Site { return t.origin.Site().Selecting(t.seed.Selection()) }
+// site returns the rules of the task's origin, with its selectors.
+func (t *task) site() *policy.Site { return t.origin.Site().Selecting(t.selection) }
 
 // wantsText reports that a permitted page is to be stored. A stored document is kept up to date, whatever the patterns now say.
 func (t *task) wantsText() bool { return t.isStored() || t.seed.Stores(t.URL) }

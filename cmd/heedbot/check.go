@@ -233,8 +233,8 @@ func checkLive(cmd *cobra.Command, settings *config.Config, urls []string) (chec
 	cfg.MaxTime = 0 // Every URL is owed a verdict.
 	err = untilSignal(cmd.Context(), logsOf(cmd).log, func(ctx context.Context) error {
 		return crawler.Check(ctx, cfg, urls, func(c crawler.Checked) {
-			// In a crawl, a redirect's target stays with the seed of the URL that led to it.
-			checked = append(checked, withSelection(c, settings.Selection(urls[len(checked)])))
+			selection := settings.SelectionAfterRedirects(urls[len(checked)], c.URL)
+			checked = append(checked, withSelection(c, selection))
 		})
 	})
 	return checked, err

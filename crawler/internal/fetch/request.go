@@ -7,14 +7,14 @@ import (
 	"strings"
 )
 
-const (
-	accept         = "text/html,application/xhtml+xml,text/plain;q=0.9,*/*;q=0.8"
-	acceptEncoding = "gzip, deflate, br, zstd"
-)
+// Accept is the header of a request that names no other. It prefers pages, but refuses nothing.
+const Accept = "text/html,application/xhtml+xml,text/plain;q=0.9,*/*;q=0.8"
+
+const acceptEncoding = "gzip, deflate, br, zstd"
 
 // requestHeader returns a new header, because Colly writes to the one it gets.
 func requestHeader(extras ...http.Header) http.Header {
-	h := http.Header{"Accept": {accept}, "Accept-Encoding": {acceptEncoding}}
+	h := http.Header{"Accept": {Accept}, "Accept-Encoding": {acceptEncoding}}
 	for _, extra := range extras {
 		for name, values := range extra {
 			h[http.CanonicalHeaderKey(name)] = values

@@ -36,7 +36,7 @@ func started(t *testing.T) (*journal.Journal, *storage.Store, *listener) {
 	store, err := storage.Create(t.TempDir())
 	ok(t, err)
 	t.Cleanup(func() { _ = store.Close() })
-	table, heard := seeds.NewTable(0), &listener{}
+	table, heard := seeds.NewTable(0, nil), &listener{}
 	j := journal.New(journal.Options{
 		Store: store, Purpose: journal.Crawl{}, Seeds: table, Links: seeds.NewLinks(table, nil),
 		Owns: func(string) bool { return true }, Listener: heard,

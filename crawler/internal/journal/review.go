@@ -86,6 +86,7 @@ func (j *Journal) overturned(p *storage.Page, site *policy.Site) bool {
 		return true
 	}
 	t := again(p)
-	site = site.Selecting(j.options.Seeds.Home(&t).Selection())
+	home := j.options.Seeds.Home(&t)
+	site = site.Selecting(j.options.Seeds.Selection(home, p.URL))
 	return p.Stamp != "" && site.Overturns(p.URL, p.Stamp) && p.Tried.Before(j.started)
 }

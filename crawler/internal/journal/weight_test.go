@@ -37,7 +37,7 @@ func unstarted(t *testing.T) (*Journal, *commitSizes) {
 		t.Fatal(err)
 	}
 	t.Cleanup(func() { _ = store.Close() })
-	table, sizes := seeds.NewTable(0), &commitSizes{}
+	table, sizes := seeds.NewTable(0, nil), &commitSizes{}
 	return New(Options{
 		Store: store, Purpose: Crawl{}, Seeds: table, Links: seeds.NewLinks(table, nil),
 		Owns: func(string) bool { return true }, Listener: sizes,

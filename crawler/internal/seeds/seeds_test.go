@@ -10,7 +10,7 @@ import (
 
 // tableOf gives the URLs the IDs 1, 2 and so on.
 func tableOf(reach *seeds.Reach, urls ...string) *seeds.Table {
-	table := seeds.NewTable(len(urls))
+	table := seeds.NewTable(len(urls), nil)
 	for i, url := range urls {
 		table.Add(url, reach, &storage.Seed{ID: uint32(i + 1)})
 	}

@@ -6,6 +6,7 @@ package seeds
 import (
 	"cmp"
 	"hash/crc32"
+	"iter"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -39,14 +40,6 @@ func (s *Seed) Stores(url string) bool {
 	return s == nil || len(s.Reach.Store) == 0 || s.Reach.Store.Match(url)
 }
 
-// Selection returns the selectors that choose a page's text, or nil if there are none. The seed may be nil.
-func (s *Seed) Selection() *policy.Selection {
-	if s == nil {
-		return nil
-	}
-	return s.Reach.Selection
-}
-
 // An Anchor is a URL around which a seed's scope also holds, because the seed has moved there.
 type Anchor struct {
 	Seed *Seed
@@ -61,6 +54,9 @@ type Table struct {
 	widened map[uint32]time.Time
 	// linkBits says what has become of each seed's links. It is nil unless some seed has Include patterns.
 	linkBits []atomic.Uint32
+	// common is for a page that no seed covers. Unless some seed has selectors of its own, it is for every page.
+	common       *policy.Selection
+	ownSelectors bool
 
 	mu      sync.RWMutex
 	anchors map[uint32][]string
@@ -78,8 +74,10 @@ func compareEntries(a, b scopeEntry) int {
 func hash(text string) uint32 { return crc32.ChecksumIEEE([]byte(text)) }
 
 // NewTable returns an empty table with room for count seeds. Add them, and then call Index.
-func NewTable(count int) *Table {
+// The selection, which may be nil, is for the pages that none of them covers.
+func NewTable(count int, common *policy.Selection) *Table {
 	return &Table{
+		common:   common,
 		byID:     make([]Seed, 1, count+1),
 		index:    make([]scopeEntry, 0, count),
 		widened:  map[uint32]time.Time{},
@@ -95,6 +93,7 @@ func (t *Table) Add(url string, reach *Reach, record *storage.Seed) {
 	}
 	t.byID[record.ID] = Seed{URL: url, Reach: reach, ID: record.ID, requested: uint32(record.Requested)}
 	t.index = append(t.index, scopeEntry{key: hash(scope.Key(reach.Scope, url)), id: record.ID})
+	t.ownSelectors = t.ownSelectors || reach.Selection != t.common
 	if !record.Widened.IsZero() {
 		t.widened[record.ID] = record.Widened
 	}
@@ -131,37 +130,43 @@ func (t *Table) Home(task *storage.Task) *Seed {
 	if s := t.Get(task.Seed); s != nil && t.reaches(s, url, task.Depth) {
 		return s
 	}
-	for key := range scope.Keys(url) {
-		if s := t.adopter(key, url, task.Depth); s != nil {
+	for s := range t.candidates(url) {
+		if t.claims(s, url) && s.Reach.allows(url, task.Depth) {
 			return s
 		}
 	}
 	return nil
 }
 
-// adopter returns a seed with the scope of that key that takes in another seed's link.
-func (t *Table) adopter(key, url string, depth int) *Seed {
-	first := scopeEntry{key: hash(key)}
-	at, _ := slices.BinarySearchFunc(t.index, first, compareEntries)
-	for _, entry := range t.index[at:min(at+maxCandidates, len(t.index))] {
-		if entry.key != first.key {
-			break
-		}
-		if s := &t.byID[entry.id]; t.adopts(s, url, depth) {
-			return s
+// candidates yields the seeds whose scope could hold a URL, narrowest first. The caller holds the lock.
+func (t *Table) candidates(url string) iter.Seq[*Seed] {
+	return func(yield func(*Seed) bool) {
+		for key := range scope.Keys(url) {
+			first := scopeEntry{key: hash(key)}
+			at, _ := slices.BinarySearchFunc(t.index, first, compareEntries)
+			for _, entry := range t.index[at:min(at+maxCandidates, len(t.index))] {
+				if entry.key != first.key {
+					break
+				}
+				if !yield(&t.byID[entry.id]) {
+					return
+				}
+			}
+			for _, id := range t.anchored[key] {
+				if !yield(&t.byID[id]) {
+					return
+				}
+			}
 		}
 	}
-	for _, id := range t.anchored[key] {
-		if s := &t.byID[id]; t.adopts(s, url, depth) {
-			return s
-		}
-	}
-	return nil
 }
 
-// adopts is reaches for a URL that was found from another seed. A seed with scope any adopts only its own host's.
-func (t *Table) adopts(s *Seed, url string, depth int) bool {
-	return t.reaches(s, url, depth) && (s.Reach.Scope != scope.Any || t.covers(s, scope.Host, url))
+// claims is covers for a URL that was found from another seed. A seed with scope any claims only its own host's.
+func (t *Table) claims(s *Seed, url string) bool {
+	if s.Reach.Scope == scope.Any {
+		return t.covers(s, scope.Host, url)
+	}
+	return t.covers(s, s.Reach.Scope, url)
 }
 
 func (t *Table) reaches(s *Seed, url string, depth int) bool {

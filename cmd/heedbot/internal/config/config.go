@@ -28,8 +28,6 @@ type Config struct {
 	// Warnings describe what was skipped or looks unintended.
 	Warnings []string
 
-	// common is the reach of a seed with no settings of its own.
-	common   *crawler.Reach
 	identity identity
 }
 

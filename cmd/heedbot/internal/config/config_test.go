@@ -98,7 +98,7 @@ func TestEveryKey(t *testing.T) {
 			},
 		},
 	}
-	want.common = want.Crawl.Seeds[0].Reach
+	want.Crawl.Keep, want.Crawl.Drop = []string{"main", "#a > b"}, []string{".ad"}
 	want.Warnings = []string{"extract.links and extract.images have no effect with format: text; set format: markdown, or remove them"}
 	if got := mustLoad(t, everyKey); !reflect.DeepEqual(got, want) {
 		t.Errorf("got  %+v\nwant %+v", got, want)

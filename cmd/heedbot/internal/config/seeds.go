@@ -79,7 +79,7 @@ func (l *loader) readSeeds(in Input) error {
 	if s.unlisted > 0 {
 		s.warnings = append(s.warnings, fmt.Sprintf("%d more seeds were skipped", s.unlisted))
 	}
-	l.common = s.common
+	l.Crawl.Keep, l.Crawl.Drop = l.reach.Keep, l.reach.Drop
 	l.Crawl.Seeds = s.seeds
 	l.Warnings = s.warnings
 	return nil

@@ -54,6 +54,15 @@ func (c *Config) Selection(url string) *policy.Selection {
 	return selection
 }
 
+// SelectionAfterRedirects is Selection for the URL that another has led to.
+// Unless a seed covers it, it stays with the seed of the URL that was asked for.
+func (c *Config) SelectionAfterRedirects(asked, final string) *policy.Selection {
+	if nearestSeed(c.Crawl.Seeds, final) == nil {
+		return c.Selection(asked)
+	}
+	return c.Selection(final)
+}
+
 func (c *Config) reachOf(url string) *crawler.Reach {
 	if seed := nearestSeed(c.Crawl.Seeds, url); seed != nil {
 		return seed.Reach
@@ -61,7 +70,7 @@ func (c *Config) reachOf(url string) *crawler.Reach {
 	if selectAlike(c.Crawl.Seeds) {
 		return c.Crawl.Seeds[0].Reach
 	}
-	return c.common
+	return &crawler.Reach{Keep: c.Crawl.Keep, Drop: c.Crawl.Drop}
 }
 
 // nearestSeed returns the closest seed that covers a URL, or nil. A seed with scope any counts only on its own host.

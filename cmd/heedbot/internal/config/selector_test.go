@@ -1,6 +1,9 @@
 package config
 
-import "testing"
+import (
+	"reflect"
+	"testing"
+)
 
 func TestAURLGetsTheSelectorsOfItsNearestSeed(t *testing.T) {
 	const several = `contact: me@example.org
@@ -23,6 +26,16 @@ seeds:
 	} {
 		if got := mustLoad(t, c.config).reachOf(c.url).Keep[0]; got != c.want {
 			t.Errorf("%s: got %s, want %s", c.url, got, c.want)
+		}
+	}
+}
+
+func TestARedirectKeepsItsSelectorsUnlessAnotherSeedCoversIt(t *testing.T) {
+	cfg := mustLoad(t, "contact: me@example.org\nseeds: [{url: example.org, keep: .old}, {url: example.net, keep: .new}]")
+	const asked = "https://example.org/a"
+	for final, like := range map[string]string{"https://example.net/a": "https://example.net/", "https://example.com/a": asked} {
+		if !reflect.DeepEqual(cfg.SelectionAfterRedirects(asked, final), cfg.Selection(like)) {
+			t.Errorf("%s does not get the selectors of %s", final, like)
 		}
 	}
 }
