@@ -64,7 +64,7 @@ func (h *host) wait(wake time.Time) schedule.Next {
 	if h.hasPendingRequests() && !mayLeave {
 		return schedule.Next{At: wake}
 	}
-	if !h.queue.isEmpty() {
+	if !h.queue.isEmpty() && !h.hasPendingRequests() {
 		h.files.cache.Shed()
 	}
 	// A host with sitemaps would be let in again by the next scan, unless it rests.
@@ -102,6 +102,8 @@ func (h *host) rest(wake time.Time) schedule.Next {
 		return schedule.Next{}
 	}
 	h.admission.expect(wake)
+	// A message may yet keep it in memory. It then starts over as well, or it would ask for its files twice.
+	h.loaded = false
 	return h.retire()
 }
 
