@@ -7,6 +7,8 @@ import (
 	"hash/fnv"
 
 	bolt "go.etcd.io/bbolt"
+
+	"github.com/heedbot/heedbot/policy"
 )
 
 // Only a shard's store has these, from its first [Store.BeginExchange] on.
@@ -89,7 +91,23 @@ func (tx *Tx) createExchange() {
 			// Such a version may also have sent what is still in the outbox, but that will be kept.
 			Unkept: tx.btx.Bucket(outboxBucket).Sequence() > uint64(tx.summary.Outbox),
 		})
+		tx.expungeOutbox()
 	}
+}
+
+// expungeOutbox erases the links that hold marked text, which would otherwise be kept for good.
+func (tx *Tx) expungeOutbox() {
+	var marked []Link
+	tx.check(each(tx.btx.Bucket(outboxBucket), nil, nil, func(k, v []byte) (bool, error) {
+		link := Link{Number: binary.BigEndian.Uint64(k)}
+		err := decode(v, &link)
+		if policy.HoldsMarkedText(link.URL) {
+			marked = append(marked, link)
+			tx.summary.Unpurged = true
+		}
+		return true, err
+	}))
+	tx.Sent(marked)
 }
 
 // SetLegacy replaces what [Store.BeginExchange] returned.

@@ -1,8 +1,11 @@
 package storage
 
 import (
+	"bytes"
 	"fmt"
+	"os"
 	"testing"
+	"time"
 )
 
 func TestSentLinksCanBeHadAgainFromAnyPosition(t *testing.T) {
@@ -38,6 +41,26 @@ func TestSentLinksCanBeHadAgainFromAnyPosition(t *testing.T) {
 	}
 	if left, err := s.Outbox(10); err != nil || len(left) > 0 {
 		t.Errorf("the outbox holds %v, %v", left, err)
+	}
+}
+
+func TestMarkedTextInAnEarlierOutboxIsErased(t *testing.T) {
+	s := filled(t, 0)
+	const marked = "https://a.test/x%3Ey%3C/a%3E%3Cp%20mlnoindex%3Ewithheld"
+	ok(t, s.Update(func(tx *Tx) {
+		tx.Run().First = time.Now()
+		tx.Send(Link{URL: marked})
+		tx.Send(Link{URL: "https://a.test/plain"})
+	}))
+	_, legacy, err := s.BeginExchange()
+	ok(t, err)
+	ok(t, s.Purge())
+	links, err := s.Outbox(10)
+	ok(t, err)
+	file, err := os.ReadFile(s.path())
+	ok(t, err)
+	if len(links) != 1 || legacy.Unkept || bytes.Contains(file, []byte("withheld")) {
+		t.Errorf("the outbox holds %v, the legacy is %+v, or the text is still in the file", links, legacy)
 	}
 }
 
