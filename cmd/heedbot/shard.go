@@ -65,7 +65,7 @@ func warnOfMissingShards(cmd *cobra.Command, folders []folder) error {
 		return err
 	}
 	warning := "this leaves out %s; to include every shard, name each folder with --data"
-	if cmd.Name() == "forget" {
+	if cmd.Name() == "forget" && !cmd.Flags().Changed("list") {
 		warning = "this does not reach %s, which may hold the pages; run the same command on every shard"
 	}
 	logsOf(cmd).log.Warn(fmt.Sprintf(warning, missing))

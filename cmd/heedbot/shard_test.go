@@ -33,4 +33,9 @@ func TestCommandsNameTheShardsThatTheyLack(t *testing.T) {
 			}
 		}
 	}
+	var stderr bytes.Buffer
+	run(slices.Concat([]string{"forget", "--list"}, data[:2]), io.Discard, &stderr)
+	if !strings.Contains(stderr.String(), "leaves out shard 1 and shard 2") {
+		t.Errorf("forget --list, which erases nothing, says %s", &stderr)
+	}
 }
