@@ -93,7 +93,8 @@ func (c *Crawler) Receive(links []storage.Link) (malformed int, err error) {
 }
 
 // Refetch queues every page that has been fetched to be fetched again, so that
-// its links are found again. It returns once they are all in the frontier.
+// its links are found again. It returns once they are all in the frontier,
+// or with [ErrNotRunning] if the run ends first.
 func (c *Crawler) Refetch() error {
 	r := c.run
 	r.running.RLock()
@@ -109,7 +110,7 @@ func (c *Crawler) Refetch() error {
 		for more := h.Requested > 0; more; more = !refetch.Finished() {
 			r.journal.Await(r.ctx, refetch)
 			if r.ctx.Err() != nil {
-				return r.ctx.Err()
+				return ErrNotRunning
 			}
 		}
 	}

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
-	"strings"
 	"sync/atomic"
 	"time"
 
@@ -39,7 +38,9 @@ type auditor struct {
 
 // A peer is what an auditor remembers of another shard.
 type peer struct {
-	met bool
+	// met says that all of its takedowns have been checked. Until then, checked is the last that has.
+	met     bool
+	checked storage.Takedown
 	// chunk is how many links were last sent again, and from where. It is 0 while none are missing.
 	chunk int
 	from  storage.Position
@@ -83,7 +84,7 @@ func (a *auditor) round(ctx context.Context) (refusal, err error) {
 	if err != nil {
 		return nil, nil // The lease and keepStreams report that.
 	}
-	states := a.bus.poll(ctx, func(shard int) question { return question{Auditor: &a.bus.Shard, Takedowns: !a.peers[shard].met} })
+	states := a.bus.poll(ctx, a.questionFor)
 
 	for shard, s := range states {
 		if shard == a.bus.Shard || s.Session == "" {
@@ -104,6 +105,11 @@ func (a *auditor) round(ctx context.Context) (refusal, err error) {
 	return refusal, nil
 }
 
+func (a *auditor) questionFor(shard int) question {
+	p := a.peers[shard]
+	return question{Auditor: &a.bus.Shard, Takedowns: !p.met, After: p.checked}
+}
+
 // checkPeer acts on all of a shard's state but its position.
 func (a *auditor) checkPeer(shard int, s state) error {
 	if s.Audit == nil {
@@ -116,27 +122,9 @@ func (a *auditor) checkPeer(shard int, s state) error {
 	if err := a.checkTakedowns(shard, s.Audit.Takedowns); err != nil {
 		return err
 	}
-	a.peers[shard].met = true
-	if s.MayLackUnkept && a.positions.currentLegacy().Unkept {
+	legacy := a.positions.currentLegacy()
+	if legacy.Unkept && (s.MayLackUnkept || a.bus.lostLegacyStream(legacy)) {
 		return a.refetch(shard)
-	}
-	return nil
-}
-
-// checkTakedowns keeps a new or restored folder from storing again what was forgotten.
-func (a *auditor) checkTakedowns(shard int, theirs []storage.Takedown) error {
-	if len(theirs) == 0 {
-		return nil
-	}
-	ours, err := a.store.Takedowns()
-	if err != nil {
-		return err
-	}
-	for _, t := range theirs {
-		if _, found := slices.BinarySearch(ours, t); !found {
-			return fmt.Errorf("shard %d has forgotten %q, but this data folder, which owns that host, has not; "+
-				"save what heedbot forget --list prints for shard %d, give it to heedbot forget --file for this folder, and start this worker again", shard, t, shard)
-		}
 	}
 	return nil
 }
@@ -144,7 +132,7 @@ func (a *auditor) checkTakedowns(shard int, theirs []storage.Takedown) error {
 // refetch finds again the links that an earlier version sent without keeping them.
 func (a *auditor) refetch(shard int) error {
 	err := a.crawler.Refetch()
-	if errors.Is(err, crawler.ErrNotRunning) || errors.Is(err, context.Canceled) {
+	if errors.Is(err, crawler.ErrNotRunning) {
 		return nil
 	}
 	if err != nil {
@@ -241,23 +229,6 @@ type audit struct {
 	Shards int `json:"shards"`
 	// Received is how far the worker has come in the auditor's series.
 	Received storage.Position `json:"received"`
-	// Takedowns holds some of the worker's takedowns for the auditor's hosts, if it asked for them.
+	// Takedowns holds the worker's next takedowns for the auditor's hosts, if it asked for them and any are left.
 	Takedowns []storage.Takedown `json:"takedowns,omitempty"`
-}
-
-// takedownBytes bounds the takedowns in one answer.
-const takedownBytes = 32 << 10
-
-// takedownsFor returns a store's takedowns for the hosts of another shard, as far as they fit in an answer.
-func (b *bus) takedownsFor(store *storage.Store, shard int) (owned []storage.Takedown) {
-	all, _ := store.Takedowns() // If the store cannot be read, the crawl reports that.
-	room := min(takedownBytes, int(b.conn.MaxPayload())/4)
-	for _, t := range all {
-		host := storage.HostOf("http://" + strings.TrimPrefix(string(t), "*."))
-		if shardOf(host, b.Shards) == shard && len(t) <= room {
-			owned = append(owned, t)
-			room -= len(t)
-		}
-	}
-	return owned
 }

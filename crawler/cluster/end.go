@@ -28,7 +28,7 @@ type state struct {
 	// Balance sums up the shard's positions. Counted says that the worker's version has them.
 	Counted bool   `json:"counted"`
 	Balance uint64 `json:"balance"`
-	// Auditing says that the worker has yet to hear from some shard.
+	// Auditing says that the worker has yet to hear all from some shard, or to act on a lost stream.
 	Auditing bool `json:"auditing"`
 	// Unkept says that an earlier version sent links from this shard without
 	// keeping them, and MayLackUnkept that such links to it may have been lost.
@@ -40,9 +40,11 @@ type state struct {
 
 // A question asks a worker for its state.
 type question struct {
-	// Auditor is the asking shard, if it wants an audit, and Takedowns says whether with those.
-	Auditor   *int `json:"auditor,omitempty"`
-	Takedowns bool `json:"takedowns,omitempty"`
+	// Auditor is the asking shard, if it wants an audit.
+	Auditor *int `json:"auditor,omitempty"`
+	// Takedowns asks for the takedowns that follow After as well.
+	Takedowns bool             `json:"takedowns,omitempty"`
+	After     storage.Takedown `json:"after,omitempty"`
 }
 
 func (s state) busyRechecking() bool { return s.Rechecking && !s.Idle }
@@ -78,12 +80,17 @@ func (w *Worker) state(ctx context.Context, c *crawler.Crawler, store *storage.S
 	// queued before the legacy changes, and the outbox is read late so that it
 	// holds every link that the crawler found before it fell idle.
 	received := w.inbound.received.Load()
+	metAll := w.metAll.Load()
 	legacy := w.positions.currentLegacy()
 	crawlerIdle := c.Idle(ctx)
 	summary, err := store.Summary()
 
 	allSent := err == nil && summary.Outbox == 0
-	streamReplaced := legacy.Unfinished && !w.legacyStream.Load()
+	streamLost := w.lostLegacyStream(legacy)
+	answer, err := w.answerAudit(store, q)
+	if err != nil {
+		return state{} // That counts as no answer. If the store cannot be read, the crawl reports it.
+	}
 	return state{
 		Session:    w.session,
 		Idle:       crawlerIdle && (w.rechecking || allSent),
@@ -94,23 +101,23 @@ func (w *Worker) state(ctx context.Context, c *crawler.Crawler, store *storage.S
 
 		Counted:       true,
 		Balance:       w.positions.balance(w.Shard),
-		Auditing:      !w.metAll.Load(),
+		Auditing:      !metAll || legacy.Unkept && streamLost,
 		Unkept:        legacy.Unkept,
-		MayLackUnkept: !legacy.Inherited || streamReplaced,
-		Audit:         w.answerAudit(store, q),
+		MayLackUnkept: !legacy.Inherited || streamLost,
+		Audit:         answer,
 	}
 }
 
 // answerAudit returns nil unless the question is another shard's audit.
-func (w *Worker) answerAudit(store *storage.Store, q question) *audit {
+func (w *Worker) answerAudit(store *storage.Store, q question) (answer *audit, err error) {
 	if q.Auditor == nil {
-		return nil
+		return nil, nil
 	}
-	answer := &audit{Shards: w.Shards, Received: w.positions.with(*q.Auditor).Received}
+	answer = &audit{Shards: w.Shards, Received: w.positions.with(*q.Auditor).Received}
 	if q.Takedowns {
-		answer.Takedowns = w.takedownsFor(store, *q.Auditor)
+		answer.Takedowns, err = w.takedownsFor(store, *q.Auditor, q.After)
 	}
-	return answer
+	return answer, err
 }
 
 // An end records that a run is over, for the workers that took part. A later run

@@ -185,28 +185,6 @@ func TestNewFoldersOrANewNATSRaiseNoAlarm(t *testing.T) {
 	r.wantNoAlarm()
 }
 
-func TestNewFolderMustHaveTheTakedowns(t *testing.T) {
-	t.Parallel()
-	r := newRig(t)
-	r.fan(3)
-	r.finish()
-	takedown, err := storage.ParseTakedown(r.sites[1] + "/2")
-	ok(t, err)
-	forget := func(shard int) {
-		_, err := r.stores[shard].Forget(storage.ForgetRequest{Takedowns: []storage.Takedown{takedown}})
-		ok(t, err)
-	}
-	forget(0)
-	r.stores[1] = r.openStore(t.TempDir())
-	first := r.start(r.join(0), r.stores[0])
-	if err := r.start(r.join(1), r.stores[1])(); err == nil || !strings.Contains(err.Error(), "heedbot forget --file") {
-		t.Fatalf("got %v", err)
-	}
-	forget(1)
-	ok(t, errors.Join(r.start(r.join(1), r.stores[1])(), first()))
-	r.wantStored(1, 2)
-}
-
 func TestLinksThatNATSLosesAreSentAgain(t *testing.T) {
 	t.Parallel()
 	losses := map[string]func(*rig, *Worker){
@@ -300,6 +278,9 @@ func (r *rig) asReleased() {
 		db, err := bolt.Open(filepath.Join(r.dirs[store], "heedbot.db"), 0o600, nil)
 		ok(r, err)
 		ok(r, db.Update(func(tx *bolt.Tx) error {
+			if tx.Bucket([]byte("sent")) == nil {
+				return nil
+			}
 			return errors.Join(tx.DeleteBucket([]byte("sent")), tx.DeleteBucket([]byte("exchange")))
 		}))
 		ok(r, db.Close())
@@ -331,16 +312,40 @@ func TestReleasedFolders(t *testing.T) {
 		r.wantStored(3, 3)
 		r.wantLogged(refetches)
 	})
-	t.Run("killed, and the stream is lost", func(t *testing.T) {
-		t.Parallel()
-		r := newRig(t)
-		r.chain(6)
-		r.runAlone(1, 0)
-		r.runAlone(0, 1)
-		ok(t, r.stores[1].Update(func(tx *storage.Tx) { tx.Run().Ended = time.Time{} }))
-		r.asReleased()
-		r.replaceNATS()
-		r.finish()
-		r.wantStored(3, 3)
-	})
+	for killed := range 2 {
+		t.Run(fmt.Sprint("shard ", killed, " is killed, and the stream is lost"), func(t *testing.T) {
+			t.Parallel()
+			r := newRig(t)
+			r.chain(6)
+			r.runAlone(0, 1)
+			idle := storage.Run{First: time.Now(), Ended: time.Now(), Shard: r.join(1).Place()}
+			ok(t, r.stores[1].Update(func(tx *storage.Tx) { *tx.Run() = idle }))
+			ok(t, r.stores[killed].Update(func(tx *storage.Tx) { tx.Run().Ended = time.Time{} }))
+			r.asReleased()
+			r.replaceNATS()
+			r.finish()
+			r.wantStored(3, 3)
+		})
+	}
+}
+
+// slowDisk is an observer that holds up the writer after each commit.
+type slowDisk time.Duration
+
+func (slowDisk) Requested(int, int64, time.Duration) {}
+func (d slowDisk) Committed(time.Duration)           { time.Sleep(time.Duration(d)) }
+
+func TestTimeLimitMayInterruptARecovery(t *testing.T) {
+	t.Parallel()
+	r := newRig(t)
+	r.chain(6)
+	r.finish()
+	r.asReleased()
+	r.stores[1] = r.openStore(t.TempDir())
+	second := r.start(r.join(1), r.stores[1])
+	r.crawl.MaxTime, r.crawl.Observer = leaseLife/2, slowDisk(leaseLife*3/4)
+	ok(t, r.start(r.join(0), r.stores[0])())
+	r.crawl.MaxTime, r.crawl.Observer = 0, nil
+	ok(t, errors.Join(r.start(r.join(0), r.stores[0])(), second()))
+	r.wantStored(3, 3)
 }

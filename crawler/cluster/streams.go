@@ -11,6 +11,7 @@ import (
 	"github.com/nats-io/nats.go/jetstream"
 
 	"github.com/heedbot/heedbot/crawler"
+	"github.com/heedbot/heedbot/storage"
 )
 
 // The stream's metadata holds the number of shards, and says whether the version that made it keeps sent links.
@@ -90,6 +91,11 @@ func (b *bus) checkStream(ctx context.Context) error {
 	}
 	b.legacyStream.Store(ours && config.Metadata[keptKey] == "")
 	return nil
+}
+
+// lostLegacyStream reports that an earlier version left the crawl unfinished, and that its stream is gone.
+func (b *bus) lostLegacyStream(legacy storage.Legacy) bool {
+	return legacy.Unfinished && !b.legacyStream.Load()
 }
 
 func (b *bus) linkSubjects() string { return "heedbot." + b.Name + ".links.*" }
