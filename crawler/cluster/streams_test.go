@@ -72,6 +72,17 @@ func TestRefusedConsumerIsQuotedAndTriedAgain(t *testing.T) {
 	r.wantStored(2, 2)
 }
 
+func TestMissingConnectionIsNotCalledAFullBuffer(t *testing.T) {
+	t.Parallel()
+	r := newRig(t)
+	w := r.join(0)
+	r.nats.Shutdown()
+	eventually(t, "the worker notices", func() bool { return !w.conn.IsConnected() })
+	if err := w.explain(w.publishMessage(t.Context(), 1, message{})); strings.Contains(err.Error(), "buffer") {
+		t.Errorf("got %v", err)
+	}
+}
+
 func TestStreamThatAnOperatorMade(t *testing.T) {
 	t.Parallel()
 	r := newRig(t)

@@ -5,8 +5,11 @@ import (
 	"errors"
 	"time"
 
+	"github.com/nats-io/nats.go"
 	"github.com/nats-io/nats.go/jetstream"
 )
+
+var errNotConnected = errors.New("there is no connection to NATS")
 
 // A trouble follows a call to NATS that is tried until it works, so that no wait
 // is silent. It belongs to the goroutine that makes the call.
@@ -35,6 +38,9 @@ func (t *trouble) note(ctx context.Context, err error) {
 func (b *bus) explain(err error) error {
 	if cause := b.conn.LastError(); cause != nil && !b.conn.IsConnected() {
 		return cause
+	}
+	if errors.Is(err, nats.ErrReconnectBufExceeded) {
+		return errNotConnected // The buffer is switched off, so no message fits in it.
 	}
 	return err
 }
