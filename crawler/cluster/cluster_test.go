@@ -248,16 +248,20 @@ func TestLinksWaitWhileTheStreamIsFull(t *testing.T) {
 	r.wantStored(2, 2)
 }
 
-// wantPause checks that no request comes once the workers' permits have ended.
+// wantPause checks that the workers send no request once their permits have ended.
 func (r *rig) wantPause(workers ...*Worker) {
 	eventually(r, "the permits end", func() bool {
 		return !slices.ContainsFunc(workers, func(w *Worker) bool { return w.Permit().Err() == nil })
 	})
 	time.Sleep(100 * time.Millisecond) // for a request that was on its way
-	before := r.requests()
+	paused := time.Now()
 	time.Sleep(500 * time.Millisecond)
-	if r.requests() != before {
-		r.Errorf("%d requests without a lease", r.requests()-before)
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	for _, w := range workers {
+		if slices.ContainsFunc(r.hits[w.Shard], paused.Before) {
+			r.Errorf("shard %d sent a request without a lease", w.Shard)
+		}
 	}
 }
 
