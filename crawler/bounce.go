@@ -1,9 +1,13 @@
 package crawler
 
 import (
+	"cmp"
+
 	"github.com/heedbot/heedbot/crawler/internal/visit"
 	"github.com/heedbot/heedbot/storage"
 )
+
+const cookieBounce = "it redirects in a circle that sets a cookie, and heedbot sends none"
 
 // noteCookieBounce explains a redirect that closes a circle in which a cookie is set.
 // Such a site serves the page only to a client that sends the cookie back.
@@ -12,12 +16,13 @@ func (p *pageWork) noteCookieBounce(page *storage.Page) {
 	if reply.Outcome != visit.Answered || !reply.Redirects() {
 		return
 	}
-	page.SetsCookie = reply.Header.Get("Set-Cookie") != ""
+	page.SetsCookie = reply.SetsCookie()
 	target, _ := reply.Target(t.URL, 0)
 	endless := t.Hops >= visit.MaxHops
 	if endless && page.SetsCookie || p.leadsBackWithCookie(target, page.SetsCookie) {
-		page.Detail = "it redirects in a circle that sets a cookie, and heedbot sends none"
-		p.findings.bounced(storage.HostOf(t.URL))
+		page.Detail = cookieBounce
+		// The last redirect may be a login service's. It leads back to the site.
+		p.findings.bounced(storage.HostOf(cmp.Or(target, t.URL)))
 	}
 }
 

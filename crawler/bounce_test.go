@@ -30,3 +30,19 @@ func TestACookieBounceIsNamed(t *testing.T) {
 		r.wantNowhere("secret77")
 	})
 }
+
+func TestACookieBounceNamesTheSiteAndNotItsLoginService(t *testing.T) {
+	for _, path := range []string{"/", "/robots.txt"} {
+		t.Run(path, func(t *testing.T) {
+			onFakeWeb(t, func(r *rig) {
+				r.serve("http://news.test"+path, moved(http.StatusFound, "http://login.news.test/check"))
+				r.serve("http://login.news.test/check", answer{status: http.StatusFound, header: []string{"Location: http://news.test" + path, "Set-Cookie: seen=1"}})
+				r.seed(within(ScopeDomain), "http://news.test/")
+				advice := strings.Join(r.crawl().Advice, " ")
+				if !strings.Contains(advice, ": news.test (1).") {
+					r.Errorf("the advice is %q", advice)
+				}
+			})
+		})
+	}
+}

@@ -118,11 +118,16 @@ func (b *inbox) fetch(r *request) {
 	switch {
 	case resp.Outcome == visit.Answered && resp.Redirects():
 		target, problem := resp.Target(r.url, r.hops)
+		r.metCookie = r.metCookie || resp.SetsCookie()
 		if problem == "" {
 			b.forward(r, target)
 			return
 		}
 		got.problem = problem
+		if r.isForRobots() && r.metCookie && r.hops >= visit.MaxHops {
+			got.problem = cookieBounce
+			b.findings.bounced(r.from)
+		}
 	case r.kind == forSitemap:
 		got.problem = cmp.Or(resp.Problem, visit.StatusText(resp.Status))
 	default:

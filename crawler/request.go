@@ -52,6 +52,8 @@ type request struct {
 	done  func(*host, delivery)
 	hops  int
 	tries tries
+	// metCookie says that one of its redirects has set a cookie.
+	metCookie bool
 }
 
 func (r *request) isForRobots() bool {

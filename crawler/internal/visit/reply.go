@@ -49,6 +49,9 @@ func (r *Reply) Permanent() bool {
 	return r.Status == http.StatusMovedPermanently || r.Status == http.StatusPermanentRedirect
 }
 
+// SetsCookie reports a Set-Cookie header.
+func (r *Reply) SetsCookie() bool { return r.Header.Get("Set-Cookie") != "" }
+
 // Target returns where a redirect leads, or else why it is not followed. Hops counts the redirects that led to from.
 func (r *Reply) Target(from string, hops int) (target, problem string) {
 	location := r.Header.Get("Location")
