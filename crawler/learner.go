@@ -47,12 +47,24 @@ func (l *learner) spare(t *task, queued int) *journal.Decision {
 	}
 	t.vetted = true
 	trap, spared := l.table.Spare(t.URL, queued)
+	l.save(false)
 	if !spared {
 		return nil
 	}
-	l.save(false)
 	l.findings.spared(l.name + trap.Pattern)
 	return t.decision(visit.Record, storage.Page{Outcome: storage.Skipped, Spared: true, Detail: explainTrap(trap)})
+}
+
+// reconsider is for a host that has run out of URLs. It reports whether a few spared ones are due again.
+func (l *learner) reconsider() bool {
+	if !l.cfg.SkipTraps || !l.mode.learnsTraps() {
+		return false
+	}
+	freed := l.table.Reconsider()
+	if freed {
+		l.save(true)
+	}
+	return freed
 }
 
 func explainTrap(trap traps.Trap) string {
@@ -69,7 +81,7 @@ func (l *learner) learn(t *task, result *visit.Result, entry *journal.Decision) 
 	if !l.mode.learnsTraps() || !teaches(t, result) {
 		return false
 	}
-	lesson := traps.Lesson{URL: t.URL, Yield: l.yield(entry), Links: result.Verdict.Links, Revisit: t.Prior != nil && t.Prior.Counted}
+	lesson := traps.Lesson{URL: t.URL, Yield: l.yield(result), Links: result.Verdict.Links, Revisit: t.Prior != nil && t.Prior.Counted}
 	if lesson.Yield != traps.NewText {
 		lesson.NewLinks = l.newLinks(entry)
 	}
@@ -93,9 +105,10 @@ func teaches(t *task, result *visit.Result) bool {
 }
 
 // yield takes flagged text for none, since it is a list of links, an error or a wall, which exports leave out.
-func (l *learner) yield(entry *journal.Decision) traps.Yield {
-	doc, stored := entry.Permitted.Document()
-	if !stored || doc.Flag != "" {
+// Text that store leaves out still counts, since the pages that it wants may lie among or behind such pages.
+func (l *learner) yield(result *visit.Result) traps.Yield {
+	doc, permitted := result.Verdict.Permitted.Document()
+	if !permitted || doc.Flag != "" {
 		return traps.NoText
 	}
 	return l.trapMemory.Yield(l.name, doc.Text)

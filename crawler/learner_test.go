@@ -147,6 +147,13 @@ func TestArchivesThatLeadToArticlesAreFollowed(t *testing.T) {
 				r.serve(fmt.Sprint("http://a.test/archive?page=", n), unindexed(fmt.Sprint("/post/", n), fmt.Sprint("/archive?page=", n+1)))
 			}
 		},
+		"each listing a member before its post": func(r *rig) {
+			r.serve("http://a.test/", page("Home", numbered("/forum/%d", 0, size)...))
+			for n := range size {
+				r.serve(fmt.Sprint("http://a.test/forum/", n), unindexed(fmt.Sprint("/member/", n), fmt.Sprint("/post/", n)))
+			}
+			r.rest = func(*http.Request) answer { return answer{status: http.StatusNotFound} }
+		},
 		"behind a run of posts that are refused": func(r *rig) {
 			r.serve("http://a.test/", page("Home", numbered("/post/%d", size, size+40)...))
 			r.serve("http://a.test/post/100", unindexed(numbered("/post/%d", 0, size)...))
@@ -159,10 +166,49 @@ func TestArchivesThatLeadToArticlesAreFollowed(t *testing.T) {
 				articles(r)
 				site(r)
 				equal(r, "stored", r.crawl().Summary.Stored, 1+size)
-				equal(r, "spared", len(r.spared()), 0)
+				isMember := func(url string) bool { return strings.Contains(url, "/member/") }
+				equal(r, "spared", len(slices.DeleteFunc(r.spared(), isMember)), 0)
 			})
 		})
 	}
+}
+
+func TestGoodPagesAmongDeadOnesAreFound(t *testing.T) {
+	for _, c := range []struct{ before, good, after int }{{40, 20, 0}, {300, 10, 0}, {40, 20, 40}, {200, 150, 200}} {
+		t.Run(fmt.Sprint(c), func(t *testing.T) {
+			onFakeWeb(t, func(r *rig) {
+				r.cfg.Delay = 0
+				posts := numbered("http://a.test/post/%03d", 0, c.before+c.good+c.after)
+				r.serve("http://a.test/", page("Home", posts...))
+				for _, url := range posts[c.before : c.before+c.good] {
+					r.serve(url, page("The text of "+url))
+				}
+				r.seed(within(ScopeHost), "http://a.test/")
+				equal(r, "stored", r.crawl().Summary.Stored, 1+c.good)
+				equal(r, "requests of another run", r.crawl().Requests, 0)
+			})
+		})
+	}
+}
+
+func TestTheFiltersOfAPagedListAreSpared(t *testing.T) {
+	onFakeWeb(t, func(r *rig) {
+		r.cfg.Delay = 0
+		products := numbered("/item/%d", 0, 5)
+		links := slices.Clone(products)
+		for n := range 200 {
+			list := "/shop?brand=" + name(n) + "&page="
+			links = append(links, list+"1")
+			r.serve("http://a.test"+list+"1", unindexed(append(products, list+"2")...))
+			r.serve("http://a.test"+list+"2", unindexed(products...))
+		}
+		for _, product := range products {
+			r.serve("http://a.test"+product, page("All about "+product))
+		}
+		r.serve("http://a.test/", page("Home", links...))
+		r.seed(within(ScopeHost), "http://a.test/")
+		r.wantAtMost("lists requested, of 400", r.crawl().Summary.Refused, 60)
+	})
 }
 
 func TestEndlessTrapsEnd(t *testing.T) {
@@ -255,6 +301,34 @@ func TestStoreChoosesPagesAndCanBeWidened(t *testing.T) {
 		r.cfg.Seeds[0].Reach.Store = []string{"re:^/blog/"}
 		equal(r, "requests", r.crawl().Requests, 1)
 		r.wantStored("http://a.test/guide/a", "http://a.test/blog/b")
+	})
+}
+
+func TestPagesThatStoreLeavesOutAreNoTrap(t *testing.T) {
+	onFakeWeb(t, func(r *rig) {
+		r.cfg.Delay = 0
+		var pages []string
+		for n := range 200 {
+			pages = append(pages, "http://a.test/"+name(n)+".html")
+			r.serve(pages[n], page("All about "+name(n)))
+		}
+		r.serve("http://a.test/", page("Home", pages...))
+		r.seed(Reach{Scope: ScopeHost, MaxDepth: 5, Store: []string{"/" + name(77) + "."}}, "http://a.test/")
+		r.crawl()
+		r.wantStored(pages[77])
+	})
+}
+
+func TestTheNearestSeedsStoreCounts(t *testing.T) {
+	onFakeWeb(t, func(r *rig) {
+		r.serve("http://a.test/", page("Home", "/docs/a", "/blog/b"))
+		r.serve("http://a.test/docs/", page("The manual"))
+		r.serve("http://a.test/docs/a", page("A guide"))
+		r.serve("http://a.test/blog/b", page("A post"))
+		r.seed(Reach{Scope: ScopeHost, MaxDepth: 5, Store: []string{"/blog/"}}, "http://a.test/")
+		r.seed(within(ScopePrefix), "http://a.test/docs/")
+		r.crawl()
+		r.wantStored("http://a.test/blog/b", "http://a.test/docs/", "http://a.test/docs/a")
 	})
 }
 

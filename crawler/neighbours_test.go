@@ -121,6 +121,18 @@ func TestACrowdDoesNotFillTheMemory(t *testing.T) {
 	}
 }
 
+func TestAHostInALongLineKeepsCountOfItsTries(t *testing.T) {
+	onFakeWeb(t, func(r *rig) {
+		r.tune = func(c *Crawler) { c.run.admission.size = 100 }
+		r.crowd("user%d.blogs.test", 300)
+		for n := 0; n < 300; n += 10 {
+			r.serve(fmt.Sprintf("http://user%d.blogs.test/", n), answer{status: http.StatusInternalServerError})
+		}
+		result := r.crawl()
+		equal(r, "requests", result.Requests, 4*300+30*(maxTries-1))
+	})
+}
+
 func TestThreeOverloadedHostsQuietTheirServer(t *testing.T) {
 	crowds := map[string]string{"domain": "user%d.blogs.test", "address": "a%d.test"}
 	for name, format := range crowds {
@@ -150,7 +162,7 @@ func TestThreeOverloadedHostsQuietTheirServer(t *testing.T) {
 	}
 }
 
-func TestOneSiteCannotSilenceItsNeighbours(t *testing.T) {
+func TestOneHostCannotSilenceItsNeighbours(t *testing.T) {
 	onFakeWeb(t, func(r *rig) {
 		r.addressOf = oneAddress
 		r.crowd("site%d.test", 40)
@@ -169,6 +181,28 @@ func TestAServerThatStaysOverloadedWaitsEverLonger(t *testing.T) {
 		if requests := r.crawlFor(5 * time.Minute).Requests; requests > 40 {
 			r.Errorf("%d requests in five minutes, want at most 40", requests)
 		}
+	})
+}
+
+func TestGoodSiteFilesDoNotEndAServersBackoff(t *testing.T) {
+	onFakeWeb(t, func(r *rig) {
+		r.crowd("user%d.blogs.test", 500)
+		for _, seed := range r.cfg.Seeds {
+			r.serve(seed.URL, answer{status: http.StatusServiceUnavailable})
+		}
+		r.crawlFor(5 * time.Minute)
+		r.wantAtMost("pages requested in five minutes", len(r.pageRequests("")), 40)
+	})
+}
+
+func TestComplaintsFarApartQuietNoServer(t *testing.T) {
+	onFakeWeb(t, func(r *rig) {
+		r.crowd("user%d.blogs.test", 300)
+		for _, n := range []int{0, 150, 299} {
+			r.serve(fmt.Sprintf("http://user%d.blogs.test/", n), answer{status: http.StatusTooManyRequests, header: []string{"Retry-After: 86400"}})
+		}
+		equal(r, "stored", r.crawl().Summary.Stored, 297)
+		equal(r, "quieted", strings.Count(r.logs.String(), "server=blogs.test"), 0)
 	})
 }
 

@@ -108,7 +108,7 @@ func (p *pageWork) addVerdict(entry *journal.Decision, verdict policy.Verdict) {
 		entry.Action = visit.Record
 		return
 	}
-	if !t.wantsText() {
+	if !p.wantsText() {
 		entry.Action = visit.Record
 		entry.Page.Outcome = storage.Skipped
 		entry.Page.Detail = "it was read for its links only, since it matches no pattern of store"
@@ -119,6 +119,11 @@ func (p *pageWork) addVerdict(entry *journal.Decision, verdict policy.Verdict) {
 	if t.seed != nil {
 		entry.Page.License = t.seed.Reach.License
 	}
+}
+
+// wantsText reports that a permitted page is to be stored. A stored document is kept up to date, whatever the patterns now say.
+func (p *pageWork) wantsText() bool {
+	return p.task.isStored() || p.seeds.Stores(p.task.seed, p.task.URL)
 }
 
 // addTarget queues a redirect's target as a task of its own, so that each

@@ -167,6 +167,7 @@ func TestHugePagesThatWaitAtAStopAreFetchedByTheNextRun(t *testing.T) {
 
 func TestASitemapThatAStopCutsShortIsReadAgain(t *testing.T) {
 	onFakeWeb(t, func(r *rig) {
+		r.cfg.SkipTraps = false // The pages are all missing, and one that is tried after all would count twice below.
 		const entries = 3 * entryBatch
 		var urls []string
 		for n := range entries {

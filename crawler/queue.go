@@ -105,6 +105,11 @@ func (q *queue) isEmpty() bool { return len(q.tasks) == 0 }
 // isDrained reports that, when next last looked, the store had no task left either.
 func (q *queue) isDrained() bool { return q.isEmpty() && !q.leftTasks }
 
+// hasTriedTasks reports that some task has used up tries or a page of the limits, which only memory knows.
+func (q *queue) hasTriedTasks() bool {
+	return len(q.spent) > 0 || slices.ContainsFunc(q.tasks, func(t *task) bool { return t.spent != (spent{}) })
+}
+
 // pop takes the task that next has returned, and charges it to the page limits.
 // It reports false if another host has just taken the last page that they allowed.
 func (q *queue) pop(t *task) bool {

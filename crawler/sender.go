@@ -64,7 +64,7 @@ func (s *sender) send(r *request) response {
 	if fetched != nil {
 		s.outage.HeardFrom(s.pace)
 		s.neighbours.reached(fetched.Address)
-		s.heedLoad(fetched)
+		s.heedLoad(r, fetched)
 		resp.Reply = visit.Reply{Status: fetched.Status, Header: fetched.Header, Body: fetched.Body}
 	}
 	// The slots go to other hosts only now, when they can know of an overload.
@@ -115,15 +115,16 @@ func (s *sender) get(r *request) (*fetch.Response, error) {
 }
 
 // heedLoad obeys what a response's status and headers say of the server's load, whatever became of its body.
-func (s *sender) heedLoad(resp *fetch.Response) {
+func (s *sender) heedLoad(r *request, resp *fetch.Response) {
 	asked := fetch.RetryAfter(resp.Header, time.Now())
 	if asked > 0 {
 		s.pace.QuietFor(asked)
 		s.recorder.commitNow(nil)
 	}
-	if isOverload(resp.Status) {
+	switch {
+	case isOverload(resp.Status):
 		s.neighbours.complain(asked)
-	} else {
+	case r.kind == forPage: // A cache may serve the site files of a server that is down.
 		s.neighbours.served()
 	}
 }

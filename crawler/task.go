@@ -59,9 +59,6 @@ func (t *task) widensAsFeed() bool {
 // site returns the rules of the task's origin, with its selectors.
 func (t *task) site() *policy.Site { return t.origin.Site().Selecting(t.selection) }
 
-// wantsText reports that a permitted page is to be stored. A stored document is kept up to date, whatever the patterns now say.
-func (t *task) wantsText() bool { return t.isStored() || t.seed.Stores(t.URL) }
-
 // rules returns the task's site, with what sitemaps say of its URL.
 func (t *task) rules(titles *sitemap.Titles) *policy.Site {
 	var listings []policy.Listing

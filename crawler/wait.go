@@ -26,7 +26,7 @@ func (h *host) awaitNeighbours(url string) (next schedule.Next, waits bool) {
 		return next, false
 	}
 	// A crowd of hosts that wait for one server must not fill the memory.
-	if at.IsZero() && h.admission.isCrowded() && h.canStartOver() {
+	if at.IsZero() && h.admission.isCrowded() && h.canStartOver() && !h.queue.hasTriedTasks() {
 		if back := h.neighbours.leaveLongLine(); !back.IsZero() {
 			return h.rest(back), true
 		}
@@ -46,6 +46,11 @@ func (h *host) canStartOver() bool {
 // hasPendingRequests reports requests for files that the host has made, or has to serve.
 func (h *host) hasPendingRequests() bool {
 	return !h.inbox.isEmpty() || h.requester.pending > 0 || h.remote.borrowing
+}
+
+// hasRunOut reports that the host has no URL left, and that nothing is under way which could give it more.
+func (h *host) hasRunOut() bool {
+	return h.queue.isDrained() && h.recorder.uncommitted == 0 && !h.hasPendingRequests()
 }
 
 // overstays reports that the host has had its share of requests, and should make room for others.

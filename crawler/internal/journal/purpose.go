@@ -41,7 +41,7 @@ func (c Crawl) pageIsDue(j *Journal, p *storage.Page, site *policy.Site) (storag
 	switch {
 	case p.Outcome != storage.Stored && seed == nil:
 		return t, false
-	case p.LinksOnly && seed.Stores(p.URL), j.overturned(p, site):
+	case p.LinksOnly && j.options.Seeds.Stores(seed, p.URL), j.overturned(p, site):
 		return t, true
 	case !p.LastTried().Before(j.started):
 		return t, false

@@ -10,7 +10,7 @@ import (
 const (
 	// OverloadedHosts is how many hosts must answer 429 or 503 before their server is taken to mean it.
 	OverloadedHosts = 3
-	// A complaint stands for as long as its host asked to be left alone, and for complaintLife at the least.
+	// A complaint stands for this long beyond the delay. Among the many hosts of a CDN, a few in a day mean nothing.
 	complaintLife = time.Minute
 )
 
@@ -53,7 +53,7 @@ func (t *Ticket) Quiet() time.Time {
 	return ss.server(t.name).quiet
 }
 
-// Served notes an answer that was not a complaint.
+// Served notes an answer that shows the overload to be over.
 func (t *Ticket) Served() {
 	ss := t.servers
 	ss.mu.Lock()
@@ -69,12 +69,12 @@ func (t *Ticket) Complain(asked time.Duration) (quieted bool) {
 	s, now := ss.server(t.name), time.Now()
 	s.dropExpired(now)
 	s.complaints = slices.DeleteFunc(s.complaints, func(c complaint) bool { return c.host == t.host })
-	life := max(asked, complaintLife+ss.delay)
+	life := complaintLife + ss.delay
 	s.complaints = append(s.complaints, complaint{host: t.host, until: now.Add(asked), expires: now.Add(life)})
 	if len(s.complaints) < OverloadedHosts {
 		return false
 	}
-	// The middle wait counts, so that no single site can silence its neighbours for long.
+	// The middle wait counts, so that no single host can silence its neighbours for long.
 	slices.SortFunc(s.complaints, func(a, b complaint) int { return a.until.Compare(b.until) })
 	until := instant.Earlier(s.complaints[OverloadedHosts/2].until, now.Add(longestAside))
 	s.quiet = instant.Latest(s.quiet, until, now.Add(ss.delay+backoff(s.quieted)))

@@ -30,13 +30,13 @@ func patterns(t *testing.T, written ...string) scope.Patterns {
 func TestStoreChoosesPagesButNotLinks(t *testing.T) {
 	table := tableOf(&seeds.Reach{Scope: scope.Host, MaxDepth: 1, Store: patterns(t, `re:^/\d+$`)}, "http://a.test/")
 	seed := table.Get(1)
-	if !seed.Stores("http://a.test/12") || seed.Stores("http://a.test/") {
+	if !table.Stores(seed, "http://a.test/12") || table.Stores(seed, "http://a.test/") {
 		t.Error("only a page that matches is stored, even if it is the seed")
 	}
 	if table.Home(&storage.Task{URL: "http://a.test/index", Seed: 1, Depth: 1}) != seed {
 		t.Error("a page that is not stored is still visited")
 	}
-	if !table.Get(2).Stores("http://a.test/") {
+	if !table.Stores(nil, "http://b.test/") {
 		t.Error("a page whose seed has left the config keeps its text")
 	}
 }

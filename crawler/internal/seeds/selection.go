@@ -7,12 +7,30 @@ import (
 )
 
 // Selection returns the selectors that choose a page's text, or nil if there are none.
-// They are those of the nearest seed that covers it, so that the text does not depend on which link
-// was found first. The seed that it is crawled under, which may be nil, only wins a tie.
+// Home is the seed that the page is crawled under, and may be nil.
 func (t *Table) Selection(home *Seed, url string) *policy.Selection {
 	if !t.ownSelectors {
 		return t.common
 	}
+	nearest := t.nearest(home, url)
+	if nearest == nil {
+		return t.common
+	}
+	return nearest.Reach.Selection
+}
+
+// Stores reports whether a page's text is wanted, and not just its links. Home is as for Selection.
+func (t *Table) Stores(home *Seed, url string) bool {
+	if !t.choosesPages {
+		return true
+	}
+	nearest := t.nearest(home, url)
+	return nearest == nil || len(nearest.Reach.Store) == 0 || nearest.Reach.Store.Match(url)
+}
+
+// nearest returns the nearest seed that covers a page, or nil. Its settings choose the text,
+// so that this does not depend on which link was found first. Home only wins a tie.
+func (t *Table) nearest(home *Seed, url string) *Seed {
 	t.mu.RLock()
 	defer t.mu.RUnlock()
 	nearest := home
@@ -21,10 +39,7 @@ func (t *Table) Selection(home *Seed, url string) *policy.Selection {
 			nearest = s
 		}
 	}
-	if nearest == nil {
-		return t.common
-	}
-	return nearest.Reach.Selection
+	return nearest
 }
 
 // nearness counts the leading parts, the host first, that a URL shares with the seed's. A nil seed is furthest.

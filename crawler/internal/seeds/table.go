@@ -35,11 +35,6 @@ type Seed struct {
 	requested uint32
 }
 
-// Stores reports whether a page's text is wanted, and not just its links. The seed may be nil.
-func (s *Seed) Stores(url string) bool {
-	return s == nil || len(s.Reach.Store) == 0 || s.Reach.Store.Match(url)
-}
-
 // An Anchor is a URL around which a seed's scope also holds, because the seed has moved there.
 type Anchor struct {
 	Seed *Seed
@@ -57,6 +52,8 @@ type Table struct {
 	// common is for a page that no seed covers. Unless some seed has selectors of its own, it is for every page.
 	common       *policy.Selection
 	ownSelectors bool
+	// choosesPages says that some seed has Store patterns.
+	choosesPages bool
 
 	mu      sync.RWMutex
 	anchors map[uint32][]string
@@ -94,6 +91,7 @@ func (t *Table) Add(url string, reach *Reach, record *storage.Seed) {
 	t.byID[record.ID] = Seed{URL: url, Reach: reach, ID: record.ID, requested: uint32(record.Requested)}
 	t.index = append(t.index, scopeEntry{key: hash(scope.Key(reach.Scope, url)), id: record.ID})
 	t.ownSelectors = t.ownSelectors || reach.Selection != t.common
+	t.choosesPages = t.choosesPages || len(reach.Store) > 0
 	if !record.Widened.IsZero() {
 		t.widened[record.ID] = record.Widened
 	}

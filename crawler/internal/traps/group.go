@@ -43,10 +43,10 @@ type streak struct {
 	FewestParts int     `json:"fewest_parts"`
 	Places      []place `json:"places"`
 	Example     string  `json:"example,omitempty"`
-	// Sparing says that URLs have been spared, and Spared counts those since the last trial.
-	Sparing bool `json:"sparing,omitempty"`
-	Spared  int  `json:"spared,omitempty"`
+	Trials      trials  `json:"trials,omitzero"`
 }
+
+func (st *streak) isSparing() bool { return st.Trials.Spared > 0 }
 
 // A place is what a streak's URLs have had in one part.
 type place struct {
@@ -138,7 +138,7 @@ func (g *group) isTrap(smallSite bool) bool {
 	if smallSite || g.Streak.Copies {
 		needed = barrenInDoubt
 	}
-	return g.Streak.Sparing || g.Streak.Pages >= needed+barrenPerUse*g.Uses
+	return g.Streak.isSparing() || g.Streak.Pages >= needed+barrenPerUse*g.Uses
 }
 
 // isMostlyUseful reports a group whose pages have mostly given text or led to some.
@@ -149,7 +149,7 @@ func (g *group) givesText() bool { return g.Texts > 0 && g.SinceText <= 2*g.Text
 
 // credit notes a page that was of use, and reports whether URLs had been spared that now should not be.
 func (g *group) credit() (pardoned bool) {
-	pardoned = g.Streak.Sparing
+	pardoned = g.Streak.isSparing()
 	g.Uses++
 	g.Streak = streak{}
 	return pardoned

@@ -54,7 +54,7 @@ func (t *Table) Learn(lesson Lesson) (pardoned bool) {
 		if isBarren {
 			g.Streak.add(s, lesson.Yield == OldText)
 		}
-		if g.Streak.Sparing {
+		if g.Streak.isSparing() {
 			t.unsaved += weightToSave
 		}
 	}
@@ -135,11 +135,12 @@ func (t *Table) weigh(page *shape, newLinks []string) (o outlook) {
 	return o
 }
 
-// kindOf is the same for links that have one layout, and that are in the same groups so far.
+// kindOf is the same for links that have one layout and top folder, and that are in the same groups so far.
 func (t *Table) kindOf(s *shape) key {
 	kind := s.layout()
-	for _, p := range s.parts {
-		if t.find(s.narrowKey(p)) != nil {
+	for i, p := range s.parts {
+		isTopFolder := i == 0 && len(s.parts) > 1
+		if isTopFolder || t.find(s.narrowKey(p)) != nil {
 			kind = kind.and(p.stem)
 		}
 	}
@@ -158,12 +159,12 @@ func (t *Table) promisesText(s *shape) bool {
 	return true
 }
 
-// listsOtherPages reports that a page links to text that the earlier pages of its series did not.
+// listsOtherPages reports that a page links to text that the earlier pages of its list did not.
 // An archive's first pages often list only what is known already, and its later ones all the rest.
 func (t *Table) listsOtherPages(page *shape, links []string) (does bool) {
-	series := page.series()
+	list := page.list()
 	for _, url := range links {
-		isFresh := t.memory.firstListing(series, url)
+		isFresh := t.memory.firstListing(list, url)
 		does = does || isFresh && t.promisesText(shapeOf(url))
 	}
 	return does

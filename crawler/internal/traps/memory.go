@@ -32,6 +32,6 @@ func (m *Memory) Yield(host, text string) Yield {
 	return OldText
 }
 
-func (m *Memory) firstListing(series key, url string) bool {
-	return m.listings.add(maphash.String(hashSeed, url) + uint64(series))
+func (m *Memory) firstListing(list key, url string) bool {
+	return m.listings.add(maphash.String(hashSeed, url) + uint64(list))
 }

@@ -175,3 +175,14 @@ func (s *shape) series() key {
 	}
 	return series
 }
+
+// list is the same for URLs that differ only in their numbers and their parameters' values, as a list's pages and filters do.
+func (s *shape) list() key {
+	list := s.layout()
+	for _, p := range s.parts {
+		if !p.inQuery {
+			list = list.and(p.stem)
+		}
+	}
+	return list
+}

@@ -24,8 +24,6 @@ const (
 	newcomers = 64
 	// A site with fewer URLs queued is small.
 	smallSite = 32
-	// Between two trials, a trap spares this many URLs for each barren page. The trials so grow ever rarer, and an endless trap ends.
-	sparedPerBarren = 2
 )
 
 // A Table is what has been learnt of one host. It is for one goroutine at a time.
@@ -140,21 +138,39 @@ func (t *Table) Spare(url string, queued int) (Trap, bool) {
 	}
 	s := shapeOf(url)
 	g := t.trapOf(s, func(g *group) bool { return g.isTrap(queued < smallSite) })
-	if g == nil {
+	if g == nil || t.isOnTrial(url) {
 		return Trap{}, false
 	}
 	t.putLast(g)
 	st := &g.Streak
-	if !st.Sparing {
-		st.Sparing = true
+	t.unsaved += weightOfText
+	if !st.isSparing() {
 		t.unsaved += weightToSave
 	}
-	if st.Spared >= sparedPerBarren*st.Pages {
-		st.Spared = 0
+	chosen := st.Trials.choose(key(0).with(url), st.Pages)
+	if chosen {
+		t.unsaved += weightToSave
 		return Trap{}, false
 	}
-	st.Spared++
 	return Trap{Pattern: st.pattern(s), Barren: st.Pages, Example: st.Example}, true
+}
+
+func (t *Table) isOnTrial(url string) bool {
+	link := key(0).with(url)
+	return slices.ContainsFunc(t.Groups, func(g *group) bool { return slices.Contains(g.Streak.Trials.Chosen, link) })
+}
+
+// Reconsider is for a host that has run out of URLs. Good pages may have followed a long run
+// of barren ones, so each trap lets go of a few that it has spared. It reports whether any has.
+func (t *Table) Reconsider() (freed bool) {
+	for _, g := range t.Groups {
+		chose := g.Streak.Trials.reconsider()
+		if chose {
+			t.unsaved += weightToSave
+			freed = true
+		}
+	}
+	return freed
 }
 
 // trapOf returns the narrowest trap that holds a URL, so that each kind of page gets trials of its own. It may return nil.
@@ -185,7 +201,10 @@ type Snapshot struct{ table *Table }
 // Snapshot returns the traps as they are now.
 func (t *Table) Snapshot() *Snapshot { return &Snapshot{Load(t.encode(), t.Settings, nil)} }
 
-// Holds reports that a URL is in a trap that is sparing.
+// Holds reports that a URL is in a trap that is sparing, and is not to be tried.
 func (s *Snapshot) Holds(url string) bool {
-	return s != nil && s.table.trapOf(shapeOf(url), func(g *group) bool { return g.Streak.Sparing }) != nil
+	if s == nil || s.table.isOnTrial(url) {
+		return false
+	}
+	return s.table.trapOf(shapeOf(url), func(g *group) bool { return g.Streak.isSparing() }) != nil
 }
