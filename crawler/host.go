@@ -54,9 +54,12 @@ func (h *host) turn() schedule.Next {
 		return schedule.Next{At: fileAt}
 	}
 	page, pageAt := h.queue.next()
-	if page == nil && h.hasRunOut() && h.learner.reconsider() {
-		h.files.reviewDue = true
-		return schedule.Next{At: time.Now()}
+	if page == nil && h.hasRunOut() {
+		sparedAreDue := h.learner.reconsider()
+		if sparedAreDue {
+			h.files.reviewDue = true
+			return schedule.Next{At: time.Now()}
+		}
 	}
 	if page == nil || h.overstays() {
 		return h.wait(instant.Earlier(fileAt, pageAt))
