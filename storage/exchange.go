@@ -98,14 +98,12 @@ func (tx *Tx) createExchange() {
 // expungeOutbox erases the links that hold marked text, which would otherwise be kept for good.
 func (tx *Tx) expungeOutbox() {
 	var marked []Link
-	tx.check(each(tx.btx.Bucket(outboxBucket), nil, nil, func(k, v []byte) (bool, error) {
-		link := Link{Number: binary.BigEndian.Uint64(k)}
-		err := decode(v, &link)
+	tx.check(eachInOutbox(tx.btx, func(link Link) bool {
 		if policy.HoldsMarkedText(link.URL) {
 			marked = append(marked, link)
 			tx.summary.Unpurged = true
 		}
-		return true, err
+		return true
 	}))
 	tx.Sent(marked)
 }

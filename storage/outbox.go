@@ -49,12 +49,23 @@ func (s *Store) MarkSent(links []Link) error {
 // Outbox returns the oldest links that have yet to be sent.
 func (s *Store) Outbox(limit int) (links []Link, err error) {
 	err = s.view(func(tx *bolt.Tx) error {
-		return each(tx.Bucket(outboxBucket), nil, nil, func(k, v []byte) (bool, error) {
-			links = append(links, Link{Number: binary.BigEndian.Uint64(k)})
-			return len(links) < limit, decode(v, &links[len(links)-1])
+		return eachInOutbox(tx, func(link Link) bool {
+			links = append(links, link)
+			return len(links) < limit
 		})
 	})
 	return links, err
+}
+
+// eachInOutbox visits the links that have yet to be sent, oldest first, until visit returns false.
+func eachInOutbox(tx *bolt.Tx, visit func(Link) bool) error {
+	return each(tx.Bucket(outboxBucket), nil, nil, func(k, v []byte) (bool, error) {
+		link := Link{Number: binary.BigEndian.Uint64(k)}
+		if err := decode(v, &link); err != nil {
+			return false, err
+		}
+		return visit(link), nil
+	})
 }
 
 // SeedID returns the ID of a seed, or 0 if it has never been one.

@@ -289,6 +289,16 @@ func (r *rig) asReleased() {
 	r.changeStream(func(c *jetstream.StreamConfig) { delete(c.Metadata, keptKey) })
 }
 
+// releasedWithALostFolder returns a crawl that the first release finished, and whose shard 1 has an empty folder.
+func releasedWithALostFolder(t *testing.T) *rig {
+	r := newRig(t)
+	r.chain(6)
+	r.finish()
+	r.asReleased()
+	r.stores[1] = r.openStore(t.TempDir())
+	return r
+}
+
 func TestReleasedFolders(t *testing.T) {
 	t.Parallel()
 	t.Run("finished, on a new NATS", func(t *testing.T) {
@@ -303,11 +313,7 @@ func TestReleasedFolders(t *testing.T) {
 	})
 	t.Run("one is lost", func(t *testing.T) {
 		t.Parallel()
-		r := newRig(t)
-		r.chain(6)
-		r.finish()
-		r.asReleased()
-		r.stores[1] = r.openStore(t.TempDir())
+		r := releasedWithALostFolder(t)
 		r.finish()
 		r.wantStored(3, 3)
 		r.wantLogged(refetches)
@@ -337,11 +343,7 @@ func (d slowDisk) Committed(time.Duration)           { time.Sleep(time.Duration(
 
 func TestTimeLimitMayInterruptARecovery(t *testing.T) {
 	t.Parallel()
-	r := newRig(t)
-	r.chain(6)
-	r.finish()
-	r.asReleased()
-	r.stores[1] = r.openStore(t.TempDir())
+	r := releasedWithALostFolder(t)
 	second := r.start(r.join(1), r.stores[1])
 	r.crawl.MaxTime, r.crawl.Observer = leaseLife/2, slowDisk(leaseLife*3/4)
 	ok(t, r.start(r.join(0), r.stores[0])())

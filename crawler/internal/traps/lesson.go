@@ -79,7 +79,7 @@ func (t *Table) count(s *shape, gaveText bool) []*group {
 // credit notes a page that was of use: to its own groups, and to those that led to it.
 func (t *Table) credit(own []*group, url string) (pardoned bool) {
 	t.unsaved += weightOfText
-	link := key(0).with(url)
+	link := keyOf(url)
 	for _, g := range t.Groups {
 		ledToIt := g.takeLead(link)
 		if !ledToIt && !slices.Contains(own, g) {
@@ -98,7 +98,7 @@ func (t *Table) credit(own []*group, url string) (pardoned bool) {
 
 // passOnLeads gives a barren page's leads to its own groups, and to those that led to it.
 func (t *Table) passOnLeads(url string, leads []key, own []*group) {
-	link := key(0).with(url)
+	link := keyOf(url)
 	for _, g := range t.Groups {
 		ledToIt := g.takeLead(link)
 		if ledToIt || slices.Contains(own, g) {
@@ -129,7 +129,7 @@ func (t *Table) weigh(page *shape, newLinks []string) (o outlook) {
 		o.continueSeries = o.continueSeries || link.series() == series
 		if kind := t.kindOf(link); len(kinds) < leadsPerPage && !slices.Contains(kinds, kind) {
 			kinds = append(kinds, kind)
-			o.leads = append(o.leads, key(0).with(url))
+			o.leads = append(o.leads, keyOf(url))
 		}
 	}
 	return o

@@ -20,6 +20,8 @@ type key uint32
 
 var castagnoli = crc32.MakeTable(crc32.Castagnoli)
 
+func keyOf(text string) key { return key(0).with(text) }
+
 func (k key) with(text string) key { return key(crc32.Update(uint32(k)+1, castagnoli, []byte(text))) }
 
 func (k key) and(other key) key { return (k*0x9e3779b1 ^ other) * 0x85ebca6b }
@@ -48,7 +50,7 @@ func shapeOf(url string) *shape {
 	path, query, hasQuery := strings.Cut(s.target, "?")
 	// The scheme is left out, since both mostly serve the same site.
 	_, authority, _ := strings.Cut(scope.Origin(url), "://")
-	s.family = key(0).with(authority)
+	s.family = keyOf(authority)
 	s.cutPath(path)
 	if hasQuery {
 		s.family = s.family.with("?")
@@ -86,7 +88,7 @@ func (s *shape) cutQuery(query string, offset int) {
 		if !named {
 			name, value = "", pair
 		}
-		s.cutValue(key(0).with(name), offset+len(pair)-len(value), offset+len(pair))
+		s.cutValue(keyOf(name), offset+len(pair)-len(value), offset+len(pair))
 		offset += len(pair) + len("&")
 	}
 }
@@ -107,7 +109,7 @@ func (s *shape) add(place key, start, end int, inQuery bool) {
 		return
 	}
 	text := s.target[start:end]
-	value, stem := key(0).with(text), key(0).with(stemOf(text))
+	value, stem := keyOf(text), keyOf(stemOf(text))
 	s.parts = append(s.parts, part{place: place, value: value, stem: stem, inQuery: inQuery, start: start, end: end})
 }
 

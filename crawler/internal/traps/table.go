@@ -138,7 +138,11 @@ func (t *Table) Spare(url string, queued int) (Trap, bool) {
 	}
 	s := shapeOf(url)
 	g := t.trapOf(s, func(g *group) bool { return g.isTrap(queued < smallSite) })
-	if g == nil || t.isOnTrial(url) {
+	if g == nil {
+		return Trap{}, false
+	}
+	link := keyOf(url)
+	if t.isOnTrial(link) {
 		return Trap{}, false
 	}
 	t.putLast(g)
@@ -147,7 +151,7 @@ func (t *Table) Spare(url string, queued int) (Trap, bool) {
 	if !st.isSparing() {
 		t.unsaved += weightToSave
 	}
-	chosen := st.Trials.choose(key(0).with(url), st.Pages)
+	chosen := st.Trials.choose(link, st.Pages)
 	if chosen {
 		t.unsaved += weightToSave
 		return Trap{}, false
@@ -155,8 +159,7 @@ func (t *Table) Spare(url string, queued int) (Trap, bool) {
 	return Trap{Pattern: st.pattern(s), Barren: st.Pages, Example: st.Example}, true
 }
 
-func (t *Table) isOnTrial(url string) bool {
-	link := key(0).with(url)
+func (t *Table) isOnTrial(link key) bool {
 	return slices.ContainsFunc(t.Groups, func(g *group) bool { return slices.Contains(g.Streak.Trials.Chosen, link) })
 }
 
@@ -203,7 +206,7 @@ func (t *Table) Snapshot() *Snapshot { return &Snapshot{Load(t.encode(), t.Setti
 
 // Holds reports that a URL is in a trap that is sparing, and is not to be tried.
 func (s *Snapshot) Holds(url string) bool {
-	if s == nil || s.table.isOnTrial(url) {
+	if s == nil || s.table.isOnTrial(keyOf(url)) {
 		return false
 	}
 	return s.table.trapOf(shapeOf(url), func(g *group) bool { return g.Streak.isSparing() }) != nil
