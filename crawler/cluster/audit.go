@@ -154,6 +154,10 @@ func (a *auditor) repair(ctx context.Context, shard int, sent, received storage.
 	case received.Count >= sent.Count:
 		p.chunk = 0
 		return nil, nil
+	case a.positions.currentLegacy().Unkept:
+		// Whatever lost these links may have lost unkept ones too. The kept ones
+		// wait for the next round, so that the crawl cannot end in between.
+		return nil, a.refetch(shard)
 	case p.chunk == 0:
 		a.bus.Log.Warn(fmt.Sprintf("shard %d has no record of some links that it was sent; sending them again", shard), "links", sent.Count-received.Count)
 		p.chunk = resendChunk

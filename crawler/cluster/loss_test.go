@@ -15,6 +15,7 @@ import (
 	"github.com/nats-io/nats.go/jetstream"
 	bolt "go.etcd.io/bbolt"
 
+	"github.com/heedbot/heedbot/crawler"
 	"github.com/heedbot/heedbot/storage"
 )
 
@@ -84,6 +85,12 @@ func (r *rig) awaitSent(shard, stored int) {
 	})
 }
 
+// stallSites keeps both sites from answering until resume is first called.
+func (r *rig) stallSites() (resume func()) {
+	r.mu.Lock()
+	return sync.OnceFunc(r.mu.Unlock)
+}
+
 // backup copies the folder of a shard that is not running.
 func (r *rig) backup(shard int) (dir string) {
 	dir = r.TempDir()
@@ -136,10 +143,15 @@ func TestOlderCopyCatchesUp(t *testing.T) {
 	r.finish()
 	r.wantNoAlarm()
 	r.stores[1] = r.openStore(older)
-	r.finish()
-	r.wantStored(4, 4)
+	// A copy that caught up before its first audit would have nothing to warn of.
+	resume := r.stallSites()
+	defer resume()
+	_, wait := r.startBoth()
 	r.wantLogged(lacksLinks)
 	r.wantLogged(olderCopy)
+	resume()
+	wait()
+	r.wantStored(4, 4)
 }
 
 func TestCopyFromTheLastRunDoesNotFinishAlone(t *testing.T) {
@@ -289,6 +301,12 @@ func (r *rig) asReleased() {
 	r.changeStream(func(c *jetstream.StreamConfig) { delete(c.Metadata, keptKey) })
 }
 
+// recordIdleRun makes a shard's folder one that has run, and was sent nothing.
+func (r *rig) recordIdleRun(shard int) {
+	idle := storage.Run{First: time.Now(), Ended: time.Now(), Shard: r.join(shard).Place()}
+	ok(r, r.stores[shard].Update(func(tx *storage.Tx) { *tx.Run() = idle }))
+}
+
 // releasedWithALostFolder returns a crawl that the first release finished, and whose shard 1 has an empty folder.
 func releasedWithALostFolder(t *testing.T) *rig {
 	r := newRig(t)
@@ -318,14 +336,33 @@ func TestReleasedFolders(t *testing.T) {
 		r.wantStored(3, 3)
 		r.wantLogged(refetches)
 	})
+	t.Run("one that sends no links is set back", func(t *testing.T) {
+		t.Parallel()
+		r := newRig(t)
+		r.fan(3)
+		r.recordIdleRun(1)
+		r.asReleased()
+		older := r.backup(1)
+		r.finish()
+		r.asReleased()
+
+		r.pages[r.sites[0]+"/later"] = fmt.Sprintf(`<p>later</p><a href="%s/later">x</a>`, r.sites[1])
+		r.pages[r.sites[1]+"/later"] = "after the upgrade"
+		r.crawl.Seeds = append(r.crawl.Seeds, crawler.Seed{URL: r.sites[0] + "/later", Reach: r.crawl.Seeds[0].Reach})
+		r.finish()
+		r.wantNoAlarm()
+
+		r.stores[1] = r.openStore(older)
+		r.finish()
+		r.wantStored(2, 4)
+	})
 	for killed := range 2 {
 		t.Run(fmt.Sprint("shard ", killed, " is killed, and the stream is lost"), func(t *testing.T) {
 			t.Parallel()
 			r := newRig(t)
 			r.chain(6)
 			r.runAlone(0, 1)
-			idle := storage.Run{First: time.Now(), Ended: time.Now(), Shard: r.join(1).Place()}
-			ok(t, r.stores[1].Update(func(tx *storage.Tx) { *tx.Run() = idle }))
+			r.recordIdleRun(1)
 			ok(t, r.stores[killed].Update(func(tx *storage.Tx) { tx.Run().Ended = time.Time{} }))
 			r.asReleased()
 			r.replaceNATS()
