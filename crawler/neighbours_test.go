@@ -198,8 +198,16 @@ func TestGoodSiteFilesDoNotEndAServersBackoff(t *testing.T) {
 func TestComplaintsFarApartQuietNoServer(t *testing.T) {
 	onFakeWeb(t, func(r *rig) {
 		r.crowd("user%d.blogs.test", 300)
-		for _, n := range []int{0, 150, 299} {
-			r.serve(fmt.Sprintf("http://user%d.blogs.test/", n), answer{status: http.StatusTooManyRequests, header: []string{"Retry-After: 86400"}})
+		// Hosts are served in no fixed order, so the order of the requests decides which complain.
+		requested := 0
+		for _, seed := range r.cfg.Seeds {
+			r.pages[seed.URL] = func(*http.Request) answer {
+				requested++
+				if requested%100 == 0 {
+					return answer{status: http.StatusTooManyRequests, header: []string{"Retry-After: 86400"}}
+				}
+				return page("the page of " + seed.URL)
+			}
 		}
 		equal(r, "stored", r.crawl().Summary.Stored, 297)
 		equal(r, "quieted", strings.Count(r.logs.String(), "server=blogs.test"), 0)
