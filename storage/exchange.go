@@ -58,23 +58,38 @@ type Legacy struct {
 	Unkept bool `json:"unkept,omitempty"`
 }
 
-// BeginExchange returns the store's positions with the other shards. Call it before a shard's run begins.
-func (s *Store) BeginExchange() (positions map[int]Positions, legacy Legacy, err error) {
-	positions = map[int]Positions{}
-	err = s.Update(func(tx *Tx) {
+// An Exchange is a shard's record of the links that it has sent to the others, and received from them.
+type Exchange struct {
+	store *Store
+}
+
+// BeginExchange returns the store's Exchange, and makes it the first time. Call it before a shard's run begins.
+func (s *Store) BeginExchange() (*Exchange, error) {
+	err := s.Update(func(tx *Tx) {
 		if tx.btx.Bucket(positionBucket) == nil {
 			tx.createExchange()
 		}
-		if tx.err != nil {
-			return
+	})
+	if err != nil {
+		return nil, err
+	}
+	return &Exchange{store: s}, nil
+}
+
+// Load returns the positions with the other shards, and the store's legacy.
+func (e *Exchange) Load() (positions map[int]Positions, legacy Legacy, err error) {
+	positions = map[int]Positions{}
+	err = e.store.view(func(tx *bolt.Tx) error {
+		err := decode(tx.Bucket(metaBucket).Get(legacyKey), &legacy)
+		if err != nil {
+			return err
 		}
-		tx.check(decode(tx.btx.Bucket(metaBucket).Get(legacyKey), &legacy))
-		tx.check(each(tx.btx.Bucket(positionBucket), nil, nil, func(k, v []byte) (bool, error) {
+		return each(tx.Bucket(positionBucket), nil, nil, func(k, v []byte) (bool, error) {
 			var p Positions
 			err := decode(v, &p)
 			positions[int(binary.BigEndian.Uint64(k))] = p
 			return true, err
-		}))
+		})
 	})
 	return positions, legacy, err
 }
@@ -108,15 +123,15 @@ func (tx *Tx) expungeOutbox() {
 	tx.Sent(marked)
 }
 
-// SetLegacy replaces what [Store.BeginExchange] returned.
-func (s *Store) SetLegacy(legacy Legacy) error {
-	return s.Update(func(tx *Tx) { put(tx, tx.btx.Bucket(metaBucket), legacyKey, &legacy) })
+// SetLegacy replaces the legacy that [Exchange.Load] returns.
+func (e *Exchange) SetLegacy(legacy Legacy) error {
+	return e.store.Update(func(tx *Tx) { put(tx, tx.btx.Bucket(metaBucket), legacyKey, &legacy) })
 }
 
 // KeepSent is [Store.MarkSent] for a batch to each of some shards. It keeps the
-// links, so that [Store.SentAfter] can give them again.
-func (s *Store) KeepSent(batches map[int]LinkBatch) error {
-	return s.Update(func(tx *Tx) {
+// links, so that [Exchange.SentAfter] can give them again.
+func (e *Exchange) KeepSent(batches map[int]LinkBatch) error {
+	return e.store.Update(func(tx *Tx) {
 		for shard, batch := range batches {
 			end := batch.Start.After(batch.Links...)
 			tx.keep(shard, batch)
@@ -157,8 +172,8 @@ func (c codec) decodeBatch(frame []byte) (batch LinkBatch, err error) {
 }
 
 // MarkReceived notes how far the links from each of some shards have been queued.
-func (s *Store) MarkReceived(received map[int]Position) error {
-	return s.Update(func(tx *Tx) {
+func (e *Exchange) MarkReceived(received map[int]Position) error {
+	return e.store.Update(func(tx *Tx) {
 		for shard, position := range received {
 			tx.changePositions(shard, func(p *Positions) { p.Received = position })
 		}
@@ -179,10 +194,10 @@ func sentKey(shard int, count uint64) []byte {
 
 // SentAfter returns up to limit of the links that were sent to a shard after the
 // first count of them. The batch is zero if there are none.
-func (s *Store) SentAfter(shard int, count uint64, limit int) (found LinkBatch, err error) {
-	err = s.view(func(tx *bolt.Tx) error {
+func (e *Exchange) SentAfter(shard int, count uint64, limit int) (found LinkBatch, err error) {
+	err = e.store.view(func(tx *bolt.Tx) error {
 		return each(tx.Bucket(sentBucket), number(uint64(shard)), sentKey(shard, count), func(_, frame []byte) (bool, error) {
-			batch, err := s.decodeBatch(frame)
+			batch, err := e.store.decodeBatch(frame)
 			if err != nil {
 				return false, err
 			}

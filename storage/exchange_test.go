@@ -10,7 +10,7 @@ import (
 
 func TestSentLinksCanBeHadAgainFromAnyPosition(t *testing.T) {
 	s := filled(t, 0)
-	_, _, err := s.BeginExchange()
+	exchange, err := s.BeginExchange()
 	ok(t, err)
 	ok(t, s.Update(func(tx *Tx) {
 		for n := range 101 {
@@ -20,21 +20,23 @@ func TestSentLinksCanBeHadAgainFromAnyPosition(t *testing.T) {
 	links, err := s.Outbox(200)
 	ok(t, err)
 	at := func(count int) Position { return Position{}.After(links[:count]...) }
-	ok(t, s.KeepSent(map[int]LinkBatch{1: {Links: links[:3]}, 2: {Links: links[100:]}}))
+	ok(t, exchange.KeepSent(map[int]LinkBatch{1: {Links: links[:3]}, 2: {Links: links[100:]}}))
 	for first := 3; first < 100; first += 10 {
-		ok(t, s.KeepSent(map[int]LinkBatch{1: {Start: at(first), Links: links[first:min(100, first+10)]}}))
+		ok(t, exchange.KeepSent(map[int]LinkBatch{1: {Start: at(first), Links: links[first:min(100, first+10)]}}))
 	}
-	ok(t, s.MarkReceived(map[int]Position{1: at(2)}))
+	ok(t, exchange.MarkReceived(map[int]Position{1: at(2)}))
 	ok(t, s.compact())
 
 	for count := range 100 {
-		batch, err := s.SentAfter(1, uint64(count), 4)
+		batch, err := exchange.SentAfter(1, uint64(count), 4)
 		ok(t, err)
 		if batch.Start != at(count) || batch.Start.After(batch.Links...) != at(min(100, count+4)) {
 			t.Errorf("after %d: got %+v", count, batch)
 		}
 	}
-	positions, _, err := s.BeginExchange()
+	exchange, err = s.BeginExchange()
+	ok(t, err)
+	positions, _, err := exchange.Load()
 	ok(t, err)
 	if want := (Positions{Sent: at(100), Received: at(2)}); positions[1] != want {
 		t.Errorf("got %+v, want %+v", positions[1], want)
@@ -52,7 +54,9 @@ func TestMarkedTextInAnEarlierOutboxIsErased(t *testing.T) {
 		tx.Send(Link{URL: marked})
 		tx.Send(Link{URL: "https://a.test/plain"})
 	}))
-	_, legacy, err := s.BeginExchange()
+	exchange, err := s.BeginExchange()
+	ok(t, err)
+	_, legacy, err := exchange.Load()
 	ok(t, err)
 	ok(t, s.Purge())
 	links, err := s.Outbox(10)

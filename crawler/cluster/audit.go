@@ -169,7 +169,7 @@ func (a *auditor) repair(ctx context.Context, shard int, sent, received storage.
 		p.chunk = min(resendChunk, 2*p.chunk)
 	}
 	p.from = received
-	batch, err := a.store.SentAfter(shard, received.Count, p.chunk)
+	batch, err := a.positions.exchange.SentAfter(shard, received.Count, p.chunk)
 	if err != nil {
 		return nil, err
 	}
@@ -194,7 +194,7 @@ func (a *auditor) isForeign(shard int, at storage.Position) (bool, error) {
 	case at.Count == sent.Count:
 		return at != sent, nil
 	}
-	next, err := a.store.SentAfter(shard, at.Count, 1)
+	next, err := a.positions.exchange.SentAfter(shard, at.Count, 1)
 	return next.Start != at, err
 }
 

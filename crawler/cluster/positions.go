@@ -10,7 +10,7 @@ import (
 // positions holds how far a shard has come with each of the others. It is never
 // ahead of the store, which is written first. Any goroutine may use it.
 type positions struct {
-	store *storage.Store
+	exchange *storage.Exchange
 
 	mu     sync.Mutex
 	of     map[int]storage.Positions
@@ -18,8 +18,12 @@ type positions struct {
 }
 
 func loadPositions(store *storage.Store) (*positions, error) {
-	of, legacy, err := store.BeginExchange()
-	return &positions{store: store, of: of, legacy: legacy}, err
+	exchange, err := store.BeginExchange()
+	if err != nil {
+		return nil, err
+	}
+	of, legacy, err := exchange.Load()
+	return &positions{exchange: exchange, of: of, legacy: legacy}, err
 }
 
 func (p *positions) with(shard int) storage.Positions {
@@ -36,7 +40,7 @@ func (p *positions) keepSent(batches map[int]storage.LinkBatch) error {
 	// The lock is held throughout, so that whoever has seen the outbox empty sees these positions.
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if err := p.store.KeepSent(batches); err != nil {
+	if err := p.exchange.KeepSent(batches); err != nil {
 		return err
 	}
 	for shard, batch := range batches {
@@ -49,7 +53,7 @@ func (p *positions) markReceived(received map[int]storage.Position) error {
 	if len(received) == 0 {
 		return nil
 	}
-	if err := p.store.MarkReceived(received); err != nil {
+	if err := p.exchange.MarkReceived(received); err != nil {
 		return err
 	}
 	p.mu.Lock()
@@ -87,7 +91,7 @@ func (p *positions) changeLegacy(change func(*storage.Legacy)) error {
 	if changed == p.legacy {
 		return nil
 	}
-	if err := p.store.SetLegacy(changed); err != nil {
+	if err := p.exchange.SetLegacy(changed); err != nil {
 		return err
 	}
 	p.legacy = changed
