@@ -128,7 +128,7 @@ func (a *admission) startScan() {
 
 // readAhead reports whether the scan has any hosts left.
 func (a *admission) readAhead() bool {
-	if len(a.ahead) == 0 {
+	if len(a.ahead) == 0 && a.mode.usesFrontier() {
 		var err error
 		if a.ahead, err = a.store.HostsAfter(a.after); err != nil {
 			a.fail(err)

@@ -10,6 +10,7 @@ import (
 
 	"github.com/heedbot/heedbot/crawler/internal/scope"
 	"github.com/heedbot/heedbot/policy"
+	"github.com/heedbot/heedbot/storage"
 )
 
 // Scope says how far from its seed a crawl may go.
@@ -90,6 +91,8 @@ type Config struct {
 	// loopback, private and link-local addresses.
 	Sitemaps, AllowPrivate bool
 	Policy                 policy.Options
+	// RecheckOnly confines [Crawler.Recheck] to the documents that these cover, unless it is empty.
+	RecheckOnly []storage.Takedown
 	// Log receives scopes and host problems; nil is silent.
 	Log *slog.Logger
 	// Shard is nil on one machine.

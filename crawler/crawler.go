@@ -14,6 +14,7 @@ import (
 	"errors"
 	"log/slog"
 	"net/http"
+	"sync"
 	"time"
 
 	"github.com/heedbot/heedbot/policy"
@@ -28,6 +29,8 @@ type Crawler struct {
 	run *run
 	// transport replaces the network in tests.
 	transport http.RoundTripper
+	// rechecking is held through RecheckDuringRun.
+	rechecking sync.Mutex
 }
 
 // Result is how a run ended.

@@ -32,6 +32,11 @@ type host struct {
 	sitemaps   *sitemaps
 	queue      *queue
 	visitor    *visitor
+	// recheck is nil unless the host has a part in a recheckJob.
+	recheck *hostRecheck
+
+	// leavesWhenIdle says that a recheck brought the host into memory, whether or not there was room.
+	leavesWhenIdle bool
 }
 
 // turn sends at most one request, and says when the host should have its next turn.
@@ -52,6 +57,12 @@ func (h *host) turn() schedule.Next {
 	h.visitor.resume()
 	if h.visitor.isBusy() {
 		return schedule.Next{At: fileAt}
+	}
+	if h.recheck != nil {
+		return h.recheckTurn(fileAt)
+	}
+	if !h.mode.usesFrontier() {
+		return h.wait(fileAt)
 	}
 	page, pageAt := h.queue.next()
 	if page == nil && h.hasRunOut() {
@@ -81,12 +92,15 @@ func (h *host) step(mail []func(*host)) schedule.Next {
 		message(h)
 	}
 	// A page that is being decided by the old rules must reach the journal before the review does.
-	if !h.visitor.isDeciding() {
+	if !h.visitor.isDeciding() && h.mode.usesFrontier() {
 		h.files.reviewIfDue()
 	}
 	h.neighbours.beginTurn()
 	next := h.turn()
 	h.neighbours.endTurn()
+	if h.recheck != nil {
+		next.At = h.watchRecheck(next.At)
+	}
 	next.Queued = h.recorder.queued
 	next.WaitsFor = h.waitsFor(next.At)
 	return next

@@ -25,6 +25,10 @@ type mode interface {
 	storesText() bool
 	// learnsTraps reports that what pages come to is a lesson about their shapes of URL.
 	learnsTraps() bool
+	// usesFrontier reports that hosts take their work from the store's queue, and review their decided pages for more.
+	usesFrontier() bool
+	// start gives the hosts any other work, once the services are running.
+	start()
 }
 
 // crawlMode finds new pages, and visits the old ones that are due.
@@ -39,6 +43,8 @@ func (crawlMode) explainsSeeds() bool        { return false }
 func (crawlMode) report(Checked)             {}
 func (crawlMode) storesText() bool           { return true }
 func (crawlMode) learnsTraps() bool          { return true }
+func (crawlMode) usesFrontier() bool         { return true }
+func (crawlMode) start()                     {}
 
 // recheckMode asks again about the stored documents alone.
 type recheckMode struct {
@@ -60,6 +66,33 @@ func (recheckMode) explainsSeeds() bool { return false }
 func (recheckMode) report(Checked)      {}
 func (recheckMode) storesText() bool    { return true }
 func (recheckMode) learnsTraps() bool   { return false }
+func (recheckMode) usesFrontier() bool  { return true }
+func (recheckMode) start()              {}
+
+// namedMode does nothing but one job, which itself sees to fresh site files and sitemaps.
+type namedMode struct {
+	job    *recheckJob
+	dryRun bool
+	// before is the store's record of the last run.
+	before storage.Run
+}
+
+func (m namedMode) purpose() journal.Purpose {
+	purpose := journal.Named{DryRun: m.dryRun}
+	if hasRecheckToResume(&m.before) {
+		purpose.Interrupted = m.before.Latest
+	}
+	return purpose
+}
+
+func (namedMode) takes(storage.Class) bool { return false }
+func (namedMode) asksAgain() bool          { return false }
+func (namedMode) explainsSeeds() bool      { return false }
+func (namedMode) report(Checked)           {}
+func (namedMode) storesText() bool         { return true }
+func (namedMode) learnsTraps() bool        { return false }
+func (namedMode) usesFrontier() bool       { return false }
+func (m namedMode) start()                 { m.job.start() }
 
 // checkMode crawls the seeds alone, and keeps their verdicts in memory.
 type checkMode struct {

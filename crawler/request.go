@@ -2,6 +2,7 @@ package crawler
 
 import (
 	"net/http"
+	"time"
 
 	"github.com/heedbot/heedbot/crawler/internal/fetch"
 	"github.com/heedbot/heedbot/crawler/internal/visit"
@@ -93,6 +94,8 @@ type requester struct {
 	name string
 	// pending counts the requests whose results have yet to come back.
 	pending int
+	// answered is when the last result came back.
+	answered time.Time
 }
 
 // ask posts a request to the host that serves it. done is called with the result, in a turn of the host that asks.
@@ -101,6 +104,7 @@ func (q *requester) ask(r *request, done func(*host, delivery)) {
 	r.from = q.name
 	r.done = func(h *host, got delivery) {
 		q.pending--
+		q.answered = time.Now()
 		done(h, got)
 	}
 	post(q.services, r)

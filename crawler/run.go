@@ -48,6 +48,12 @@ func (r *running) set(now bool) {
 	r.now = now
 }
 
+func (r *running) isNow() bool {
+	r.RLock()
+	defer r.RUnlock()
+	return r.now
+}
+
 func newRun(cfg Config, store *storage.Store, rules *policy.Policy, shard Shard) *run {
 	r := &run{
 		services:  services{cfg: cfg, log: cfg.Log, store: store, policy: rules, shard: shard},
@@ -80,6 +86,7 @@ func (r *run) execute(ctx context.Context, m mode, transport http.RoundTripper) 
 		return Result{}, err
 	}
 	r.start(transport)
+	m.start()
 
 	resumeAt := r.dispatch()
 	failure := context.Cause(r.ctx)

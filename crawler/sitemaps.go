@@ -84,6 +84,18 @@ func (s *sitemaps) goFirst(t *task) bool {
 	return pass.Reading()
 }
 
+// readAfresh is goFirst for a page that waits for a whole pass, begun no earlier than since.
+// Any file may have a new rule for it, so no page limit holds the pass back.
+func (s *sitemaps) readAfresh(t *task, since time.Time) bool {
+	pass := s.passOf(t)
+	pass.ExpireBefore(since)
+	if pass.Due() {
+		s.begin(pass, t.origin)
+	}
+	s.readNext(pass)
+	return pass.Reading()
+}
+
 // goOnAlone is for a host that has no page to fetch. It reports whether a page limit holds a pass back.
 func (s *sitemaps) goOnAlone() (limited bool) {
 	for name, pass := range s.passes {

@@ -1,6 +1,7 @@
 package crawler
 
 import (
+	"slices"
 	"time"
 
 	"github.com/heedbot/heedbot/crawler/internal/journal"
@@ -13,7 +14,7 @@ import (
 	"github.com/heedbot/heedbot/storage"
 )
 
-// A task is a URL from the frontier, on its way to a decision.
+// A task is a URL from the frontier or a recheck, on its way to a decision.
 type task struct {
 	storage.Task
 	// filledIn says that the store has added what it knows of the URL.
@@ -26,6 +27,8 @@ type task struct {
 	origin    *sitefiles.Origin
 	// followsAnswer says that the page before it was not blocked, so a wall here is its own and not the whole site's.
 	followsAnswer bool
+	// recheck is nil for a task from the frontier.
+	recheck *hostRecheck
 	spent
 }
 
@@ -74,8 +77,16 @@ func (t *task) rules(titles *sitemap.Titles) *policy.Site {
 	return t.site().Listed(listings...)
 }
 
+// hasListedRules reports that a sitemap gives the task's URL an action or licence terms.
+func (t *task) hasListedRules() bool {
+	return slices.ContainsFunc(t.Listings, func(l storage.Listing) bool { return l.Action != "" || l.Terms != policy.Terms{} })
+}
+
 // done returns the entry that takes the task out of the frontier.
 func (t *task) done() journal.Done {
+	if t.recheck != nil {
+		return journal.Done{Task: t.Task, Unqueued: &t.recheck.job.kept}
+	}
 	if t.charged {
 		return journal.Done{Task: t.Task, ChargedTo: t.seed}
 	}

@@ -30,14 +30,14 @@ type visitor struct {
 
 // visit is the path of one URL, from the moment that the queue has admitted it.
 func (v *visitor) visit(t *task) {
-	if !v.queue.pop(t) {
+	if !v.queueOf(t).pop(t) {
 		return
 	}
 	page := newPageWork(v.learner, t) // It takes the rules now, since they may expire during the request.
 	r := v.requestFor(t)
 	resp := v.sender.send(r)
 	v.sitemaps.passOf(t).PageRequested()
-	if v.queue.retry(t, resp.Outcome) {
+	if v.queueOf(t).retry(t, resp.Outcome) {
 		resp.release()
 		v.recorder.savePace()
 		return
@@ -58,7 +58,7 @@ func (v *visitor) visit(t *task) {
 func (v *visitor) decide(page *pageWork) {
 	v.deciding = true
 	v.recorder.reserve()
-	url := page.task.URL
+	url, from := page.task.URL, v.queueOf(page.task)
 	var next sequel
 	inPool := func() {
 		var entry journal.Entry
@@ -67,7 +67,7 @@ func (v *visitor) decide(page *pageWork) {
 			v.recorder.submit(nil, nil)
 			return
 		}
-		v.recorder.submit(entry, func() { v.queue.release(url) })
+		v.recorder.submit(entry, func() { from.release(url) })
 	}
 	afterPool := func() {
 		page.release()
@@ -89,7 +89,7 @@ func (v *visitor) decided(next sequel) {
 	switch {
 	case next.fetchWhole != nil:
 		next.fetchWhole.Whole = true
-		v.queue.pushFront(next.fetchWhole)
+		v.queueOf(next.fetchWhole).pushFront(next.fetchWhole)
 	case next.parked != nil:
 		v.parked = next.parked
 		origin := v.files.cache.Origin(v.parked.task.URL)
@@ -97,6 +97,14 @@ func (v *visitor) decided(next sequel) {
 			v.files.sendForLicence(origin, ref)
 		}
 	}
+}
+
+// queueOf returns the queue that a task came from.
+func (v *visitor) queueOf(t *task) *queue {
+	if t.recheck != nil {
+		return t.recheck.queue
+	}
+	return v.queue
 }
 
 func (v *visitor) isDeciding() bool { return v.deciding }
@@ -127,7 +135,7 @@ func (v *visitor) noteOutcome(reply *visit.Reply) {
 func (v *visitor) finishAsSitemap(t *task, reader *sitemapReader) {
 	v.sitemaps.addSeed(t, &reader.reading)
 	v.queue.putAllBack()
-	v.queue.finish(t, t.decision(visit.Record, storage.Page{Outcome: storage.Skipped, Detail: reader.reading.Note()}))
+	v.queueOf(t).finish(t, t.decision(visit.Record, storage.Page{Outcome: storage.Skipped, Detail: reader.reading.Note()}))
 }
 
 // A parkedPage has been fetched, and names a licence that has yet to be read.
@@ -154,13 +162,13 @@ func (v *visitor) resume() {
 	for _, ref := range parked.needs {
 		if problem, unread := t.origin.Unread(ref); unread {
 			detail := "its licence " + ref.URL + " cannot be read for now: " + problem
-			v.queue.finish(t, t.decision(visit.Fail, storage.Page{Outcome: storage.Failed, Status: parked.reply.Status, Retry: true, Detail: detail}))
+			v.queueOf(t).finish(t, t.decision(visit.Fail, storage.Page{Outcome: storage.Failed, Status: parked.reply.Status, Retry: true, Detail: detail}))
 			return
 		}
 	}
 	// A site file that has expired meanwhile would refuse nothing, so the page then starts over.
 	if parked.reply.Body == nil || len(t.origin.Site().Needs(t.URL)) > 0 {
-		v.queue.pushFront(t)
+		v.queueOf(t).pushFront(t)
 		return
 	}
 	page := newPageWork(v.learner, t)

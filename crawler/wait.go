@@ -39,7 +39,7 @@ func (h *host) awaitNeighbours(url string) (next schedule.Next, waits bool) {
 func (h *host) canStartOver() bool {
 	untried := h.inbox.ownAndUntried()
 	othersWait := len(h.inbox.requests) > untried || len(h.remote.requests) > 0
-	underWay := h.requester.pending > untried || h.visitor.isBusy() || h.remote.borrowing
+	underWay := h.requester.pending > untried || h.visitor.isBusy() || h.remote.borrowing || h.recheck != nil
 	return !othersWait && !underWay && h.recorder.uncommitted == 0
 }
 
@@ -97,6 +97,9 @@ func (h *host) awaitCommit(wake time.Time) schedule.Next {
 
 func (h *host) mustMakeRoom(wake time.Time) bool {
 	longWait := wake.IsZero() || time.Until(wake) >= stayWait
+	if longWait && h.leavesWhenIdle {
+		return true
+	}
 	return h.admission.isCrowded() && (longWait || h.overstays())
 }
 

@@ -1,6 +1,7 @@
 package journal
 
 import (
+	"sync/atomic"
 	"time"
 
 	"github.com/heedbot/heedbot/policy"
@@ -8,7 +9,7 @@ import (
 )
 
 // A Purpose says which decided pages a run visits again, and how the store marks the run.
-// It is a [Crawl] or a [Recheck].
+// It is a [Crawl], a [Recheck] or [Named].
 type Purpose interface {
 	hostIsDue(j *Journal, h *storage.Host) bool
 	// pageIsDue returns the task that visits a page again, and whether this run should.
@@ -96,6 +97,42 @@ func (r Recheck) complete(run *storage.Run) {
 
 func (Recheck) findsNewPages() bool { return false }
 func (r Recheck) isDryRun() bool    { return r.DryRun }
+
+// Named finds no page due. The run is given its documents, and leaves all other work as it finds it.
+type Named struct {
+	// DryRun is as in a [Recheck].
+	DryRun bool
+	// Interrupted is when a [Recheck] that can still be resumed made its last decision. It is zero if there is none.
+	Interrupted time.Time
+}
+
+func (Named) hostIsDue(*Journal, *storage.Host) bool { return false }
+
+func (Named) pageIsDue(*Journal, *storage.Page, *policy.Site) (storage.Task, bool) {
+	return storage.Task{}, false
+}
+
+// begin forgets a recheck that is too old to resume, since this run's decisions would make it seem young.
+func (n Named) begin(run *storage.Run) {
+	if n.Interrupted.IsZero() {
+		run.Rechecking = time.Time{}
+	}
+}
+
+// complete gives a recheck that can be resumed its own age back.
+func (n Named) complete(run *storage.Run) {
+	if !n.Interrupted.IsZero() {
+		run.Latest = n.Interrupted
+	}
+}
+
+func (Named) findsNewPages() bool { return false }
+func (n Named) isDryRun() bool    { return n.DryRun }
+
+// Kept is a part of a [Tally] that any goroutine may read while the run goes on.
+type Kept struct {
+	Confirmed, Replaced atomic.Int64
+}
 
 // A Tally counts what became of the documents that a run visited again.
 type Tally struct {

@@ -15,9 +15,14 @@ type Done struct {
 	Task storage.Task
 	// ChargedTo is the seed against whose limits the task's request counts, or nil.
 	ChargedTo *seeds.Seed
+	// Unqueued is set for a task that never was in the frontier. It counts the task's document, if that stays.
+	Unqueued *Kept
 }
 
 func (e Done) apply(b *batch) {
+	if e.Unqueued != nil {
+		return
+	}
 	b.tx.Done(e.Task, e.ChargedTo != nil)
 	if e.ChargedTo != nil {
 		b.tx.Seed(e.ChargedTo.URL).Requested++
@@ -66,15 +71,29 @@ func (e *Decision) record(b *batch) {
 	case visit.Store:
 		replaced := b.tx.Store(e.Page, e.Permitted)
 		if replaced {
-			b.tally.Replaced++
+			e.countReplaced(b)
 		} else if visit.IsStored(e.Task.Prior) {
-			b.tally.Confirmed++
+			e.countConfirmed(b)
 		}
 	case visit.Fail:
 		b.tx.Fail(e.Page)
 	case visit.Confirm:
 		b.tx.Confirm(e.Page.URL, e.Page.Date, e.RobotsSHA256)
-		b.tally.Confirmed++
+		e.countConfirmed(b)
+	}
+}
+
+func (e *Decision) countConfirmed(b *batch) {
+	b.tally.Confirmed++
+	if e.Unqueued != nil {
+		e.Unqueued.Confirmed.Add(1)
+	}
+}
+
+func (e *Decision) countReplaced(b *batch) {
+	b.tally.Replaced++
+	if e.Unqueued != nil {
+		e.Unqueued.Replaced.Add(1)
 	}
 }
 

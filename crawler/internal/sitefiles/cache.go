@@ -1,6 +1,8 @@
 package sitefiles
 
 import (
+	"time"
+
 	"github.com/heedbot/heedbot/crawler/internal/scope"
 	"github.com/heedbot/heedbot/policy"
 )
@@ -11,6 +13,8 @@ type Cache struct {
 	host    string
 	// origins is nil until the saved files have been loaded.
 	origins map[string]*Origin
+	// since is the time that ExpireBefore was last given.
+	since time.Time
 }
 
 func (c *Cache) load() {
@@ -32,9 +36,19 @@ func (c *Cache) load() {
 
 func (c *Cache) named(name string) *Origin {
 	if c.origins[name] == nil {
-		c.origins[name] = &Origin{library: c.library, name: name}
+		c.origins[name] = &Origin{library: c.library, name: name, since: c.since}
 	}
 	return c.origins[name]
+}
+
+// ExpireBefore makes the files that were fetched before that time due again, however young they are.
+func (c *Cache) ExpireBefore(since time.Time) {
+	c.since = since
+	for _, o := range c.origins {
+		o.since = since
+		o.unread = nil
+		o.compile()
+	}
 }
 
 // Origin returns a URL's origin, with the rules that hold now.

@@ -14,6 +14,8 @@ type Origin struct {
 	library *Library
 	name    string
 	files   []storage.SiteFile
+	// No file that was fetched before since holds.
+	since time.Time
 
 	// site is compiled from the files that hold, and is good until the first of them expires.
 	site    *policy.Site
@@ -79,7 +81,7 @@ func (o *Origin) compile() {
 	o.expires = time.Time{}
 	for _, f := range o.files {
 		switch {
-		case o.library.holds(f, now):
+		case o.library.holds(f, now) && !f.Fetched.Before(o.since):
 			holding = append(holding, f.File)
 			o.expires = instant.Earlier(o.expires, f.Fetched.Add(Life))
 		case f.File.Ref().Kind == policy.FileRobots && now.Sub(f.Fetched) < rateLife:

@@ -112,6 +112,13 @@ func (p *Pass) Expire() {
 	}
 }
 
+// ExpireBefore makes a new pass due if this one began before that time, finished or not.
+func (p *Pass) ExpireBefore(since time.Time) {
+	if p.began.Before(since) {
+		p.due = true
+	}
+}
+
 // Rescope makes a new pass due, because this one's entries were weighed against a narrower scope.
 func (p *Pass) Rescope() {
 	if p.count > 0 {
