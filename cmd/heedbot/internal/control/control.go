@@ -7,7 +7,6 @@
 package control
 
 import (
-	"encoding/gob"
 	"errors"
 
 	"github.com/heedbot/heedbot/storage"
@@ -31,22 +30,30 @@ type reply[R any] struct {
 	Error  string
 }
 
+func newReply[R any](result R, err error) reply[R] {
+	if err != nil {
+		return reply[R]{result, err.Error()}
+	}
+	return reply[R]{Result: result}
+}
+
+func (r reply[R]) unpack() (R, error) {
+	if r.Error != "" {
+		return r.Result, errors.New(r.Error)
+	}
+	return r.Result, nil
+}
+
 // handlers holds the server's side of each method, by name.
-var handlers = map[string]func(Store, *gob.Decoder, *gob.Encoder) error{}
+var handlers = map[string]func(*client) error{}
 
 func newMethod[A, R any](name string, run func(Store, A) (R, error)) method[A, R] {
-	handlers[name] = func(store Store, in *gob.Decoder, out *gob.Encoder) error {
+	handlers[name] = func(c *client) error {
 		var arg A
-		if err := in.Decode(&arg); err != nil {
+		if err := c.in.Decode(&arg); err != nil {
 			return err
 		}
-		var r reply[R]
-		var err error
-		r.Result, err = run(store, arg)
-		if err != nil {
-			r.Error = err.Error()
-		}
-		return out.Encode(r)
+		return c.out.Encode(newReply(run(c.store, arg)))
 	}
 	return method[A, R]{name, run}
 }
@@ -80,10 +87,7 @@ func (m method[A, R]) call(f *Folder, arg A) (result R, err error) {
 		}
 		var r reply[R]
 		if err := f.roundTrip(m.name, arg, &r); err == nil {
-			if r.Error != "" {
-				return r.Result, errors.New(r.Error)
-			}
-			return r.Result, nil
+			return r.unpack()
 		}
 		_ = f.conn.Close()
 		if err := f.connect(); err != nil {

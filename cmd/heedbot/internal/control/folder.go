@@ -20,7 +20,7 @@ type Folder struct {
 	mu sync.Mutex
 	// store is nil while a crawl is running. Then conn leads to the crawl.
 	store *storage.Store
-	conn  net.Conn
+	conn  *net.UnixConn
 	in    *gob.Decoder
 	out   *gob.Encoder
 }
@@ -34,9 +34,9 @@ func Open(dir string, open func(string) (*storage.Store, error)) (*Folder, error
 func (f *Folder) connect() (err error) {
 	// A crawl that is starting or ending holds the lock for a moment without a socket.
 	for range 4 {
-		var conn net.Conn
+		var conn *net.UnixConn
 		dialErr := withShortPath(f.Dir, func(path string) (err error) {
-			conn, err = net.Dial("unix", path)
+			conn, err = net.DialUnix("unix", nil, &net.UnixAddr{Name: path, Net: "unix"})
 			return err
 		})
 		if dialErr == nil {
@@ -56,12 +56,17 @@ func (f *Folder) connect() (err error) {
 	return err
 }
 
-// roundTrip sends one call to the crawl, and reads its reply. The caller holds f.mu.
-func (f *Folder) roundTrip(name string, arg, reply any) error {
+// send sends one call to the crawl. The caller holds f.mu.
+func (f *Folder) send(name string, arg any) error {
 	if err := f.out.Encode(name); err != nil {
 		return err
 	}
-	if err := f.out.Encode(arg); err != nil {
+	return f.out.Encode(arg)
+}
+
+// roundTrip sends one call to the crawl, and reads its reply. The caller holds f.mu.
+func (f *Folder) roundTrip(name string, arg, reply any) error {
+	if err := f.send(name, arg); err != nil {
 		return err
 	}
 	return f.in.Decode(reply)

@@ -52,6 +52,7 @@ func withShortPath(dir string, use func(path string) error) error {
 }
 
 // Serve answers for the store in dir, whose lock the caller holds, until stop is called.
+// Stop waits for any task that is under way.
 func Serve(dir string, store Store) (stop func(), err error) {
 	home := filepath.Join(dir, socketDir)
 	socket := filepath.Join(home, socketName)
@@ -90,22 +91,32 @@ func Serve(dir string, store Store) (stop func(), err error) {
 	}, nil
 }
 
+// A client is the server's end of one connection.
+type client struct {
+	store Store
+	conn  net.Conn
+	in    *gob.Decoder
+	out   *gob.Encoder
+	// keepOpen spares the connection when the server stops. It reports false if that has happened already.
+	keepOpen func() bool
+}
+
 // serveConn answers calls until the connection fails or ctx ends.
 func serveConn(ctx context.Context, conn net.Conn, store Store) {
 	defer conn.Close()
-	defer context.AfterFunc(ctx, func() { _ = conn.Close() })()
-	in := gob.NewDecoder(bufio.NewReader(conn))
-	out := gob.NewEncoder(conn)
+	c := &client{store: store, conn: conn, in: gob.NewDecoder(bufio.NewReader(conn)), out: gob.NewEncoder(conn)}
+	c.keepOpen = context.AfterFunc(ctx, func() { _ = conn.Close() })
+	defer c.keepOpen()
 	for {
 		var name string
-		if err := in.Decode(&name); err != nil {
+		if err := c.in.Decode(&name); err != nil {
 			return
 		}
 		handle, known := handlers[name]
 		if !known {
 			return
 		}
-		if err := handle(store, in, out); err != nil {
+		if err := handle(c); err != nil {
 			return
 		}
 	}
