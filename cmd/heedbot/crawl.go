@@ -23,10 +23,11 @@ type crawlOptions struct {
 	seedFiles []string
 	shard     int
 	open      func(dir string) (*storage.Store, error)
+	isCrawl   bool
 }
 
 func newCrawl() *cobra.Command {
-	o := crawlOptions{open: storage.Create}
+	o := crawlOptions{open: storage.Create, isCrawl: true}
 	var stay bool
 	cmd := &cobra.Command{
 		Use:   "crawl {CONFIG | URL... --contact CONTACT}",
@@ -55,7 +56,7 @@ func crawl(ctx context.Context, j job, stay bool) error {
 	}
 	err = printSummary(j, result, time.Since(began), ctx.Err() != nil)
 	if err == nil && stay {
-		<-ctx.Done()
+		j.rechecks.stay(ctx)
 	}
 	return err
 }
@@ -95,27 +96,40 @@ func (o *crawlOptions) load(cmd *cobra.Command, args []string) (*config.Config, 
 }
 
 func (o *crawlOptions) run(cmd *cobra.Command, args []string, work func(context.Context, job) error) error {
-	cfg, err := o.load(cmd, args)
+	cfg, dir, err := o.prepare(cmd, args)
 	if err != nil {
-		return usageError{err}
+		return err
+	}
+	return untilSignal(cmd.Context(), cfg.Crawl.Log, func(ctx context.Context) error {
+		return o.runJob(ctx, cmd, cfg, dir, work)
+	})
+}
+
+// prepare returns the config, ready for a crawler, and the data folder.
+func (o *crawlOptions) prepare(cmd *cobra.Command, args []string) (cfg *config.Config, dir string, err error) {
+	cfg, err = o.load(cmd, args)
+	if err != nil {
+		return nil, "", usageError{err}
 	}
 	log := logsOf(cmd).log
 	logWarnings(log, cfg)
 	cfg.Crawl.Version = buildVersion()
 	cfg.Crawl.Log = log
-	dir := dataFolder(o.data, cfg.Data)
+	return cfg, dataFolder(o.data, cfg.Data), nil
+}
 
-	return untilSignal(cmd.Context(), log, func(ctx context.Context) error {
-		worker, err := o.join(ctx, cmd, cfg, dir)
-		if err != nil {
-			return err
-		}
-		if worker != nil {
-			defer worker.Close()
-			cfg.Crawl.Shard = worker
-		}
-		return withJob(job{dir: dir, logs: logsOf(cmd), worker: worker}, o.open, cfg, func(j job) error { return work(ctx, j) })
-	})
+// runJob joins the cluster if there is one, takes the data folder, and calls work.
+func (o *crawlOptions) runJob(ctx context.Context, cmd *cobra.Command, cfg *config.Config, dir string, work func(context.Context, job) error) error {
+	worker, err := o.join(ctx, cmd, cfg, dir)
+	if err != nil {
+		return err
+	}
+	if worker != nil {
+		defer worker.Close()
+		cfg.Crawl.Shard = worker
+	}
+	j := job{dir: dir, logs: logsOf(cmd), worker: worker, isCrawl: o.isCrawl}
+	return withJob(j, o.open, cfg, func(j job) error { return work(ctx, j) })
 }
 
 func logWarnings(log *slog.Logger, cfg *config.Config) {

@@ -3,6 +3,10 @@ package main
 import (
 	"context"
 	"errors"
+	"fmt"
+	"sync"
+	"sync/atomic"
+	"time"
 
 	"github.com/heedbot/heedbot/crawler/cluster"
 
@@ -21,6 +25,9 @@ type job struct {
 	worker  *cluster.Worker // nil on one machine
 	dir     string
 	logs    *logs
+	// isCrawl says that other commands may ask this one to recheck. rechecks answers them either way.
+	isCrawl  bool
+	rechecks *recheckServer
 	// endProgress removes the progress display, so that the summary can be printed.
 	endProgress func()
 }
@@ -49,11 +56,11 @@ func (j job) report() *console.Printer {
 // Its Forget goes through the crawler, which may hold some of the URLs in memory.
 type servedStore struct {
 	*storage.Store
-	crawler *crawler.Crawler
+	*recheckServer
 }
 
 func (s servedStore) Forget(r storage.ForgetRequest) (storage.Forgotten, error) {
-	return s.crawler.Forget(r)
+	return s.current.Load().Forget(r)
 }
 
 // withJob opens the store, starts the metrics server, the control socket and the
@@ -80,12 +87,102 @@ func withJob(j job, open func(string) (*storage.Store, error), cfg *config.Confi
 		}
 		defer stop()
 	}
-	if stop, err := control.Serve(j.dir, servedStore{j.store, j.crawler}); err == nil {
+	j.rechecks = newRecheckServer(j, cfg.Crawl)
+	if stop, err := control.Serve(j.dir, servedStore{j.store, j.rechecks}); err == nil {
 		defer stop()
 	} else {
 		j.logs.log.Warn("other commands cannot reach this crawl while it runs; use a data folder that can hold a socket", "why", err.Error())
 	}
+	defer j.rechecks.end()
 	j.endProgress = j.logs.showProgress(j.crawler.Progress)
 	defer j.endProgress()
 	return use(j)
+}
+
+// startPoll is how often a recheck looks whether a crawl that is starting or ending can take it.
+const startPoll = 50 * time.Millisecond
+
+// A recheckServer makes the rechecks that other commands ask of this process, one at a time.
+type recheckServer struct {
+	job job
+	cfg crawler.Config
+	// current is the job's crawler, or one that has been made for a recheck since that ended.
+	current atomic.Pointer[crawler.Crawler]
+	busy    sync.Mutex
+	// idle is closed when the crawl is done and the process stays. ended is done when the process ends.
+	idle  chan struct{}
+	ended context.Context
+	end   context.CancelFunc
+}
+
+func newRecheckServer(j job, cfg crawler.Config) *recheckServer {
+	s := &recheckServer{job: j, cfg: cfg, idle: make(chan struct{})}
+	s.current.Store(j.crawler)
+	s.ended, s.end = context.WithCancel(context.Background())
+	return s
+}
+
+// stay goes on making rechecks after the crawl is done, until ctx is.
+func (s *recheckServer) stay(ctx context.Context) {
+	if ctx.Err() == nil {
+		close(s.idle)
+	}
+	<-ctx.Done()
+}
+
+// Recheck makes a recheck in the crawl's run, or in a run of its own once that is over.
+func (s *recheckServer) Recheck(ctx context.Context, request control.RecheckRequest) (r crawler.Rechecked, err error) {
+	if !s.job.isCrawl || !s.busy.TryLock() {
+		return r, fmt.Errorf("another recheck is running in %s; wait for it to end, or stop it first", s.job.dir)
+	}
+	defer s.busy.Unlock()
+	s.job.logs.log.Info("another command asks for a recheck")
+	for !s.isIdle() {
+		if request.DryRun {
+			return r, errors.New("--dry-run cannot be used beside a running crawl, which would act on the rules that it finds; stop the crawl first, or leave out --dry-run")
+		}
+		r, err = s.job.crawler.RecheckDuringRun(ctx, request.Only)
+		if !errors.Is(err, crawler.ErrNotRunning) {
+			return r, err
+		}
+		select {
+		case <-time.After(startPoll):
+		case <-ctx.Done():
+			return r, nil
+		case <-s.ended.Done():
+			return r, control.ErrEnded
+		}
+	}
+	return s.recheckInOwnRun(ctx, request)
+}
+
+func (s *recheckServer) isIdle() bool {
+	select {
+	case <-s.idle:
+		return true
+	default:
+		return false
+	}
+}
+
+func (s *recheckServer) recheckInOwnRun(ctx context.Context, request control.RecheckRequest) (r crawler.Rechecked, err error) {
+	cfg := s.cfg
+	cfg.RecheckOnly = request.Only
+	cfg.MaxTime = 0 // The command that asks keeps its own time.
+	j := s.job
+	j.crawler, err = crawler.New(cfg, j.store)
+	if err != nil {
+		return r, err
+	}
+	s.current.Store(j.crawler)
+
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	stopWatching := context.AfterFunc(s.ended, cancel)
+	defer stopWatching()
+	r, err = j.recheck(ctx, request.DryRun)
+	if s.ended.Err() != nil {
+		return r, control.ErrEnded
+	}
+	return r, err
 }
