@@ -22,17 +22,9 @@ const makeOne = `make one with "heedbot key new FILE"`
 
 // Read returns the private key in a PKCS#8 PEM file. Its errors name the file.
 func Read(path string) (ed25519.PrivateKey, error) {
-	if LooksLikeKey(path) {
-		return nil, errors.New("this is a key itself; save it in a file, and give that file's name")
-	}
-	text, err := readStart(path)
-	switch {
-	case errors.Is(err, fs.ErrNotExist):
-		return nil, fmt.Errorf("the key file %s does not exist; check the path, or %s", path, makeOne)
-	case err != nil:
-		return nil, fmt.Errorf("cannot read the key: %w; name a file that this user can read", err)
-	case len(text) > maxBytes:
-		return nil, fmt.Errorf("%s is over %d MiB, so it is no key; %s", path, maxBytes>>20, makeOne)
+	text, err := readText(path, makeOne)
+	if err != nil {
+		return nil, err
 	}
 	key, err := parse(text)
 	if err != nil {
@@ -41,11 +33,29 @@ func Read(path string) (ed25519.PrivateKey, error) {
 	return key, nil
 }
 
+// readText returns a key file as ASCII. The remedy says where to get a key if the file is none.
+func readText(path, remedy string) (string, error) {
+	if LooksLikeKey(path) {
+		return "", errors.New("this is a key itself; save it in a file, and give that file's name")
+	}
+	file, err := readStart(path)
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		return "", fmt.Errorf("the key file %s does not exist; check the path, or %s", path, remedy)
+	case err != nil:
+		return "", fmt.Errorf("cannot read the key: %w; name a file that this user can read", err)
+	case len(file) > maxBytes:
+		return "", fmt.Errorf("%s is over %d MiB, so it is no key; %s", path, maxBytes>>20, remedy)
+	}
+	// PEM is ASCII, so this is all that it takes to read UTF-16 or UTF-32.
+	return strings.ReplaceAll(strings.ReplaceAll(string(file), "\x00", ""), "\u00a0", " "), nil
+}
+
 // LooksLikeKey reports text that may hold a key, and so must not be repeated in a message.
 func LooksLikeKey(text string) bool { return keyText.MatchString(text) }
 
 // keyText matches a PEM block, a block in base64 as Kubernetes keeps it, the start of an Ed25519 key's own base64, or a JWK.
-var keyText = regexp.MustCompile(`-----BEGIN|LS0tLS1CRUdJTi|MC4CAQAwBQYDK2Vw|"d" *:`)
+var keyText = regexp.MustCompile(`-----BEGIN|LS0tLS1CRUdJTi|MC4CAQAwBQYDK2Vw|MCowBQYDK2Vw|"d" *:`)
 
 func readStart(path string) ([]byte, error) {
 	f, err := os.Open(path)
@@ -63,9 +73,7 @@ var block = regexp.MustCompile(`(?s)-----BEGIN ([A-Z0-9 ]+)-----(.*?)-----END [A
 var layout = regexp.MustCompile(`\\[rn]|[^!-~]`)
 
 // parse finds the one private key in a file. Its errors continue a sentence that starts with the file's name.
-func parse(file []byte) (ed25519.PrivateKey, error) {
-	// PEM is ASCII, so this is all that it takes to read UTF-16 or UTF-32.
-	text := strings.ReplaceAll(strings.ReplaceAll(string(file), "\x00", ""), "\u00a0", " ")
+func parse(text string) (ed25519.PrivateKey, error) {
 	var found ed25519.PrivateKey
 	for _, match := range block.FindAllStringSubmatch(text, -1) {
 		if match[1] != "PRIVATE KEY" {
@@ -91,8 +99,13 @@ var (
 	errAlgorithm = errors.New("holds a key of another kind than Ed25519, such as RSA or ECDSA; " + makeOne)
 )
 
+// decode returns the DER bytes of a block's content.
+func decode(content string) ([]byte, error) {
+	return base64.StdEncoding.DecodeString(layout.ReplaceAllString(content, ""))
+}
+
 func parseContent(content string) (ed25519.PrivateKey, error) {
-	der, err := base64.StdEncoding.DecodeString(layout.ReplaceAllString(content, ""))
+	der, err := decode(content)
 	if err != nil {
 		return nil, errDamaged
 	}
@@ -108,13 +121,18 @@ func parseContent(content string) (ed25519.PrivateKey, error) {
 	return key, nil
 }
 
+// isSSH reports a private or public key in one of SSH's formats.
+func isSSH(text string) bool { return sshText.MatchString(text) }
+
+var sshText = regexp.MustCompile(`BEGIN OPENSSH PRIVATE KEY|BEGIN SSH2 |ssh-ed25519 |ssh-rsa |PuTTY-User-Key-File`)
+
 // explainAbsence says what a file holds in place of a PKCS#8 key.
 func explainAbsence(text string) error {
 	holds := func(words string) bool { return strings.Contains(text, words) }
 	switch {
 	case holds("BEGIN ENCRYPTED PRIVATE KEY"):
 		return errors.New(`holds an encrypted key; write it without its passphrase, as by "openssl pkey -in FILE -out plain.pem"`)
-	case holds("BEGIN OPENSSH PRIVATE KEY"), holds("ssh-ed25519 "), holds("ssh-rsa "), holds("PuTTY-User-Key-File"):
+	case isSSH(text):
 		return errors.New("holds an SSH key, but an Ed25519 key in PKCS#8 PEM is needed; " + makeOne)
 	case holds("BEGIN PRIVATE KEY"), holds("END PRIVATE KEY"):
 		return errDamaged
