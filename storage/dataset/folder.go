@@ -3,6 +3,7 @@ package dataset
 import (
 	"cmp"
 	"context"
+	"crypto/ed25519"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -22,18 +23,24 @@ type Options struct {
 	Force bool
 	// ShardBytes is the size at which a shard ends; 256 MB if zero.
 	ShardBytes int64
+	// Key signs the manifest, if it is set.
+	Key ed25519.PrivateKey
 }
 
 // ErrEmpty reports that no row was selected, and so nothing was written.
 var ErrEmpty = errors.New("no rows to export")
 
 // Write makes a dataset in dir: shards, a Hugging Face card, Croissant
-// metadata, the removals so far and a manifest. It appears whole or not at all.
+// metadata, the removals so far and a manifest. A new folder appears whole or
+// not at all. For one that exists, see [ErrUnfinished].
 func Write(ctx context.Context, from []storage.Reader, dir string, o Options) (Tally, error) {
 	o.Format = cmp.Or(o.Format, Parquet)
 	o.ShardBytes = cmp.Or(o.ShardBytes, 256e6)
 	if o.Format != Parquet && o.Format != JSONL {
 		return Tally{}, fmt.Errorf("unknown format %q; use parquet or jsonl", o.Format)
+	}
+	if o.Key != nil && len(o.Key) != ed25519.PrivateKeySize {
+		return Tally{}, errKeySize
 	}
 	stage, err := newStage(dir, o.Force)
 	if err != nil {
@@ -42,10 +49,17 @@ func Write(ctx context.Context, from []storage.Reader, dir string, o Options) (T
 	defer stage.discard()
 	w := writer{Options: o, from: from, dir: stage.draft, facts: newFacts(stage.name())}
 	w.manifest = manifest{Generator: generator, Exported: time.Now().UTC(), Format: o.Format, Selection: o.Selection}
+	// The marks come before the first row, so that whatever is erased during the export follows them.
+	if err := w.markLedgers(); err != nil {
+		return w.Tally, err
+	}
 	if err := w.shards(ctx); err != nil {
 		return w.Tally, err
 	}
 	if err := w.describe(); err != nil {
+		return w.Tally, err
+	}
+	if err := w.seal(); err != nil {
 		return w.Tally, err
 	}
 	if err := ctx.Err(); err != nil {
@@ -65,8 +79,20 @@ type writer struct {
 	rows  rowWriter
 }
 
+func (w *writer) markLedgers() error {
+	for _, store := range w.from {
+		mark, err := markLedger(store)
+		if err != nil {
+			return err
+		}
+		w.Crawls = append(w.Crawls, mark.Crawl)
+		w.Ledgers = append(w.Ledgers, mark)
+	}
+	return nil
+}
+
 func (w *writer) shards(ctx context.Context) (err error) {
-	if err := os.Mkdir(filepath.Join(w.dir, "data"), 0o755); err != nil {
+	if err := os.Mkdir(filepath.Join(w.dir, shardFolder), 0o755); err != nil {
 		return err
 	}
 	w.Tally, err = Rows(ctx, w.from, w.Options.Selection, w.add)
@@ -120,15 +146,8 @@ func (w *writer) endShard() error {
 	return cmp.Or(closeErr, err)
 }
 
-// describe writes all that is not a shard, the manifest last.
+// describe writes the files that the manifest lists after the shards.
 func (w *writer) describe() (err error) {
-	for _, store := range w.from {
-		summary, err := store.Summary()
-		if err != nil {
-			return err
-		}
-		w.Crawls = append(w.Crawls, summary.Run.First)
-	}
 	w.facts.Crawl, err = storage.Total(w.from...)
 	if err != nil {
 		return err
@@ -143,20 +162,23 @@ func (w *writer) describe() (err error) {
 			lines := newEncoder(out)
 			return Removed(w.from, func(row RemovedRow) error { return lines.Encode(row) })
 		}},
-		{manifestName, func(out io.Writer) error { return writeJSON(out, w.manifest) }},
 	} {
-		out, err := create(w.dir, part.name)
+		f, err := writeFile(w.dir, part.name, part.write)
 		if err != nil {
 			return err
 		}
-		writeErr := part.write(out)
-		f, finishErr := out.finish()
 		w.Files = append(w.Files, f)
-		if err := cmp.Or(writeErr, finishErr); err != nil {
-			return err
-		}
 	}
 	return nil
+}
+
+// seal writes the manifest, and its signature if there is a key.
+func (w *writer) seal() error {
+	_, err := writeFile(w.dir, manifestName, func(out io.Writer) error { return writeJSON(out, w.manifest) })
+	if err != nil || w.Key == nil {
+		return err
+	}
+	return sign(w.dir, w.Key)
 }
 
 func writeJSON[T any](w io.Writer, value T) error {

@@ -2,6 +2,7 @@ package dataset
 
 import (
 	"bufio"
+	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
 	"encoding/json"
@@ -17,6 +18,7 @@ import (
 
 const (
 	manifestName = "manifest.json"
+	shardFolder  = "data"
 	generator    = "heedbot"
 )
 
@@ -26,14 +28,18 @@ var ErrNotDataset = errors.New("not a dataset that heedbot exported")
 // manifest lists a dataset's files. Add fields to it, and change none.
 type manifest struct {
 	Generator string `json:"generator"`
-	// Exported is when the export began. Every removal before then is reflected in it.
+	// Exported is when the export began.
 	Exported time.Time `json:"exported"`
 	// Crawls identifies the stores by when their first runs began.
-	Crawls    []time.Time `json:"crawls"`
-	Format    Format      `json:"format"`
-	Selection Selection   `json:"selection"`
-	Tally     Tally       `json:"tally"`
-	Files     []file      `json:"files"`
+	Crawls []time.Time `json:"crawls"`
+	// Ledgers says how far each store's ledger had come. An older manifest has only Exported to go by.
+	Ledgers   []ledgerMark `json:"ledgers,omitempty"`
+	Format    Format       `json:"format"`
+	Selection Selection    `json:"selection"`
+	Tally     Tally        `json:"tally"`
+	Files     []file       `json:"files"`
+	// Unfinished marks the manifest that stands in a folder while its files are replaced.
+	Unfinished bool `json:"unfinished,omitempty"`
 }
 
 type file struct {
@@ -49,11 +55,23 @@ func Recognise(dir string) error {
 	return err
 }
 
-func readManifest(dir string) (m manifest, err error) {
+func readManifest(dir string) (manifest, error) {
+	data, err := manifestBytes(dir)
+	if err != nil {
+		return manifest{}, err
+	}
+	return parseManifest(dir, data)
+}
+
+func manifestBytes(dir string) ([]byte, error) {
 	data, err := os.ReadFile(filepath.Join(dir, manifestName))
 	if err != nil {
-		return m, fmt.Errorf("%s is %w: %w", dir, ErrNotDataset, err)
+		return nil, fmt.Errorf("%s is %w: %w", dir, ErrNotDataset, err)
 	}
+	return data, nil
+}
+
+func parseManifest(dir string, data []byte) (m manifest, err error) {
 	if err := json.Unmarshal(data, &m); err != nil || !m.isValid() {
 		return m, fmt.Errorf("%s is %w: its %s is not ours, or is damaged", dir, ErrNotDataset, manifestName)
 	}
@@ -83,6 +101,17 @@ func create(dir, path string) (*output, error) {
 	o := &output{file: file{Path: path}, disk: disk, sum: sha256.New()}
 	o.Writer = bufio.NewWriterSize(io.MultiWriter(disk, o.sum, (*counter)(&o.Bytes)), 64<<10)
 	return o, err
+}
+
+// writeFile makes a whole file, and returns its line for the manifest.
+func writeFile(dir, path string, write func(io.Writer) error) (file, error) {
+	out, err := create(dir, path)
+	if err != nil {
+		return file{}, err
+	}
+	writeErr := write(out)
+	f, finishErr := out.finish()
+	return f, cmp.Or(writeErr, finishErr)
 }
 
 func (o *output) finish() (file, error) {

@@ -74,10 +74,12 @@ func (w *parquetWriter) write(row Row) error {
 	return err
 }
 
-// A rowKey holds the columns that identify a row and its text, which is all that Verify reads.
+// A rowKey holds the columns that identify a row and what it took from its page, which is all that Verify reads.
 type rowKey struct {
-	URL    string `json:"url" parquet:"url"`
-	SHA256 string `json:"sha256" parquet:"sha256"`
+	URL         string `json:"url" parquet:"url"`
+	SHA256      string `json:"sha256" parquet:"sha256"`
+	Title       string `json:"title" parquet:"title"`
+	Description string `json:"description" parquet:"description"`
 }
 
 func readShard(path string, each func(rowKey) error) error {
