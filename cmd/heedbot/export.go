@@ -8,6 +8,9 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
+	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -15,6 +18,7 @@ import (
 
 	"github.com/heedbot/heedbot/cmd/heedbot/internal/config"
 	"github.com/heedbot/heedbot/cmd/heedbot/internal/console"
+	"github.com/heedbot/heedbot/cmd/heedbot/internal/keyfile"
 	"github.com/heedbot/heedbot/storage"
 	"github.com/heedbot/heedbot/storage/dataset"
 )
@@ -23,6 +27,7 @@ type exportOptions struct {
 	dataset.Options
 	data               dataFlag
 	out, checkedWithin string
+	keyFile            string
 	removed            bool
 }
 
@@ -33,6 +38,7 @@ func newExport() *cobra.Command {
 		Short: "Print the documents as JSON Lines, or write a dataset folder",
 		Example: `  heedbot export > pages.jsonl
   heedbot export --out dataset --dedup near --language en,fr --min-words 50
+  heedbot export --out dataset --sign key.pem
   heedbot export --removed`,
 		Args: func(_ *cobra.Command, args []string) error {
 			if len(args) > 0 {
@@ -47,6 +53,7 @@ func newExport() *cobra.Command {
 	f.StringVar(&o.out, "out", "", "write a dataset into this `folder`")
 	f.StringVar((*string)(&o.Format), "format", "", "the shards' `format`: parquet or jsonl (default parquet)")
 	f.BoolVar(&o.Force, "force", false, "replace an earlier export in the --out folder")
+	f.StringVar(&o.keyFile, "sign", "", "with --out, sign the manifest with the private key in this `file`")
 	f.StringVar((*string)(&o.Dedup), "dedup", "", "the `kind` of duplicates to leave out: none, exact or near (default none; exact with --out)")
 	f.StringSliceVar(&o.Languages, "language", nil, "keep only these `codes`, such as en,fr")
 	f.IntVar(&o.MinWords, "min-words", 0, "keep only texts of at least `N` words")
@@ -59,7 +66,7 @@ func newExport() *cobra.Command {
 func (o *exportOptions) complete(cmd *cobra.Command) error {
 	o.Format = dataset.Format(strings.ToLower(string(o.Format)))
 	o.Dedup = dataset.Dedup(strings.ToLower(string(o.Dedup)))
-	for _, name := range []string{"out", "dedup", "language", "min-words", "checked-within"} {
+	for _, name := range []string{"out", "sign", "dedup", "language", "min-words", "checked-within"} {
 		if o.removed && cmd.Flags().Changed(name) {
 			return fmt.Errorf("--removed prints the whole ledger; leave out --%s", name)
 		}
@@ -68,6 +75,8 @@ func (o *exportOptions) complete(cmd *cobra.Command) error {
 	switch {
 	case o.Format != "" && o.Format != dataset.Parquet && o.Format != dataset.JSONL:
 		return fmt.Errorf("--format: unknown format %q; use parquet or jsonl", o.Format)
+	case o.out == "" && cmd.Flags().Changed("sign"):
+		return errors.New("--sign signs a dataset folder; name one with --out")
 	case o.out == "" && needsFolder:
 		return errors.New("a dataset needs a folder; name one with --out")
 	case o.out == "":
@@ -82,7 +91,24 @@ func (o *exportOptions) complete(cmd *cobra.Command) error {
 		}
 		o.CheckedSince = time.Now().Add(-age)
 	}
+	if cmd.Flags().Changed("sign") {
+		if err := o.readKey(); err != nil {
+			return err
+		}
+	}
 	return o.Validate()
+}
+
+func (o *exportOptions) readKey() (err error) {
+	// An unset shell variable must not give a dataset without a signature.
+	if o.keyFile == "" {
+		return errors.New("--sign is empty; name the private key's file")
+	}
+	o.Key, err = keyfile.Read(o.keyFile)
+	if err != nil {
+		return fmt.Errorf("--sign: %w", err)
+	}
+	return nil
 }
 
 func (o *exportOptions) run(cmd *cobra.Command, _ []string) error {
@@ -119,17 +145,43 @@ func (o *exportOptions) print(cmd *cobra.Command, from []storage.Reader) error {
 }
 
 func (o *exportOptions) write(ctx context.Context, out *console.Printer, from []storage.Reader) error {
+	wasSigned := isSigned(o.out)
 	tally, err := dataset.Write(ctx, from, o.out, o.Options)
 	switch {
 	case errors.Is(err, dataset.ErrOccupied):
 		return usageError{err}
 	case errors.Is(err, dataset.ErrEmpty):
 		return fmt.Errorf("%w, so nothing was written: %s", err, leftOut(tally))
+	case errors.Is(err, dataset.ErrUnfinished):
+		return err
 	case err != nil:
 		return fmt.Errorf("the export failed, and left nothing of itself in %s: %w", o.out, err)
 	}
 	out.Printf("Wrote %s to %s; %s.\n", console.Count(tally.Rows, "row"), o.out, leftOut(tally))
+	o.printProofs(out, wasSigned)
 	return printFlaggedHosts(out, from)
+}
+
+// printProofs says what vouches for the new manifest, and what vouched only for the earlier one.
+func (o *exportOptions) printProofs(out *console.Printer, wasSigned bool) {
+	switch {
+	case o.Key != nil:
+		out.Printf("Signed its manifest in %s.\n", dataset.SignatureName)
+	case wasSigned:
+		out.Printf("Removed the earlier export's %s. This export is not signed; see --sign.\n", dataset.SignatureName)
+	}
+	// A timestamp cannot be made again for its date, so only its owner deletes it.
+	entries, _ := os.ReadDir(o.out) // The export has just read this folder.
+	for _, entry := range entries {
+		if isOutsideProof(entry.Name()) {
+			out.Printf("%s is older than this export, and does not vouch for it; move it away, or make it again.\n", filepath.Join(o.out, entry.Name()))
+		}
+	}
+}
+
+// isOutsideProof reports the name of a timestamp or a signature that another tool has made.
+func isOutsideProof(name string) bool {
+	return slices.Contains([]string{".tsq", ".tsr", ".tst", ".ots", ".asc", ".minisig"}, strings.ToLower(filepath.Ext(name)))
 }
 
 // leftOut says how many documents each filter left out.

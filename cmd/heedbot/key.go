@@ -22,11 +22,12 @@ import (
 func newKey() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "key",
-		Short: "Make a key that signs requests, and the directory that vouches for it",
-		Long: `Make a key that signs requests, and the directory that vouches for it.
+		Short: "Make a key that signs requests or datasets, and the directory that vouches for it",
+		Long: `Make a key that signs requests or datasets, and the directory that vouches for it.
 
 With "identity" in its config, a crawl signs every request by Web Bot Auth.
-Sites check the signature against the key directory that you serve.`,
+Sites check the signature against the key directory that you serve.
+"export --sign" signs a dataset, and "verify --key" checks it with the public key.`,
 		Example: `  heedbot key new bot.pem
   heedbot key directory bot.pem --url https://bot.example`,
 		// Without these two, cobra answers an unknown verb with help and success.
@@ -57,7 +58,7 @@ func newKeyNew() *cobra.Command {
 				return fmt.Errorf("%w; give a file name in a folder that you can write to", err)
 			}
 			console.NewPrinter(cmd.ErrOrStderr()).Printf(
-				"Wrote %s. Keep it secret, and name it in your config as identity.key.\nTo see what your site must serve for it, run:\n  heedbot key directory %s --url https://YOUR-SITE\n",
+				"Wrote %s. Keep it secret, and name it in your config as identity.key, or give it to export --sign.\nTo see what your site must serve for it, run:\n  heedbot key directory %s --url https://YOUR-SITE\n",
 				file, console.ShellWord(file))
 			return nil
 		},
