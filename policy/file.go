@@ -7,7 +7,12 @@ import (
 	"encoding/json"
 	"fmt"
 	"net/http"
+	"net/url"
 	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/heedbot/heedbot/policy/internal/robots"
 )
@@ -60,6 +65,18 @@ type pathRule struct {
 	// Attribution says that an RSL entry asks for credit, under License if it names one.
 	Attribution bool   `json:"attribution,omitempty"`
 	License     string `json:"license,omitempty"`
+}
+
+func (r pathRule) effect() string {
+	switch {
+	case r.Refusal != "":
+		return r.Refusal
+	case r.Silent:
+		return "says nothing of training"
+	case r.Attribution:
+		return strings.TrimSpace("may be used, with credit " + r.License)
+	}
+	return "may be used"
 }
 
 // ParseFile reads the final answer to a request for a site file, after
@@ -118,6 +135,39 @@ func (f *File) Ref() FileRef { return f.ref }
 // SHA256 returns the hash, in hexadecimal, of the bytes that were read.
 // It is empty if the site has no such file.
 func (f *File) SHA256() string { return f.sha256 }
+
+// Problem says what was wrong with the file as a whole, such as "is a web page, so there is taken to be none".
+func (f *File) Problem() string { return f.problem }
+
+// Lines returns the file's rules, for a record of what it said: "2: Disallow: /shut" for a line
+// of robots.txt or ai.txt, and a pattern with its effect for an entry of any other file.
+// Each is one line of valid UTF-8. They leave out comments, and all that is no rule.
+func (f *File) Lines() (lines []string) {
+	if f.robots != nil {
+		for _, line := range f.robots.Lines() {
+			lines = append(lines, strconv.Itoa(line.Number)+": "+visible(line.Text))
+		}
+	}
+	for _, rule := range f.paths {
+		lines = append(lines, visible(rule.Pattern+": "+rule.effect()))
+	}
+	return lines
+}
+
+// visible writes what cannot be printed as the percent-escapes that mean the same in a pattern.
+func visible(text string) string {
+	var b strings.Builder
+	for len(text) > 0 {
+		r, size := utf8.DecodeRuneInString(text)
+		if r == '\t' || unicode.IsPrint(r) && r != utf8.RuneError {
+			b.WriteRune(r)
+		} else {
+			b.WriteString(url.PathEscape(text[:size]))
+		}
+		text = text[size:]
+	}
+	return b.String()
+}
 
 // Outdated reports that an earlier release parsed the file, and may have left out a rule
 // that this one would obey. Fetch it again before you judge a page by it.

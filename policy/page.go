@@ -48,6 +48,7 @@ func (s *Site) Judge(page Page) Verdict {
 	directives, warnings := s.pageCascade(page.URL, e)
 	directives.apply(&v, cmp.Or(page.Time, endOfTime))
 	v.Warnings = warnings
+	v.Licences = append(v.Licences, e.licences...)
 	if err != nil {
 		v.Follow = false
 		return v.skip(err.Error())

@@ -112,6 +112,9 @@ func (s *Site) Access(url string) Verdict {
 
 func (s *Site) access(url string) Verdict {
 	v := Verdict{Fetch: true, Store: true, Follow: true}
+	if s.robots != nil {
+		v.Licences = s.robots.licences.all()
+	}
 	for _, find := range beforeFetch {
 		for _, r := range find(s, url) {
 			if s.policy.heeds(r.Signal) {

@@ -23,6 +23,8 @@ type Verdict struct {
 	NoText bool
 	// Needs lists licences that the page names. Bring them, and judge it again.
 	Needs []FileRef
+	// Licences are the URLs of the RSL files that robots.txt or the page names.
+	Licences []string
 	// Links are the distinct absolute URLs that may be followed.
 	Links []string
 	// Warnings tell of doubtful input that did not change the outcome.

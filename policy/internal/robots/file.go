@@ -99,6 +99,9 @@ func (f *File) All(keys ...Key) []Line {
 	return lines
 }
 
+// Lines returns every line whose key is known.
+func (f *File) Lines() []Line { return slices.Clone(f.lines) }
+
 // Warnings lists skipped lines as "NUMBER: cause". They never quote the file.
 func (f *File) Warnings() []string { return slices.Clone(f.warnings) }
 
