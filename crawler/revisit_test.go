@@ -255,7 +255,7 @@ func TestForgottenHostIsLeftAlone(t *testing.T) {
 	})
 }
 
-func TestLongCrawlPurgesHourly(t *testing.T) {
+func TestLongCrawlPurgesWithinAMinute(t *testing.T) {
 	onFakeWeb(t, func(r *rig) {
 		r.serve("http://a.test/", page("<title>old-title</title>text"), page("new"))
 		r.seed(within(ScopePage), "http://a.test/")
@@ -265,7 +265,7 @@ func TestLongCrawlPurgesHourly(t *testing.T) {
 		r.seed(within(ScopeHost), r.tree("http://slow.test", 12))
 		var seen []bool
 		r.tune = func(c *Crawler) {
-			for _, at := range []time.Duration{59 * time.Minute, 61 * time.Minute} {
+			for _, at := range []time.Duration{20 * time.Second, time.Minute} {
 				time.AfterFunc(at, func() {
 					p, _ := c.Progress()
 					r.mu.Lock()
@@ -277,6 +277,6 @@ func TestLongCrawlPurgesHourly(t *testing.T) {
 		r.crawl()
 		r.mu.Lock()
 		defer r.mu.Unlock()
-		equal(r, "erased text is on disk before and after the hour", fmt.Sprint(seen), "[true false]")
+		equal(r, "erased text is on disk soon after, and a minute into the run", fmt.Sprint(seen), "[true false]")
 	})
 }

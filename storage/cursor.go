@@ -2,9 +2,6 @@ package storage
 
 import (
 	"bytes"
-	"encoding/binary"
-
-	bolt "go.etcd.io/bbolt"
 )
 
 // laneShare is how many tasks one lane gives before the next has its turn.
@@ -79,39 +76,31 @@ func (cur *Cursor) share(head *Task) int {
 // give. They are as they were queued: see [Store.FillIn].
 func (s *Store) Queued(cur *Cursor, limit int) (tasks []Task, err error) {
 	skip := func(url string) bool { return cur.Skip[url] }
-	err = s.view(func(tx *bolt.Tx) error {
-		tasks = newQueueReader(tx, cur, limit, skip, cur.share).read()
-		return nil
-	})
+	err = s.view(func(v *view) { tasks = newQueueReader(v, cur, limit, skip, cur.share).read() })
 	return tasks, err
 }
 
 // FillIn adds to a task what has been learnt of its URL since it was queued.
 func (s *Store) FillIn(t *Task) error {
-	return s.view(func(tx *bolt.Tx) error { return fillIn(tx, t) })
+	return s.view(func(v *view) { fillIn(v, t) })
 }
 
-func fillIn(tx *bolt.Tx, t *Task) error {
+func fillIn(v *view, t *Task) {
 	key := urlKey(t.URL)
-	if depth, n := binary.Uvarint(tx.Bucket(seenBucket).Get(key)); n > 0 && depth > 0 {
-		t.Depth = min(t.Depth, int(depth))
+	if seen := decodeSighting(v.bucket(seenBucket).Get(key)); seen.depth > 0 {
+		t.Depth = min(t.Depth, seen.depth)
 	}
-	record, err := readPage(tx.Bucket(pageBucket), key)
-	if err != nil {
-		return err
-	}
-	if record != nil {
+	if record := readPage(v, key); record != nil {
 		t.Prior = &record.Page
 	}
-	t.Forgotten = forgotten(tx, t.URL)
-	t.Listings, err = readListings(tx, t.URL)
-	return err
+	t.Forgotten = forgotten(v, t.URL)
+	t.Listings = readListings(v, t.URL)
 }
 
 // A queueReader is one reading of a queue, in one transaction.
 type queueReader struct {
 	cursor *Cursor
-	keys   *bolt.Cursor
+	queue  *bucket
 	prefix []byte
 	limit  int
 	skip   func(url string) bool
@@ -119,9 +108,9 @@ type queueReader struct {
 	tasks  []Task
 }
 
-func newQueueReader(tx *bolt.Tx, cur *Cursor, limit int, skip func(string) bool, share func(*Task) int) *queueReader {
+func newQueueReader(v *view, cur *Cursor, limit int, skip func(string) bool, share func(*Task) int) *queueReader {
 	return &queueReader{
-		cursor: cur, keys: tx.Bucket(queueBucket).Cursor(), prefix: hostPrefix(cur.Host),
+		cursor: cur, queue: v.bucket(queueBucket), prefix: hostPrefix(cur.Host),
 		limit: limit, skip: skip, share: share,
 	}
 }
@@ -146,12 +135,12 @@ func past(part []byte) []byte {
 
 func (r *queueReader) key(rest []byte) []byte { return append(bytes.Clone(r.prefix), rest...) }
 
-func (r *queueReader) laneFrom(start []byte) (lane, bool) {
-	k, _ := r.keys.Seek(r.key(start))
-	if !bytes.HasPrefix(k, r.prefix) {
-		return lane{}, false
-	}
-	return lane(k[len(r.prefix):]), true
+func (r *queueReader) laneFrom(start []byte) (l lane, found bool) {
+	r.queue.EachFrom(r.prefix, r.key(start), func(key, _ []byte) bool {
+		l, found = lane(key[len(r.prefix):]), true
+		return false
+	})
+	return l, found
 }
 
 // readClass goes once through the lanes of first's class, starting after the one that was read or served last.
@@ -180,12 +169,13 @@ func (r *queueReader) readClass(first lane) {
 }
 
 func (r *queueReader) readLane(l lane) {
-	prefix := r.key(l[:])
 	taken, share := 0, 0
-	for k, v := r.keys.Seek(prefix); bytes.HasPrefix(k, prefix) && len(r.tasks) < r.limit; k, v = r.keys.Next() {
-		t := decodeTask(r.cursor.Host, k, v)
+	eachTask(r.queue, r.key(l[:]), nil, func(t Task) bool {
+		if len(r.tasks) >= r.limit {
+			return false
+		}
 		if r.skip(t.URL) {
-			continue
+			return true
 		}
 		if taken == 0 {
 			share = r.share(&t)
@@ -194,14 +184,12 @@ func (r *queueReader) readLane(l lane) {
 			share = min(share, fewVariants) // An article may be queued at any moment, and goes first.
 		}
 		if share <= 0 {
-			return
+			return false
 		}
-		t.key = bytes.Clone(k)
+		t.key = bytes.Clone(t.key)
 		r.tasks = append(r.tasks, t)
 		r.cursor.last = l
 		taken++
-		if taken == share {
-			return
-		}
-	}
+		return taken != share
+	})
 }

@@ -1,8 +1,6 @@
 package storage
 
 import (
-	bolt "go.etcd.io/bbolt"
-
 	"github.com/heedbot/heedbot/policy"
 )
 
@@ -15,14 +13,11 @@ import (
 // Deprecated: Use [Store.Queued] and [Store.FillIn].
 func (s *Store) Next(cur *Cursor, limit int) (tasks []Task, err error) {
 	cur.lowest = 0
-	err = s.view(func(tx *bolt.Tx) error {
-		tasks = newQueueReader(tx, cur, limit, cur.Held, cur.Room).read()
+	err = s.view(func(v *view) {
+		tasks = newQueueReader(v, cur, limit, cur.Held, cur.Room).read()
 		for i := range tasks {
-			if err := fillIn(tx, &tasks[i]); err != nil {
-				return err
-			}
+			fillIn(v, &tasks[i])
 		}
-		return nil
 	})
 	return tasks, err
 }

@@ -3,24 +3,24 @@ package storage
 import (
 	"bytes"
 	"cmp"
+	"crypto/sha256"
+	"encoding/hex"
 	"encoding/json"
-	"errors"
 	"time"
 
 	"github.com/google/uuid"
 	"github.com/klauspost/compress/zstd"
-	bolt "go.etcd.io/bbolt"
 
 	"github.com/heedbot/heedbot/policy"
 )
-
-var errUnsealed = errors.New("only a document that policy has permitted can be stored")
 
 // A Document is a stored page, read back.
 type Document struct {
 	policy.Document
 	// Checked is when permission was last confirmed.
 	Checked time.Time
+	// Grounds names the site files that it rests on, for [Store.Evidence].
+	Grounds Grounds
 }
 
 // ID returns the document's identifier, which is the same in every crawl.
@@ -34,6 +34,8 @@ func idOf(url string) string { return uuid.NewSHA1(uuid.NameSpaceURL, []byte(url
 // fields is the JSON line that comes before a document's text. All that is
 // taken from the page lies here, so that one deletion erases it.
 type fields struct {
+	// URL leads from a document to its decision. Format 1 did not keep it.
+	URL              string `json:"url,omitempty"`
 	Title            string `json:"title,omitempty"`
 	Description      string `json:"description,omitempty"`
 	Canonical        string `json:"canonical,omitempty"`
@@ -57,8 +59,9 @@ func newCodec() codec {
 	return codec{e, d}
 }
 
-func (c codec) encodeDocument(d *policy.Document) ([]byte, error) {
-	line, err := json.Marshal(fields{
+func fieldsOf(d *policy.Document) fields {
+	return fields{
+		URL:              d.URL,
 		Title:            d.Title,
 		Description:      d.Description,
 		Canonical:        d.Canonical,
@@ -67,22 +70,74 @@ func (c codec) encodeDocument(d *policy.Document) ([]byte, error) {
 		License:          d.License,
 		Flag:             d.Flag,
 		ExcludedElements: d.ExcludedElements,
-	})
-	value := make([]byte, 0, len(line)+len(d.Text)/2+64)
-	value = append(value, line...)
-	value = append(value, '\n')
-	return c.encoder.EncodeAll([]byte(d.Text), value), err
+	}
 }
 
-func (c codec) readDocument(texts *bolt.Bucket, record *pageRecord) (Document, error) {
-	var f fields
-	line, frame, found := bytes.Cut(texts.Get(number(record.Document)), []byte{'\n'})
-	text, err := c.decoder.DecodeAll(frame, make([]byte, 0, record.Size))
-	textIsWhole := found && err == nil && len(text) == record.Size
-	if !textIsWhole || decode(line, &f) != nil {
-		return Document{}, damage("the document of " + record.URL + " cannot be read")
+func hashOf(text []byte) string {
+	sum := sha256.Sum256(text)
+	return hex.EncodeToString(sum[:])
+}
+
+// A storedDocument is a document as the file holds it.
+type storedDocument struct {
+	fields
+	frame []byte
+}
+
+// frameMagic starts every zstd frame.
+var frameMagic = []byte{0x28, 0xb5, 0x2f, 0xfd}
+
+func parseDocument(value []byte) (d storedDocument, readable bool) {
+	line, frame, _ := bytes.Cut(value, []byte{'\n'})
+	d.frame = frame
+	return d, bytes.HasPrefix(frame, frameMagic) && json.Unmarshal(line, &d.fields) == nil
+}
+
+func isDocument(value []byte) bool {
+	_, readable := parseDocument(value)
+	return readable
+}
+
+// findDocument notes no damage, since a document that is to be erased or replaced need not be read.
+func findDocument(v *view, n uint64) (d storedDocument, readable bool) {
+	value, _ := v.bucket(textBucket).find(number(n))
+	return parseDocument(value)
+}
+
+// textOf returns a document's text, if it is whole and the one that its record describes.
+func (c codec) textOf(d storedDocument, record *pageRecord) (text []byte, readable bool) {
+	// The size may be wrong in a record that has no seal.
+	const mostReserved = 16 << 20
+	text, err := c.decoder.DecodeAll(d.frame, make([]byte, 0, min(max(record.Size, 0), mostReserved)))
+	return text, len(d.frame) > 0 && err == nil && len(text) == record.Size && cmp.Or(d.URL, record.URL) == record.URL
+}
+
+// textHash returns the hash of a page's text. It is empty if there is none, or if a text of format 1 cannot be read.
+func (c codec) textHash(v *view, record *pageRecord) string {
+	if record.SHA256 != "" || record.Document == 0 {
+		return record.SHA256
 	}
-	return Document{Checked: record.Date, Document: policy.Document{
+	if doc, readable := c.tryDocument(v, record); readable {
+		return hashOf([]byte(doc.Text))
+	}
+	return ""
+}
+
+func (c codec) readDocument(v *view, record *pageRecord) (Document, bool) {
+	doc, readable := c.tryDocument(v, record)
+	if !readable {
+		v.note("the document of " + record.URL)
+	}
+	return doc, readable
+}
+
+func (c codec) tryDocument(v *view, record *pageRecord) (Document, bool) {
+	f, found := findDocument(v, record.Document)
+	text, readable := c.textOf(f, record)
+	if !found || !readable {
+		return Document{}, false
+	}
+	return Document{Checked: record.Date, Grounds: record.grounds(), Document: policy.Document{
 		URL:              record.URL,
 		Text:             string(text),
 		Time:             record.Fetched,
@@ -96,69 +151,13 @@ func (c codec) readDocument(texts *bolt.Bucket, record *pageRecord) (Document, e
 		License:          cmp.Or(f.License, record.License),
 		Flag:             f.Flag,
 		ExcludedElements: f.ExcludedElements,
-	}}, nil
-}
-
-// Store keeps a permitted document and its decision, in place of any earlier ones
-// for the URL. It reports whether the document replaced a different one.
-func (tx *Tx) Store(p Page, permitted policy.Permitted) (replaced bool) {
-	doc, ok := permitted.Document()
-	if !ok || doc.URL != p.URL {
-		tx.check(errUnsealed)
-		return false
-	}
-	// A takedown may have come while the page was in flight.
-	if reason := forgotten(tx.btx, p.URL); reason != nil {
-		tx.Decide(p.RefusedUnasked(*reason))
-		return false
-	}
-	value, err := tx.encodeDocument(&doc)
-	tx.check(err)
-	p.Outcome = Stored
-	p.Expires = doc.Expires.Truncate(time.Second)
-	record := &pageRecord{Page: p, Size: len(doc.Text), Flagged: doc.Flag != "", Fetched: doc.Time.UTC(), Robots: doc.RobotsSHA256}
-	old := tx.page(p.URL)
-	var cut *Removal
-	if old != nil && old.Document != 0 {
-		record.Document = old.Document
-		replaced = !bytes.Equal(value, tx.texts.Get(number(old.Document)))
-	}
-	if replaced {
-		cut = tx.partialRemoval(old, permitted, p.Date)
-	}
-	if tx.rehearsed(old, cut) {
-		return replaced
-	}
-	if cut != nil {
-		tx.record(*cut)
-	}
-	if replaced {
-		tx.drop(old)
-	}
-	if replaced || record.Document == 0 {
-		record.Document = tx.sequence(tx.texts)
-		tx.check(tx.texts.Put(number(record.Document), value))
-	}
-	tx.replace(old, record)
-	return replaced
-}
-
-// partialRemoval returns a line for the ledger if the new version of a document
-// leaves out text that the old one held, because its publisher has since marked it.
-func (tx *Tx) partialRemoval(old *pageRecord, permitted policy.Permitted, date time.Time) *Removal {
-	earlier, err := tx.readDocument(tx.texts, old)
-	tx.check(err)
-	signal, lost := permitted.Withholds(earlier.Document)
-	if !lost {
-		return nil
-	}
-	return &Removal{URL: old.URL, Date: date, Signal: string(signal), Partial: true}
+	}}, true
 }
 
 // visible reports that the page has a document, and that readers may see it.
 // One that has expired or been taken down is hidden even before it is erased.
-func (r *pageRecord) visible(tx *bolt.Tx, now time.Time) bool {
-	return r.Document != 0 && !r.Expired(now) && forgotten(tx, r.URL) == nil
+func (r *pageRecord) visible(v *view, now time.Time) bool {
+	return r.Document != 0 && !r.Expired(now) && forgotten(v, r.URL) == nil
 }
 
 // DocumentsAfter returns the next few documents in order of host and URL, and none at the end.
@@ -166,14 +165,17 @@ func (r *pageRecord) visible(tx *bolt.Tx, now time.Time) bool {
 func (s *Store) DocumentsAfter(url string) (docs []Document, err error) {
 	size := 0
 	now := time.Now()
-	err = s.eachPage(url, func(tx *bolt.Tx, record *pageRecord) (bool, error) {
-		if !record.visible(tx, now) {
-			return true, nil
-		}
-		doc, err := s.readDocument(tx.Bucket(textBucket), record)
-		docs = append(docs, doc)
-		size += len(doc.Text)
-		return len(docs) < chunk && size < chunkBytes, err
+	err = s.view(func(v *view) {
+		eachPage(v, nil, keyAfter(url), func(record *pageRecord) bool {
+			if !record.visible(v, now) {
+				return true
+			}
+			if doc, readable := s.readDocument(v, record); readable {
+				docs = append(docs, doc)
+				size += len(doc.Text)
+			}
+			return len(docs) < chunk && size < chunkBytes
+		})
 	})
 	return docs, err
 }
@@ -181,22 +183,16 @@ func (s *Store) DocumentsAfter(url string) (docs []Document, err error) {
 // DocumentsOf returns the documents of those URLs that have one. It reads them all
 // in one transaction, so keep the list short.
 func (s *Store) DocumentsOf(urls []string) (docs []Document, err error) {
-	err = s.view(func(tx *bolt.Tx) error {
+	err = s.view(func(v *view) {
 		for _, url := range urls {
-			record, err := readPage(tx.Bucket(pageBucket), urlKey(url))
-			if err != nil {
-				return err
-			}
-			if record == nil || !record.visible(tx, time.Now()) {
+			record := readPage(v, urlKey(url))
+			if record == nil || !record.visible(v, time.Now()) {
 				continue
 			}
-			doc, err := s.readDocument(tx.Bucket(textBucket), record)
-			docs = append(docs, doc)
-			if err != nil {
-				return err
+			if doc, readable := s.readDocument(v, record); readable {
+				docs = append(docs, doc)
 			}
 		}
-		return nil
 	})
 	return docs, err
 }

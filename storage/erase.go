@@ -22,7 +22,14 @@ func (p *Page) cause() string {
 
 // drop deletes a document. Its bytes stay in the file until [Store.Purge], so the same transaction flags that.
 func (tx *Tx) drop(old *pageRecord) {
-	tx.check(tx.texts.Delete(number(old.Document)))
+	if old.Document == 0 {
+		return
+	}
+	old.SHA256 = tx.textHash(tx.view, old) // Its history needs that.
+	wasThere := tx.texts.Delete(number(old.Document))
+	if !wasThere {
+		tx.note("the document of " + old.URL) // Its text lies under some other key.
+	}
 	tx.summary.Unpurged = true
 }
 
@@ -49,10 +56,14 @@ func (tx *Tx) rehearsed(old *pageRecord, removal *Removal) bool {
 
 // expire erases the next few documents whose date has passed, and returns how many.
 func (tx *Tx) expire() int {
-	removals, err := expired(tx.btx, reviewChunk)
-	tx.check(err)
+	removals := expired(tx.view, reviewChunk)
 	for _, r := range removals {
-		p := tx.page(r.URL).Page
+		record := tx.page(r.URL)
+		if record == nil || record.Expires.Unix() > r.Date.Unix() || record.Expires.IsZero() {
+			tx.note(expiryBucket.describe(nil))
+			break
+		}
+		p := record.Page
 		p.Reasons = []policy.Reason{p.ExpiryReason()}
 		tx.Decide(p.refusedNow())
 	}

@@ -4,26 +4,58 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"path"
+	"runtime"
+	"runtime/debug"
+	"strings"
 	"syscall"
 
 	berrors "go.etcd.io/bbolt/errors"
 )
 
-// damage says what is wrong with the file. It never quotes the file's contents.
-type damage string
+var (
+	// ErrLocked reports that another process is using the store.
+	ErrLocked = errors.New("in use by another heedbot process")
+	// ErrDamaged reports a store of which some or all cannot be read. The error is a [*DamageError].
+	ErrDamaged = errors.New("damaged")
+)
 
-func (d damage) Error() string { return string(d) }
+// A DamageError says what could not be read. A call that only reads
+// returns it along with all that could be. A call that writes changes nothing.
+type DamageError struct {
+	// File is the store's file.
+	File string
+	// Parts names what could not be read, such as "the document of URL". It quotes no text.
+	Parts []string
+	// Whole says that the file cannot be opened at all. Parts then says why.
+	Whole bool
+}
+
+// partsShown is how many parts an error's message names.
+const partsShown = 3
+
+func (e *DamageError) Error() string {
+	parts := strings.Join(e.Parts[:min(len(e.Parts), partsShown)], "; ")
+	if more := len(e.Parts) - partsShown; more > 0 {
+		parts += fmt.Sprintf("; and %d more", more)
+	}
+	if e.Whole {
+		return fmt.Sprintf("%s is damaged: %s; restore it from a backup, or keep what is left of it with heedbot repair", e.File, parts)
+	}
+	return fmt.Sprintf("%s is damaged, and this cannot be read: %s. Run heedbot repair to keep the rest, and have what was lost fetched again", e.File, parts)
+}
+
+// Unwrap returns [ErrDamaged].
+func (e *DamageError) Unwrap() error { return ErrDamaged }
+
+func (s *Store) damaged(parts ...string) error { return &DamageError{File: s.path, Parts: parts} }
+
+func (s *Store) ruined(why string) error {
+	return &DamageError{File: s.path, Parts: []string{why}, Whole: true}
+}
 
 func (s *Store) locked() error {
 	return fmt.Errorf("the store in %s is %w; wait for it to end, or use another folder with --data", s.dir, ErrLocked)
-}
-
-// explain adds the place and the remedy to damage, and passes other errors on.
-func (s *Store) explain(err error) error {
-	if d, ok := errors.AsType[damage](err); ok {
-		return fmt.Errorf("%s is %w: %s; restore it from a backup, or start again in another folder with --data", s.path(), ErrDamaged, string(d))
-	}
-	return err
 }
 
 func (s *Store) unopenable(err error) error {
@@ -33,15 +65,50 @@ func (s *Store) unopenable(err error) error {
 	if _, ok := errors.AsType[*fs.PathError](err); ok {
 		return fmt.Errorf("cannot open the store: %w", err)
 	}
-	return s.explain(damage("it is not a whole database (" + err.Error() + ")"))
+	return s.ruined("it is not a whole database (" + err.Error() + ")")
 }
 
 func (s *Store) unwritable(err error) error {
-	if _, damaged := errors.AsType[damage](err); damaged || err == nil {
-		return s.explain(err)
+	if err == nil || errors.Is(err, ErrDamaged) {
+		return err
 	}
 	if errors.Is(err, syscall.ENOSPC) || errors.Is(err, syscall.EDQUOT) {
 		return fmt.Errorf("the disk under %s is full (%w); nothing saved is lost: free some space, then run the same command again", s.dir, err)
 	}
 	return fmt.Errorf("cannot write to the store in %s: %w; nothing saved is lost: check the disk, then run the same command again", s.dir, err)
+}
+
+// guard turns a panic into an error. It is damage only if the file's memory faulted, or if bbolt itself gave up.
+func (s *Store) guard(use func() error) (err error) {
+	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
+	defer func() {
+		value := recover()
+		if value == nil {
+			return
+		}
+		site := panicSite()
+		_, isFault := value.(interface{ Addr() uintptr })
+		if isFault || strings.HasPrefix(site.Function, "go.etcd.io/bbolt") {
+			err = s.damaged("a part of the file")
+			return
+		}
+		// A panic's value may quote a page, so only its type is kept.
+		err = fmt.Errorf("heedbot failed while it used the store (a panic of type %T in %s, line %d); the store is as it was; please report this as a bug",
+			value, path.Base(site.Function), site.Line)
+	}()
+	return use()
+}
+
+// panicSite returns the function that panicked. It must be called by the one that recovers.
+func panicSite() runtime.Frame {
+	const ownFrames = 3 // They are runtime.Callers, this function and its caller.
+	var stack [16]uintptr
+	frames := runtime.CallersFrames(stack[:runtime.Callers(ownFrames, stack[:])])
+	for {
+		frame, more := frames.Next()
+		inRuntime := strings.HasPrefix(frame.Function, "runtime.") || strings.HasPrefix(frame.Function, "internal/")
+		if !inRuntime || !more {
+			return frame
+		}
+	}
 }

@@ -6,16 +6,7 @@ import (
 	"fmt"
 	"hash/fnv"
 
-	bolt "go.etcd.io/bbolt"
-
 	"github.com/heedbot/heedbot/policy"
-)
-
-// Only a shard's store has these, from its first [Store.BeginExchange] on.
-var (
-	sentBucket     = []byte("sent")     // shard, count of links → a LinkBatch as a zstd frame
-	positionBucket = []byte("exchange") // shard → Positions
-	legacyKey      = []byte("legacy")   // in the meta bucket → Legacy
 )
 
 // A Position is a place in the series of links that one shard sends to another.
@@ -66,7 +57,7 @@ type Exchange struct {
 // BeginExchange returns the store's Exchange, and makes it the first time. Call it before a shard's run begins.
 func (s *Store) BeginExchange() (*Exchange, error) {
 	err := s.Update(func(tx *Tx) {
-		if tx.btx.Bucket(positionBucket) == nil {
+		if !tx.bucket(positionBucket).exists {
 			tx.createExchange()
 		}
 	})
@@ -79,32 +70,25 @@ func (s *Store) BeginExchange() (*Exchange, error) {
 // Load returns the positions with the other shards, and the store's legacy.
 func (e *Exchange) Load() (positions map[int]Positions, legacy Legacy, err error) {
 	positions = map[int]Positions{}
-	err = e.store.view(func(tx *bolt.Tx) error {
-		err := decode(tx.Bucket(metaBucket).Get(legacyKey), &legacy)
-		if err != nil {
-			return err
-		}
-		return each(tx.Bucket(positionBucket), nil, nil, func(k, v []byte) (bool, error) {
-			var p Positions
-			err := decode(v, &p)
-			positions[int(binary.BigEndian.Uint64(k))] = p
-			return true, err
+	err = e.store.view(func(v *view) {
+		decode(v.bucket(metaBucket), legacyKey, &legacy)
+		eachJSON(v.bucket(positionBucket), nil, nil, func(key []byte, p Positions) bool {
+			positions[int(binary.BigEndian.Uint64(key))] = p
+			return true
 		})
 	})
 	return positions, legacy, err
 }
 
 func (tx *Tx) createExchange() {
-	for _, name := range [][]byte{sentBucket, positionBucket} {
-		_, err := tx.btx.CreateBucket(name)
-		tx.check(err)
-	}
+	tx.bucket(sentBucket).attach()
+	tx.bucket(positionBucket).attach()
 	if run := tx.summary.Run; !run.First.IsZero() {
-		put(tx, tx.btx.Bucket(metaBucket), legacyKey, &Legacy{
+		put(tx.bucket(metaBucket), legacyKey, &Legacy{
 			Inherited:  true,
 			Unfinished: run.Ended.IsZero() || tx.summary.Queued+tx.summary.Outbox > 0,
 			// Such a version may also have sent what is still in the outbox, but that will be kept.
-			Unkept: tx.btx.Bucket(outboxBucket).Sequence() > uint64(tx.summary.Outbox),
+			Unkept: tx.bucket(outboxBucket).Sequence() > uint64(tx.summary.Outbox),
 		})
 		tx.expungeOutbox()
 	}
@@ -113,19 +97,19 @@ func (tx *Tx) createExchange() {
 // expungeOutbox erases the links that hold marked text, which would otherwise be kept for good.
 func (tx *Tx) expungeOutbox() {
 	var marked []Link
-	tx.check(eachInOutbox(tx.btx, func(link Link) bool {
+	eachInOutbox(tx.view, func(link Link) bool {
 		if policy.HoldsMarkedText(link.URL) {
 			marked = append(marked, link)
 			tx.summary.Unpurged = true
 		}
 		return true
-	}))
+	})
 	tx.Sent(marked)
 }
 
 // SetLegacy replaces the legacy that [Exchange.Load] returns.
 func (e *Exchange) SetLegacy(legacy Legacy) error {
-	return e.store.Update(func(tx *Tx) { put(tx, tx.btx.Bucket(metaBucket), legacyKey, &legacy) })
+	return e.store.Update(func(tx *Tx) { put(tx.bucket(metaBucket), legacyKey, &legacy) })
 }
 
 // KeepSent is [Store.MarkSent] for a batch to each of some shards. It keeps the
@@ -146,29 +130,28 @@ func (e *Exchange) KeepSent(batches map[int]LinkBatch) error {
 const fewLinks = 64
 
 func (tx *Tx) keep(shard int, batch LinkBatch) {
-	sent := tx.btx.Bucket(sentBucket)
-	sent.FillPercent = 0.9
+	sent := tx.bucket(sentBucket)
+	sent.Fill(0.9)
 	key := sentKey(shard, batch.Start.Count+uint64(len(batch.Links)))
 	lastKey := sentKey(shard, batch.Start.Count)
 	if frame := sent.Get(lastKey); frame != nil && len(batch.Links) < fewLinks {
-		last, err := tx.decodeBatch(frame)
-		tx.check(err)
+		last, _ := tx.decodeBatch(tx.view, frame)
 		if len(last.Links) < fewLinks {
 			batch = LinkBatch{Start: last.Start, Links: append(last.Links, batch.Links...)}
-			tx.check(sent.Delete(lastKey))
+			sent.Delete(lastKey)
 		}
 	}
-	value, err := json.Marshal(batch)
-	tx.check(err)
-	tx.check(sent.Put(key, tx.encoder.EncodeAll(value, nil)))
+	value := encode(tx.view, &batch)
+	sent.Put(key, tx.encoder.EncodeAll(value, nil))
 }
 
-func (c codec) decodeBatch(frame []byte) (batch LinkBatch, err error) {
+func (c codec) decodeBatch(v *view, frame []byte) (batch LinkBatch, readable bool) {
 	value, err := c.decoder.DecodeAll(frame, nil)
-	if err != nil || decode(value, &batch) != nil {
-		return batch, damage("its record of sent links cannot be read")
+	readable = err == nil && json.Unmarshal(value, &batch) == nil
+	if !readable {
+		v.note(sentBucket.describe(nil))
 	}
-	return batch, nil
+	return batch, readable
 }
 
 // MarkReceived notes how far the links from each of some shards have been queued.
@@ -181,25 +164,33 @@ func (e *Exchange) MarkReceived(received map[int]Position) error {
 }
 
 func (tx *Tx) changePositions(shard int, change func(*Positions)) {
-	bucket, key := tx.btx.Bucket(positionBucket), number(uint64(shard))
+	bucket, key := tx.bucket(positionBucket), number(uint64(shard))
 	var p Positions
-	tx.check(decode(bucket.Get(key), &p))
+	decode(bucket, key, &p)
 	change(&p)
-	put(tx, bucket, key, &p)
+	put(bucket, key, &p)
 }
 
 func sentKey(shard int, count uint64) []byte {
 	return binary.BigEndian.AppendUint64(number(uint64(shard)), count)
 }
 
+func isSentKey(key []byte) bool { return len(key) == len(sentKey(0, 0)) }
+
 // SentAfter returns up to limit of the links that were sent to a shard after the
 // first count of them. The batch is zero if there are none.
 func (e *Exchange) SentAfter(shard int, count uint64, limit int) (found LinkBatch, err error) {
-	err = e.store.view(func(tx *bolt.Tx) error {
-		return each(tx.Bucket(sentBucket), number(uint64(shard)), sentKey(shard, count), func(_, frame []byte) (bool, error) {
-			batch, err := e.store.decodeBatch(frame)
-			if err != nil {
-				return false, err
+	lost := false
+	err = e.store.view(func(v *view) {
+		v.bucket(sentBucket).Each(number(uint64(shard)), sentKey(shard, count), func(_, frame []byte) bool {
+			batch, readable := e.store.decodeBatch(v, frame)
+			if !readable {
+				return false
+			}
+			next := count + uint64(len(found.Links))
+			if batch.Start.Count > next {
+				lost = len(found.Links) == 0
+				return false
 			}
 			if len(found.Links) == 0 {
 				skipped := count - batch.Start.Count
@@ -207,9 +198,12 @@ func (e *Exchange) SentAfter(shard int, count uint64, limit int) (found LinkBatc
 				batch.Links = batch.Links[skipped:]
 			}
 			found.Links = append(found.Links, batch.Links...)
-			return len(found.Links) < limit, nil
+			return len(found.Links) < limit
 		})
 	})
+	if lost && err == nil {
+		err = fmt.Errorf("shard %d needs links again that were lost when %s was damaged; restore the folder of either from a backup", shard, e.store.path)
+	}
 	found.Links = found.Links[:min(limit, len(found.Links))]
 	return found, err
 }

@@ -25,7 +25,8 @@ func TestSentLinksCanBeHadAgainFromAnyPosition(t *testing.T) {
 		ok(t, exchange.KeepSent(map[int]LinkBatch{1: {Start: at(first), Links: links[first:min(100, first+10)]}}))
 	}
 	ok(t, exchange.MarkReceived(map[int]Position{1: at(2)}))
-	ok(t, s.compact())
+	_, err = s.Repair(RepairRequest{})
+	ok(t, err)
 
 	for count := range 100 {
 		batch, err := exchange.SentAfter(1, uint64(count), 4)
@@ -61,7 +62,7 @@ func TestMarkedTextInAnEarlierOutboxIsErased(t *testing.T) {
 	ok(t, s.Purge())
 	links, err := s.Outbox(10)
 	ok(t, err)
-	file, err := os.ReadFile(s.path())
+	file, err := os.ReadFile(s.path)
 	ok(t, err)
 	if len(links) != 1 || legacy.Unkept || bytes.Contains(file, []byte("withheld")) {
 		t.Errorf("the outbox holds %v, the legacy is %+v, or the text is still in the file", links, legacy)

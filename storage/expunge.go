@@ -13,17 +13,18 @@ func (tx *Tx) Expunge(url string) {
 		return
 	}
 	key := urlKey(url)
-	tx.check(tx.seen.Delete(key))
+	tx.seen.Delete(key)
 	tx.summary.Unpurged = true
+	eraseHistory(tx.view, url)
 	record := tx.page(url)
 	if record == nil {
 		return
 	}
-	if record.Document != 0 {
+	if record.hasGivenText() {
 		beforeMarkup, _, _ := strings.Cut(url, "%3E")
 		tx.drop(record)
 		tx.record(Removal{URL: beforeMarkup + "%3E", Date: time.Now().UTC(), Signal: string(policy.SignalMLNoIndex)})
 	}
 	tx.uncount(record)
-	tx.check(tx.pages.Delete(key))
+	tx.pages.Delete(key)
 }

@@ -1,171 +1,89 @@
 package storage
 
 import (
-	"bytes"
-	"encoding/binary"
-	"encoding/json"
 	"fmt"
-	"os"
 	"strconv"
-	"strings"
-
-	bolt "go.etcd.io/bbolt"
 )
 
 // formatVersion changes when an older heedbot would misread the file.
-const formatVersion = 1
+//
+// Format 2 seals each value, and keeps history. A store of format 1 is read as it is, and becomes
+// one of format 2 within its first commit. Its records get their seals as they are rewritten.
+const formatVersion = 2
 
-// Every key that belongs to a host starts with its name and a zero byte, so a
-// commit touches few pages however large the store grows.
+// These are the keys of the meta bucket.
 var (
-	metaBucket     = []byte("meta")
-	hostBucket     = []byte("hosts")     // name → Host
-	seedBucket     = []byte("seeds")     // URL key → Seed
-	seenBucket     = []byte("seen")      // URL key → least depth
-	queueBucket    = []byte("queue")     // host, lane, sequence → Task
-	pageBucket     = []byte("pages")     // URL key → Page
-	textBucket     = []byte("documents") // sequence → a document's fields and zstd frame
-	fileBucket     = []byte("files")     // origin key, kind, URL → SiteFile
-	sitemapBucket  = []byte("sitemaps")  // origin key, URL → Sitemap
-	listingBucket  = []byte("listings")  // URL key, sitemap → Listing
-	removalBucket  = []byte("removals")  // sequence → Removal
-	expiryBucket   = []byte("expiries")  // unavailable_after, URL key → nothing
-	takedownBucket = []byte("takedowns") // Takedown → pending or settled
-	timelineBucket = []byte("timeline")  // time → Counts
-	outboxBucket   = []byte("outbox")    // sequence → Link
-	// A store gets this one when it first needs it.
-	shapeBucket = []byte("shapes") // host → what is known of its traps
-
-	buckets = [][]byte{
-		metaBucket, hostBucket, seedBucket, seenBucket, queueBucket, pageBucket, textBucket, fileBucket, sitemapBucket, listingBucket,
-		removalBucket, expiryBucket, takedownBucket, timelineBucket, outboxBucket,
-	}
-
 	formatKey  = []byte("format")
+	editionKey = []byte("edition")
 	summaryKey = []byte("summary")
 	quietsKey  = []byte("quiets")
+	legacyKey  = []byte("legacy")
 )
 
-func writeFormat(tx *bolt.Tx) error {
-	for _, name := range buckets {
-		if _, err := tx.CreateBucket(name); err != nil {
-			return err
-		}
-	}
-	return tx.Bucket(metaBucket).Put(formatKey, []byte(strconv.Itoa(formatVersion)))
+// An edition says what a store's records may be like.
+type edition struct {
+	// Format repeats the number that is under formatKey, where it has no seal.
+	Format int `json:"format"`
+	// Unsealed says that records of format 1 may be left. Their texts are not in the index of digests.
+	Unsealed bool `json:"unsealed,omitempty"`
+	// Early says that the store was used before it kept history. EarlyRemovals is how many lines the ledger had then.
+	Early         bool   `json:"early,omitempty"`
+	EarlyRemovals uint64 `json:"early_removals,omitempty"`
 }
 
-// probeKeys is how many keys of each bucket are read to look for damage when a
-// store is opened. That covers all of a small store, and takes a few
-// milliseconds in a large one.
-const probeKeys = 20_000
+func (e edition) requires(k *kind) bool { return k.since > 0 && k.since <= e.Format }
 
-func checkFormat(tx *bolt.Tx) error {
-	path := tx.DB().Path()
-	info, err := os.Stat(path)
-	if err != nil {
-		return err
+// readEdition sets the view's edition, and returns the format that the file names.
+// If the edition is lost, it allows for records of any format so far.
+func (v *view) readEdition() (named int) {
+	v.edition = edition{Format: 1, Unsealed: true, Early: true}
+	meta := v.bucket(metaBucket)
+	named, _ = strconv.Atoi(string(meta.Get(formatKey)))
+	var sealed edition
+	if value, _ := meta.find(editionKey); value != nil && decodeValue(meta, editionKey, value, &sealed) {
+		v.edition = sealed
+	} else if v.bucket(spareBucket).exists || v.bucket(historyBucket).exists {
+		v.edition.Format = formatVersion
+		v.note("its format")
+	} else {
+		v.edition.EarlyRemovals = v.bucket(removalBucket).Sequence()
 	}
-	if info.Size() < tx.Size() {
-		return damage(fmt.Sprintf("it was cut short, to %d of %d bytes", info.Size(), tx.Size()))
+	if named != v.edition.Format {
+		v.note("its format")
 	}
-	meta := tx.Bucket(metaBucket)
-	if meta == nil {
-		return damage("it is not a heedbot store")
-	}
-	version, err := strconv.Atoi(string(meta.Get(formatKey)))
-	if err != nil {
-		return damage("it names no format version")
-	}
-	if version > formatVersion {
-		return fmt.Errorf("%s has format %d, which is newer than this heedbot reads (%d); upgrade heedbot", path, version, formatVersion)
-	}
-	for _, name := range buckets {
-		bucket := tx.Bucket(name)
-		if bucket == nil {
-			return damage("it has no " + string(name))
-		}
-		c := bucket.Cursor()
-		k, _ := c.First()
-		for n := 0; k != nil && n < probeKeys; n++ {
-			k, _ = c.Next()
-		}
+	v.open = nil // Which buckets are lost depends on the edition.
+	return named
+}
+
+// checkEdition refuses a file that this release must leave alone.
+func (s *Store) checkEdition(e edition, named int) error {
+	switch {
+	case e.Format > formatVersion:
+		return fmt.Errorf("%s has format %d, which is newer than this heedbot reads (%d); upgrade heedbot", s.path, e.Format, formatVersion)
+	case named > formatVersion:
+		return s.ruined(fmt.Sprintf("it names format %d in one place and %d in another (if a newer heedbot wrote it, upgrade instead)", named, e.Format))
 	}
 	return nil
 }
 
-// HostOf returns the host name of a canonical URL, without its port.
-func HostOf(url string) string {
-	_, rest, _ := strings.Cut(url, "://")
-	if strings.HasPrefix(rest, "[") {
-		return rest[:strings.IndexByte(rest, ']')+1]
-	}
-	if end := strings.IndexAny(rest, ":/"); end >= 0 {
-		return rest[:end]
-	}
-	return rest
-}
-
-func originOf(url string) string {
-	at := strings.Index(url, "://") + len("://")
-	if slash := strings.IndexByte(url[at:], '/'); slash >= 0 {
-		return url[:at+slash]
-	}
-	return url
-}
-
-func hostPrefix(host string) []byte { return append([]byte(host), 0) }
-
-// urlKey is the host, a zero byte, one letter for the scheme, then port and path.
-func urlKey(url string) []byte {
-	host := HostOf(url)
-	scheme, rest, _ := strings.Cut(url, "://")
-	letter := byte('h')
-	if scheme == "https" {
-		letter = 's'
-	}
-	key := make([]byte, 0, len(rest)+3)
-	key = append(key, host...)
-	key = append(key, 0, letter)
-	return append(key, rest[len(host):]...)
-}
-
-// keyURL is the inverse of urlKey.
-func keyURL(key []byte) string {
-	host, rest, _ := bytes.Cut(key, []byte{0})
-	return joinURL(string(host), rest)
-}
-
-// joinURL rebuilds a URL from its host and the part of its key after the host.
-func joinURL(host string, rest []byte) string {
-	if rest[0] == 's' {
-		return "https://" + host + string(rest[1:])
-	}
-	return "http://" + host + string(rest[1:])
-}
-
-// number encodes n so that keys sort in numerical order.
-func number(n uint64) []byte { return binary.BigEndian.AppendUint64(nil, n) }
-
-// decode reads a JSON record; a missing one leaves into as it is.
-func decode[T any](value []byte, into *T) error {
-	if value != nil && json.Unmarshal(value, into) != nil {
-		return damage("a record cannot be read")
-	}
-	return nil
-}
-
-// each calls visit for the keys that have prefix and follow after, until it returns false.
-func each(b *bolt.Bucket, prefix, after []byte, visit func(k, v []byte) (bool, error)) error {
-	c := b.Cursor()
-	start := prefix
-	if after != nil {
-		start = append(after[:len(after):len(after)], 0)
-	}
-	for k, v := c.Seek(start); k != nil && bytes.HasPrefix(k, prefix); k, v = c.Next() {
-		if more, err := visit(k, v); err != nil || !more {
-			return err
+// formatAs gives an empty file, or a store of an older format, the present format and all its buckets.
+func (v *view) formatAs(e edition) {
+	for _, k := range kinds {
+		if k.since > v.edition.Format {
+			v.bucket(k).attach()
 		}
 	}
-	return nil
+	v.edition = e
+	v.edition.Format = formatVersion
+	meta := v.bucket(metaBucket)
+	put(meta, editionKey, &v.edition)
+	if meta.prepare(formatKey, false) {
+		v.check(meta.bolt.Put(formatKey, []byte(strconv.Itoa(formatVersion))))
+	}
+}
+
+// upgrade is formatAs for a store that has its records, of which it makes the spares.
+func (tx *Tx) upgrade(e edition) {
+	tx.formatAs(e)
+	spares{tx.view}.fill(&tx.summary.Run)
 }

@@ -96,7 +96,35 @@ func (t *Task) encode(host string) []byte {
 	return value
 }
 
-func decodeTask(host string, key, value []byte) Task {
+// taskKeyBytes is what follows the host's prefix in a task's key: its lane and its number.
+const taskKeyBytes = len(lane{}) + 8
+
+func isTaskKey(key []byte) bool {
+	host, rest, _ := bytes.Cut(key, []byte{0})
+	return len(host) > 0 && len(rest) == taskKeyBytes
+}
+
+func isTask(value []byte) bool {
+	if len(value) < 2 || value[0] > flagAgain|flagWhole {
+		return false
+	}
+	_, n := binary.Uvarint(value[2:])
+	return n > 0 && isRestOfURL(value[2+n:])
+}
+
+// eachTask is [bucket.Each] for the queue. A task's key lasts only as long as the transaction.
+func eachTask(queue *bucket, prefix, after []byte, visit func(Task) bool) {
+	queue.Each(prefix, after, func(key, value []byte) bool {
+		if !isTask(value) {
+			queue.view.note(queueBucket.describe(key))
+			return true
+		}
+		return visit(decodeTask(key, value))
+	})
+}
+
+func decodeTask(key, value []byte) Task {
+	host := string(key[:len(key)-taskKeyBytes-1])
 	l := key[len(host)+1:]
 	depth, n := binary.Uvarint(value[2:])
 	rest, clean, _ := bytes.Cut(value[2+n:], []byte{0})
@@ -116,27 +144,26 @@ func (t *Task) seenKey() []byte {
 }
 
 // Discover queues a URL unless it has been seen before. If it has, nearer says that it was at a greater depth.
+// A URL that a takedown covers is only noted, so that it can be queued if the takedown is lifted.
 func (tx *Tx) Discover(t Task) (queued, nearer bool) {
 	if t.Clean != "" && tx.seen.has(urlKey(t.Clean)) {
 		return false, false
 	}
 	key := t.seenKey()
-	isNew, nearer, err := tx.seen.note(key, t.Depth)
-	tx.check(err)
+	isNew, nearer := tx.seen.note(key, sighting{depth: t.Depth, seed: t.Seed})
 	if !isNew {
 		return false, nearer
 	}
-	if t.Class == ClassNew && t.Depth > 0 && tx.hasManyVariants(key) {
+	// A seed still gets a decision, since the operator has asked for it by name.
+	if t.Depth > 0 && t.Clean == "" && forgotten(tx.view, t.URL) != nil {
+		tx.seen.drop(&t)
+		return false, false
+	}
+	if t.Class == ClassNew && t.Depth > 0 && tx.seen.hasManyVariants(key) {
 		t.Class = classVariant
 	}
 	tx.Enqueue(t)
 	return true, false
-}
-
-func (tx *Tx) hasManyVariants(key []byte) bool {
-	many, err := tx.seen.hasManyVariants(key)
-	tx.check(err)
-	return many
 }
 
 // Enqueue queues a URL that has been seen before. A lane gives its tasks in the order in which they were queued.
@@ -147,8 +174,8 @@ func (tx *Tx) Enqueue(t Task) {
 	key = append(key, h.Name...)
 	key = append(key, 0)
 	key = append(key, l[:]...)
-	key = binary.BigEndian.AppendUint64(key, tx.sequence(tx.queue.bucket))
-	tx.check(tx.queue.Put(key, t.encode(h.Name)))
+	key = binary.BigEndian.AppendUint64(key, tx.queue.bucket.NextSequence())
+	tx.queue.Put(key, t.encode(h.Name))
 	h.Queued++
 	if t.Class.Revisit() {
 		h.Revisits++
@@ -161,18 +188,21 @@ func (tx *Tx) Enqueue(t Task) {
 // Requested says that it counts toward the page limits.
 func (tx *Tx) Done(t Task, requested bool) {
 	h := tx.Host(HostOf(t.URL))
-	tx.check(tx.queue.Delete(t.key))
-	h.Queued--
-	if t.Class.Revisit() {
-		h.Revisits--
+	// A takedown or a repair may have taken it out since it was read.
+	wasQueued := tx.queue.Delete(t.key)
+	if wasQueued {
+		h.Queued--
+		if t.Class.Revisit() {
+			h.Revisits--
+		}
+		tx.summary.Queued--
 	}
-	tx.summary.Queued--
 	if requested {
 		h.Requested++
 		tx.summary.Requested++
 	}
 	if t.Clean != "" {
 		// Another spelling may be allowed where this one was not.
-		tx.check(tx.seen.Delete(t.seenKey()))
+		tx.seen.Delete(t.seenKey())
 	}
 }

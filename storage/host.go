@@ -2,8 +2,6 @@ package storage
 
 import (
 	"time"
-
-	bolt "go.etcd.io/bbolt"
 )
 
 // Host is what the store knows of one host name.
@@ -54,11 +52,9 @@ func (tx *Tx) Host(name string) *Host {
 	h := tx.hosts[name]
 	if h == nil {
 		h = &Host{Name: name}
-		value := tx.btx.Bucket(hostBucket).Get([]byte(name))
-		if value == nil {
+		if known := decode(tx.bucket(hostBucket), []byte(name), h); !known {
 			tx.summary.Hosts++
 		}
-		tx.check(decode(value, h))
 		tx.hosts[name] = h
 	}
 	return h
@@ -67,16 +63,17 @@ func (tx *Tx) Host(name string) *Host {
 // Host returns a host's record, which is blank if the host is unknown.
 func (s *Store) Host(name string) (Host, error) {
 	h := Host{Name: name}
-	err := s.view(func(tx *bolt.Tx) error { return decode(tx.Bucket(hostBucket).Get([]byte(name)), &h) })
+	err := s.view(func(v *view) { decode(v.bucket(hostBucket), []byte(name), &h) })
 	return h, err
 }
 
 // HostsAfter returns the next few hosts in order of name, and none at the end.
 func (s *Store) HostsAfter(name string) (hosts []Host, err error) {
-	err = s.view(func(tx *bolt.Tx) error {
-		return each(tx.Bucket(hostBucket), nil, []byte(name), func(k, v []byte) (bool, error) {
-			hosts = append(hosts, Host{Name: string(k)})
-			return len(hosts) < 4*chunk, decode(v, &hosts[len(hosts)-1])
+	err = s.view(func(v *view) {
+		eachJSON(v.bucket(hostBucket), nil, []byte(name), func(key []byte, h Host) bool {
+			h.Name = string(key)
+			hosts = append(hosts, h)
+			return len(hosts) < 4*chunk
 		})
 	})
 	return hosts, err

@@ -32,8 +32,8 @@ func TestHostsComeBackInOrderWithTheirOwnRecords(t *testing.T) {
 
 func TestUnreadableHostRecordIsDamage(t *testing.T) {
 	s := filled(t, 3)
-	ok(t, s.db.Update(func(tx *bolt.Tx) error {
-		return tx.Bucket(hostBucket).Put([]byte("h1.test"), []byte("not JSON"))
+	ok(t, s.db.bolt.Update(func(tx *bolt.Tx) error {
+		return tx.Bucket(hostBucket.name).Put([]byte("h1.test"), []byte("not JSON"))
 	}))
 	if _, err := s.HostsAfter(""); !errors.Is(err, ErrDamaged) {
 		t.Errorf("got %v, want ErrDamaged", err)

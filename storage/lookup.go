@@ -2,12 +2,7 @@ package storage
 
 import (
 	"bytes"
-	"cmp"
-	"crypto/sha256"
-	"fmt"
 	"time"
-
-	bolt "go.etcd.io/bbolt"
 
 	"github.com/heedbot/heedbot/policy"
 )
@@ -32,73 +27,58 @@ type Record struct {
 // Lookup returns what is known about a canonical URL.
 func (s *Store) Lookup(url string) (r Record, err error) {
 	r.Host.Name = HostOf(url)
-	err = s.view(func(tx *bolt.Tx) error {
-		if err := s.lookupPage(tx, url, &r); err != nil {
-			return err
-		}
-		r.Forgotten = forgotten(tx, url)
+	err = s.view(func(v *view) {
+		r.Forgotten = forgotten(v, url)
+		s.lookupPage(v, url, &r)
 		origin := originOf(url)
-		var warningsErr error
-		r.Warnings, warningsErr = readWarnings(tx, origin)
-		sitemapErr := decode(tx.Bucket(sitemapBucket).Get(pairKey(origin, url)), &r.Sitemap)
-		hostErr := decode(tx.Bucket(hostBucket).Get([]byte(r.Host.Name)), &r.Host)
-		return cmp.Or(warningsErr, sitemapErr, hostErr)
+		r.Warnings = readWarnings(v, origin)
+		decode(v.bucket(sitemapBucket), pairKey(origin, url), &r.Sitemap)
+		decode(v.bucket(hostBucket), []byte(r.Host.Name), &r.Host)
 	})
 	return r, err
 }
 
 // lookupPage fills in what r says of a URL's decision, its document and its place in the frontier.
-func (s *Store) lookupPage(tx *bolt.Tx, url string, r *Record) error {
+func (s *Store) lookupPage(v *view, url string, r *Record) {
 	key := urlKey(url)
-	record, err := readPage(tx.Bucket(pageBucket), key)
-	if err != nil {
-		return err
-	}
+	record := readPage(v, key)
 	if record == nil {
-		// A URL that has been seen but not decided is queued. Its key ends in a zero
-		// byte if it was seen only with parameters that are to be dropped.
-		k, _ := tx.Bucket(seenBucket).Cursor().Seek(key)
-		r.Queued = bytes.Equal(bytes.TrimSuffix(k, []byte{0}), key)
-		return nil
+		// A URL that has been seen but not decided is queued, unless a takedown has dropped it.
+		// Its key ends in a zero byte if it was seen only with parameters that are to be dropped.
+		v.bucket(seenBucket).Each(key, nil, func(seen, value []byte) bool {
+			r.Queued = !decodeSighting(value).dropped && bytes.Equal(bytes.TrimSuffix(seen, []byte{0}), key)
+			return false
+		})
+		return
 	}
 	r.Page = &record.Page
 	r.Queued = record.Queued
-	if !record.visible(tx, time.Now()) {
-		return nil
+	if !record.visible(v, time.Now()) {
+		return
 	}
-	doc, err := s.readDocument(tx.Bucket(textBucket), record)
-	if err != nil {
-		return err
+	if doc, readable := s.readDocument(v, record); readable {
+		r.Title = doc.Title
+		r.SHA256 = hashOf([]byte(doc.Text))
 	}
-	r.Title = doc.Title
-	r.SHA256 = fmt.Sprintf("%x", sha256.Sum256([]byte(doc.Text)))
-	return nil
 }
 
-// eachPage calls visit for the decisions that follow a URL, until it returns false.
-func (s *Store) eachPage(url string, visit func(*bolt.Tx, *pageRecord) (bool, error)) error {
-	var after []byte
-	if url != "" {
-		after = urlKey(url)
+// keyAfter returns the key after which a list goes on, which is nil at its start.
+func keyAfter(url string) []byte {
+	if url == "" {
+		return nil
 	}
-	return s.view(func(tx *bolt.Tx) error {
-		return each(tx.Bucket(pageBucket), nil, after, func(k, v []byte) (bool, error) {
-			record, err := decodePage(k, v)
-			if err != nil {
-				return false, err
-			}
-			return visit(tx, record)
-		})
-	})
+	return urlKey(url)
 }
 
 // PagesAfter returns the next few decisions in order of host and URL, and none at the end.
 // The URL need not have a decision: after "http://example.org", for example, come
 // the decisions of that host.
 func (s *Store) PagesAfter(url string) (pages []Page, err error) {
-	err = s.eachPage(url, func(_ *bolt.Tx, record *pageRecord) (bool, error) {
-		pages = append(pages, record.Page)
-		return len(pages) < chunk, nil
+	err = s.view(func(v *view) {
+		eachPage(v, nil, keyAfter(url), func(record *pageRecord) bool {
+			pages = append(pages, record.Page)
+			return len(pages) < chunk
+		})
 	})
 	return pages, err
 }

@@ -2,8 +2,6 @@ package storage
 
 import (
 	"encoding/binary"
-
-	bolt "go.etcd.io/bbolt"
 )
 
 // Shard says which part of which crawl a store holds. It is zero on one machine.
@@ -26,18 +24,20 @@ type Link struct {
 
 // Send puts a link in the outbox, so that it commits with the page that it was found on.
 func (tx *Tx) Send(link Link) {
-	outbox := tx.btx.Bucket(outboxBucket)
-	outbox.FillPercent = 1
-	put(tx, outbox, number(tx.sequence(outbox)), &link)
+	tx.bucket(outboxBucket).Append(encode(tx.view, &link))
 	tx.summary.Outbox++
 }
 
 // Sent takes links out of the outbox.
 func (tx *Tx) Sent(links []Link) {
+	outbox := tx.bucket(outboxBucket)
 	for _, link := range links {
-		tx.check(tx.btx.Bucket(outboxBucket).Delete(number(link.Number)))
+		// A repair may have found it unreadable since.
+		wasThere := outbox.Delete(number(link.Number))
+		if wasThere {
+			tx.summary.Outbox--
+		}
 	}
-	tx.summary.Outbox -= len(links)
 }
 
 // MarkSent takes links that [Store.Outbox] returned out of the outbox, in a
@@ -48,8 +48,8 @@ func (s *Store) MarkSent(links []Link) error {
 
 // Outbox returns the oldest links that have yet to be sent.
 func (s *Store) Outbox(limit int) (links []Link, err error) {
-	err = s.view(func(tx *bolt.Tx) error {
-		return eachInOutbox(tx, func(link Link) bool {
+	err = s.view(func(v *view) {
+		eachInOutbox(v, func(link Link) bool {
 			links = append(links, link)
 			return len(links) < limit
 		})
@@ -58,20 +58,17 @@ func (s *Store) Outbox(limit int) (links []Link, err error) {
 }
 
 // eachInOutbox visits the links that have yet to be sent, oldest first, until visit returns false.
-func eachInOutbox(tx *bolt.Tx, visit func(Link) bool) error {
-	return each(tx.Bucket(outboxBucket), nil, nil, func(k, v []byte) (bool, error) {
-		link := Link{Number: binary.BigEndian.Uint64(k)}
-		if err := decode(v, &link); err != nil {
-			return false, err
-		}
-		return visit(link), nil
+func eachInOutbox(v *view, visit func(Link) bool) {
+	eachJSON(v.bucket(outboxBucket), nil, nil, func(key []byte, link Link) bool {
+		link.Number = binary.BigEndian.Uint64(key)
+		return visit(link)
 	})
 }
 
 // SeedID returns the ID of a seed, or 0 if it has never been one.
 func (tx *Tx) SeedID(url string) uint32 {
 	key := urlKey(url)
-	if tx.seeds[string(key)] == nil && tx.btx.Bucket(seedBucket).Get(key) == nil {
+	if tx.seeds[string(key)] == nil && tx.bucket(seedBucket).Get(key) == nil {
 		return 0
 	}
 	return tx.Seed(url).ID

@@ -1,10 +1,9 @@
 package storage
 
 import (
+	"encoding/json"
 	"slices"
 	"time"
-
-	bolt "go.etcd.io/bbolt"
 
 	"github.com/heedbot/heedbot/policy"
 )
@@ -67,6 +66,8 @@ type Page struct {
 	Spared bool `json:"spared,omitempty"`
 	// SetsCookie says that a redirect came with a cookie.
 	SetsCookie bool `json:"sets_cookie,omitempty"`
+	// Basis holds the site files that were in force. It may be nil, and is never read back: see [Store.History].
+	Basis *Basis `json:"-"`
 }
 
 // Validators let a revisit ask whether a page has changed.
@@ -108,41 +109,85 @@ type pageRecord struct {
 	Fetched  time.Time `json:"fetched,omitzero"`
 	Robots   string    `json:"robots_sha256,omitempty"`
 	Queued   bool      `json:"queued,omitempty"` // to be visited again
+	// SHA256 is the hash of the text. Format 1 did not keep it.
+	SHA256 string `json:"sha256,omitempty"`
+	// BasisID names the site files that were in force at Date. It is empty only in a record of format 1.
+	BasisID string `json:"basis,omitempty"`
+	// Opened is set once a later visit has found the same outcome and text, and has overwritten what the first found.
+	Opened *finding `json:"opened,omitempty"`
+	// Lost is set from when a repair finds the document unreadable, until the page is decided again.
+	Lost *lostText `json:"lost,omitempty"`
 }
 
-func readPage(pages *bolt.Bucket, key []byte) (*pageRecord, error) {
-	return decodePage(key, pages.Get(key))
+// A lostText is what is still known of a document that could not be read. That may be nothing.
+type lostText struct {
+	SHA256 string `json:"sha256,omitempty"`
 }
 
-func decodePage(key, value []byte) (*pageRecord, error) {
+// hasGivenText reports that a dataset may hold text of the page, whose withdrawal the ledger has yet to list.
+func (r *pageRecord) hasGivenText() bool { return r != nil && (r.Document != 0 || r.Lost != nil) }
+
+var outcomes = []Outcome{Stored, Refused, Redirected, Blocked, Skipped, Failed, OutOfScope}
+
+// isCoherent finds some of the damage in a record that has no seal.
+func (r *pageRecord) isCoherent() bool {
+	return slices.Contains(outcomes, r.Outcome) && (r.Outcome == Stored) == (r.Document != 0)
+}
+
+func isPage(value []byte) bool {
+	var record pageRecord
+	return json.Unmarshal(value, &record) == nil && record.isCoherent()
+}
+
+// readPage returns nil if the URL has no decision, or if that cannot be read.
+func readPage(v *view, key []byte) *pageRecord {
+	value := v.bucket(pageBucket).Get(key)
 	if value == nil {
-		return nil, nil
+		return nil
 	}
-	record := &pageRecord{Page: Page{URL: keyURL(key)}}
-	return record, decode(value, record)
+	return decodePage(v, key, value)
 }
 
-func (tx *Tx) page(url string) *pageRecord {
-	record, err := readPage(tx.pages, urlKey(url))
-	tx.check(err)
+func decodePage(v *view, key, value []byte) *pageRecord {
+	record := &pageRecord{Page: Page{URL: keyURL(key)}}
+	err := json.Unmarshal(value, record)
+	if err != nil || v.edition.Unsealed && !record.isCoherent() {
+		v.note(pageBucket.describe(key))
+		return nil
+	}
 	return record
 }
 
+// eachPage is [bucket.Each] for the decisions.
+func eachPage(v *view, prefix, after []byte, visit func(*pageRecord) bool) {
+	v.bucket(pageBucket).Each(prefix, after, func(key, value []byte) bool {
+		record := decodePage(v, key, value)
+		return record == nil || visit(record)
+	})
+}
+
+func (tx *Tx) page(url string) *pageRecord { return readPage(tx.view, urlKey(url)) }
+
 // replace writes a page's record, and keeps every count true.
 func (tx *Tx) replace(old, record *pageRecord) {
-	h := tx.Host(HostOf(record.URL))
 	if old != nil {
 		tx.uncount(old)
 	}
+	tx.summary.Run.Decisions++
+	tx.summary.Run.Latest = record.LastTried()
+	tx.enter(record)
+}
+
+// enter writes a record, and adds it to the counts and the index of expiries.
+func (tx *Tx) enter(record *pageRecord) {
 	if !record.Expires.IsZero() {
-		tx.check(tx.btx.Bucket(expiryBucket).Put(expiryKey(&record.Page), []byte{}))
+		tx.bucket(expiryBucket).Put(expiryKey(&record.Page), nil)
 	}
+	h := tx.Host(HostOf(record.URL))
 	h.count(record, 1)
 	tx.summary.count(record, 1)
 	h.note(&record.Page)
-	tx.summary.Run.Decisions++
-	tx.summary.Run.Latest = record.LastTried()
-	put(tx, tx.pages, urlKey(record.URL), record)
+	put(tx.pages, urlKey(record.URL), record)
 }
 
 // uncount takes a record out of the counts and the index of expiries.
@@ -150,7 +195,7 @@ func (tx *Tx) uncount(old *pageRecord) {
 	tx.Host(HostOf(old.URL)).count(old, -1)
 	tx.summary.count(old, -1)
 	if !old.Expires.IsZero() {
-		tx.check(tx.btx.Bucket(expiryBucket).Delete(expiryKey(&old.Page)))
+		tx.bucket(expiryBucket).Delete(expiryKey(&old.Page))
 	}
 }
 
@@ -160,63 +205,4 @@ func (h *Host) note(p *Page) {
 		h.Oldest = p.LastTried()
 	}
 	h.Retry = h.Retry || p.Retry
-}
-
-// Decide records any outcome but Stored, and erases the URL's document if it has one.
-func (tx *Tx) Decide(p Page) {
-	if p.Outcome == Stored {
-		tx.check(errUnsealed)
-		return
-	}
-	old := tx.page(p.URL)
-	var removal *Removal
-	if old != nil && old.Document != 0 {
-		removal = &Removal{URL: p.URL, Date: p.Date, Signal: p.cause()}
-	}
-	if tx.rehearsed(old, removal) {
-		return
-	}
-	if removal != nil {
-		tx.drop(old)
-		tx.record(*removal)
-	}
-	tx.replace(old, &pageRecord{Page: p})
-}
-
-// Confirm notes that a stored document is unchanged, and still permitted.
-func (tx *Tx) Confirm(url string, at time.Time, robotsSHA256 string) {
-	old := tx.page(url)
-	if old == nil || old.Document == 0 {
-		return
-	}
-	if tx.rehearsed(old, nil) {
-		return
-	}
-	kept := *old
-	kept.Date = at
-	kept.Robots = robotsSHA256
-	kept.Unconfirmed = ""
-	kept.Tried = never
-	kept.Retry = false
-	kept.Queued = false
-	tx.replace(old, &kept)
-}
-
-// Fail records a try that settled nothing. A stored document stays, and is marked
-// as unconfirmed. For any other URL, Fail does what Decide does.
-func (tx *Tx) Fail(p Page) {
-	old := tx.page(p.URL)
-	if old == nil || old.Document == 0 {
-		tx.Decide(p)
-		return
-	}
-	if tx.rehearsed(old, nil) {
-		return
-	}
-	kept := *old
-	kept.Unconfirmed = p.Detail
-	kept.Tried = p.Date
-	kept.Retry = p.Retry
-	kept.Queued = false
-	tx.replace(old, &kept)
 }

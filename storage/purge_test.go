@@ -3,7 +3,6 @@ package storage
 import (
 	"bytes"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -46,67 +45,9 @@ func wantDocuments(t *testing.T, s *Store, want int) {
 
 var forgetSecret = ForgetRequest{Takedowns: []Takedown{"h0.test/secret"}}
 
-func TestKilledAtEachStepOfACompaction(t *testing.T) {
-	if step := os.Getenv("KILL_AT"); step != "" {
-		s, err := Edit(os.Getenv("KILL_IN"))
-		ok(t, err)
-		// A reader keeps later commits from reusing the text's page, which would erase it by chance.
-		reader, err := s.db.Begin(false)
-		ok(t, err)
-		afterStep = func(reached string) {
-			if reached == "flagged" {
-				ok(t, reader.Rollback())
-			}
-			if self, _ := os.FindProcess(os.Getpid()); reached == step {
-				_ = self.Kill()
-				select {}
-			}
-		}
-		_, err = s.Forget(forgetSecret)
-		ok(t, err)
-		return
-	}
-	for step := range strings.FieldsSeq("flagged created copied unflagged synced closed renamed") {
-		s := withSecret(t)
-		ok(t, s.Close())
-		ok(t, os.Truncate(s.path(), 4<<20)) // room to spare, since the reader would block a remap
-		child := exec.Command(os.Args[0], "-test.run=^"+t.Name()+"$")
-		child.Env = append(os.Environ(), "KILL_AT="+step, "KILL_IN="+s.dir)
-		out, err := child.CombinedOutput()
-		killed := err != nil && len(out) == 0
-		erasedEarly := step != "renamed" && !onDisk(s.dir)
-		if !killed || erasedEarly {
-			t.Fatalf("%s: the process was not killed in time: %v, %s", step, err, out)
-		}
-		s, err = Edit(s.dir)
-		ok(t, err)
-		wantDocuments(t, s, 300)
-		ok(t, s.Purge())
-		wantDocuments(t, s, 300)
-		ok(t, s.Close())
-		if onDisk(s.dir) {
-			t.Errorf("%s: the next run left the text on disk", step)
-		}
-	}
-}
-
-func TestWithNoRoomToCompactTextIsHiddenAtOnce(t *testing.T) {
-	s := withSecret(t)
-	ok(t, os.MkdirAll(filepath.Join(s.draftPath(), "in the way"), 0o700))
-	if _, err := s.Forget(forgetSecret); err == nil || !strings.Contains(err.Error(), "up to 1 MiB free") {
-		t.Errorf("got %v", err)
-	}
-	wantDocuments(t, s, 300)
-}
-
 func TestTakedownCutShortIsHiddenAndFinishedLater(t *testing.T) {
 	s := withSecret(t)
-	ok(t, s.Update(func(tx *Tx) {
-		bucket := tx.btx.Bucket(takedownBucket)
-		tx.sequence(bucket)
-		tx.check(bucket.Put([]byte(forgetSecret.Takedowns[0]), pending))
-		tx.summary.Forgetting = true
-	}))
+	ok(t, s.Update(func(tx *Tx) { tx.imposeTakedowns(forgetSecret.Takedowns) }))
 	wantDocuments(t, s, 300)
 	ok(t, s.Purge())
 	if onDisk(s.dir) {

@@ -1,6 +1,9 @@
 package storage
 
-import "iter"
+import (
+	"errors"
+	"iter"
+)
 
 // Reads come in chunks, each from a transaction of its own, so that a slow
 // reader never holds up the writer.
@@ -10,6 +13,9 @@ const (
 )
 
 // A Reader answers questions about a crawl. A [Store] is one.
+//
+// With a [*DamageError], an answer still holds all that could be read. The iterators
+// of this package yield that error, and go on for a caller that does.
 type Reader interface {
 	Summary() (Summary, error)
 	Lookup(url string) (Record, error)
@@ -44,8 +50,10 @@ func chunks[T, K any](after func(K) ([]T, error), key func(T) K) iter.Seq2[T, er
 		for {
 			items, err := after(last)
 			if err != nil {
-				yield(*new(T), err)
-				return
+				wantsMore := yield(*new(T), err)
+				if !wantsMore || !errors.Is(err, ErrDamaged) {
+					return
+				}
 			}
 			if len(items) == 0 {
 				return

@@ -2,10 +2,10 @@ package storage
 
 import (
 	"encoding/binary"
+	"encoding/json"
+	"errors"
 	"iter"
 	"time"
-
-	bolt "go.etcd.io/bbolt"
 
 	"github.com/heedbot/heedbot/policy"
 )
@@ -24,20 +24,24 @@ type Removal struct {
 // ID returns the identifier of the document that was removed.
 func (r Removal) ID() string { return idOf(r.URL) }
 
+func isRemoval(value []byte) bool {
+	var r Removal
+	return json.Unmarshal(value, &r) == nil && isWebURL(r.URL) && r.Signal != ""
+}
+
 // record appends a line to the ledger.
 func (tx *Tx) record(r Removal) {
-	ledger := tx.btx.Bucket(removalBucket)
-	ledger.FillPercent = 1
-	put(tx, ledger, number(tx.sequence(ledger)), &r)
+	tx.bucket(removalBucket).Append(encode(tx.view, &r))
 	tx.summary.Removals++
 }
 
 // RemovalsAfter returns the next few lines of the ledger, and none at the end.
 func (s *Store) RemovalsAfter(n uint64) (removals []Removal, err error) {
-	err = s.view(func(tx *bolt.Tx) error {
-		return each(tx.Bucket(removalBucket), nil, number(n), func(k, v []byte) (bool, error) {
-			removals = append(removals, Removal{Number: binary.BigEndian.Uint64(k)})
-			return len(removals) < chunk, decode(v, &removals[len(removals)-1])
+	err = s.view(func(v *view) {
+		eachJSON(v.bucket(removalBucket), nil, number(n), func(key []byte, r Removal) bool {
+			r.Number = binary.BigEndian.Uint64(key)
+			removals = append(removals, r)
+			return len(removals) < chunk
 		})
 	})
 	return removals, err
@@ -48,27 +52,26 @@ func expiryKey(p *Page) []byte {
 	return append(number(uint64(max(0, p.Expires.Unix()))), urlKey(p.URL)...)
 }
 
+func isExpiryKey(key []byte) bool { return len(key) > 8 && isURLKey(key[8:]) }
+
 // expired returns up to limit documents whose date has passed, or all of them if limit is -1.
-func expired(tx *bolt.Tx, limit int) (removals []Removal, err error) {
+func expired(v *view, limit int) (removals []Removal) {
 	now := time.Now()
-	err = each(tx.Bucket(expiryBucket), nil, nil, func(k, _ []byte) (bool, error) {
+	v.bucket(expiryBucket).Each(nil, nil, func(k, _ []byte) bool {
 		date := time.Unix(int64(binary.BigEndian.Uint64(k)), 0).UTC()
 		if date.After(now) {
-			return false, nil
+			return false
 		}
 		removals = append(removals, Removal{URL: keyURL(k[8:]), Date: date, Signal: string(policy.SignalDirectives)})
-		return len(removals) != limit, nil
+		return len(removals) != limit
 	})
-	return removals, err
+	return removals
 }
 
 // Expired returns the documents whose unavailable_after date has passed, and
 // that no run has erased yet. Readers already treat them as removed.
 func (s *Store) Expired() (removals []Removal, err error) {
-	err = s.view(func(tx *bolt.Tx) error {
-		removals, err = expired(tx, -1)
-		return err
-	})
+	err = s.view(func(v *view) { removals = expired(v, -1) })
 	return removals, err
 }
 
@@ -76,13 +79,13 @@ func (s *Store) Expired() (removals []Removal, err error) {
 func Removals(r Reader) iter.Seq2[Removal, error] {
 	return func(yield func(Removal, error) bool) {
 		for removal, err := range chunks(r.RemovalsAfter, func(r Removal) uint64 { return r.Number }) {
-			if !yield(removal, err) || err != nil {
+			if !yield(removal, err) || err != nil && !errors.Is(err, ErrDamaged) {
 				return
 			}
 		}
 		late, err := r.Expired()
-		if err != nil {
-			yield(Removal{}, err)
+		if err != nil && !yield(Removal{}, err) {
+			return
 		}
 		for _, removal := range late {
 			if !yield(removal, nil) {

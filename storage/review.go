@@ -31,15 +31,10 @@ func (tx *Tx) Survey(host, after string) (pages []*Page, last string) {
 
 // pagesOf returns the next of a host's pages, and the URL to continue after, which is empty at the end.
 func (tx *Tx) pagesOf(host, after string) (records []*pageRecord, last string) {
-	var start []byte
-	if after != "" {
-		start = urlKey(after)
-	}
-	tx.check(each(tx.pages, hostPrefix(host), start, func(k, v []byte) (bool, error) {
-		record, err := decodePage(k, v)
+	eachPage(tx.view, hostPrefix(host), keyAfter(after), func(record *pageRecord) bool {
 		records = append(records, record)
-		return len(records) < reviewChunk, err
-	}))
+		return len(records) < reviewChunk
+	})
 	if len(records) < reviewChunk {
 		return records, ""
 	}
@@ -62,5 +57,5 @@ func (tx *Tx) requeue(record *pageRecord, t Task) {
 	t.Again = true
 	tx.Enqueue(t)
 	record.Queued = true
-	put(tx, tx.pages, urlKey(record.URL), record)
+	put(tx.pages, urlKey(record.URL), record)
 }

@@ -36,11 +36,11 @@ func (tx *Tx) Seed(url string) *Seed {
 	seed := tx.seeds[string(key)]
 	if seed == nil {
 		seed = &openSeed{}
-		bucket := tx.btx.Bucket(seedBucket)
-		tx.check(decode(bucket.Get(key), &seed.stored))
+		bucket := tx.bucket(seedBucket)
+		decode(bucket, key, &seed.stored)
 		seed.Seed = seed.stored
 		if seed.ID == 0 {
-			seed.ID = uint32(tx.sequence(bucket))
+			seed.ID = uint32(bucket.NextSequence())
 		}
 		seed.Anchors = slices.Clone(seed.Anchors)
 		tx.seeds[string(key)] = seed

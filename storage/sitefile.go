@@ -1,9 +1,8 @@
 package storage
 
 import (
+	"encoding/json"
 	"time"
-
-	bolt "go.etcd.io/bbolt"
 
 	"github.com/heedbot/heedbot/policy"
 )
@@ -14,41 +13,57 @@ type SiteFile struct {
 	Origin  string       `json:"-"`
 	Fetched time.Time    `json:"fetched"`
 	File    *policy.File `json:"file"`
+	// Status is that of the last response, or 0 if none came.
+	Status int `json:"status,omitempty"`
+	// Unread says why the file could not be read, and what was done about that. It is empty if it could.
+	Unread string `json:"unread,omitempty"`
 }
 
 // SaveFile keeps a site file in place of its last version.
 func (tx *Tx) SaveFile(f SiteFile) {
-	put(tx, tx.btx.Bucket(fileBucket), f.key(), &f)
+	tx.evidence.keepEarlyFiles(f.Origin)
+	put(tx.bucket(fileBucket), f.key(), &f)
 }
 
 // DropFile forgets a site file.
-func (tx *Tx) DropFile(f SiteFile) { tx.check(tx.btx.Bucket(fileBucket).Delete(f.key())) }
+func (tx *Tx) DropFile(f SiteFile) { tx.bucket(fileBucket).Delete(f.key()) }
 
 func (f SiteFile) key() []byte {
 	ref := f.File.Ref()
 	return pairKey(f.Origin, string(ref.Kind)+" "+ref.URL)
 }
 
-func readWarnings(tx *bolt.Tx, origin string) (warnings []string, err error) {
-	err = each(tx.Bucket(fileBucket), pairKey(origin, ""), nil, func(_, v []byte) (bool, error) {
-		var f SiteFile
-		if err := decode(v, &f); err != nil {
-			return false, err
+// isEarly reports a file that was saved by a release that kept no status.
+func (f SiteFile) isEarly() bool { return f.Status == 0 && f.Unread == "" }
+
+func isSiteFile(value []byte) bool {
+	var f SiteFile
+	return json.Unmarshal(value, &f) == nil && f.File != nil
+}
+
+// readFiles returns the site files whose keys have a prefix.
+func readFiles(v *view, prefix []byte) (files []SiteFile) {
+	eachJSON(v.bucket(fileBucket), prefix, nil, func(key []byte, f SiteFile) bool {
+		f.Origin, _ = splitPair(key)
+		if f.File == nil {
+			v.note(fileBucket.describe(key))
+			return true
 		}
-		warnings = append(warnings, f.File.Warnings()...)
-		return true, nil
+		files = append(files, f)
+		return true
 	})
-	return warnings, err
+	return files
+}
+
+func readWarnings(v *view, origin string) (warnings []string) {
+	for _, f := range readFiles(v, pairKey(origin, "")) {
+		warnings = append(warnings, f.File.Warnings()...)
+	}
+	return warnings
 }
 
 // Files returns the site files of all of a host's origins, however old.
 func (s *Store) Files(host string) (files []SiteFile, err error) {
-	err = s.view(func(tx *bolt.Tx) error {
-		return each(tx.Bucket(fileBucket), hostPrefix(host), nil, func(k, v []byte) (bool, error) {
-			origin, _ := splitPair(k)
-			files = append(files, SiteFile{Origin: origin})
-			return true, decode(v, &files[len(files)-1])
-		})
-	})
+	err = s.view(func(v *view) { files = readFiles(v, hostPrefix(host)) })
 	return files, err
 }

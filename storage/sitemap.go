@@ -1,11 +1,9 @@
 package storage
 
 import (
-	"bytes"
+	"encoding/json"
 	"strings"
 	"time"
-
-	bolt "go.etcd.io/bbolt"
 
 	"github.com/heedbot/heedbot/policy"
 )
@@ -54,32 +52,19 @@ type Listing struct {
 	Terms policy.Terms `json:"terms,omitzero"`
 }
 
-// pairKey is the key of a record that belongs to one URL and names another.
-func pairKey(owner, name string) []byte {
-	key := append(urlKey(owner), 0)
-	return append(key, name...)
-}
-
-func splitPair(key []byte) (owner, name string) {
-	at := bytes.LastIndexByte(key, 0)
-	return keyURL(key[:at]), string(key[at+1:])
-}
-
 // SaveSitemap keeps a sitemap's record.
 func (tx *Tx) SaveSitemap(m Sitemap) {
 	tx.Host(HostOf(m.Origin)).Mapped = true
-	tx.check(tx.sitemaps.Put(pairKey(m.Origin, m.URL), encode(tx, &m)))
+	tx.sitemaps.Put(pairKey(m.Origin, m.URL), encode(tx.view, &m))
 }
 
 // Sitemaps returns the sitemaps of all of a host's origins.
 func (s *Store) Sitemaps(host string) (maps []Sitemap, err error) {
-	err = s.view(func(tx *bolt.Tx) error {
-		return each(tx.Bucket(sitemapBucket), hostPrefix(host), nil, func(k, v []byte) (bool, error) {
-			var m Sitemap
-			m.Origin, m.URL = splitPair(k)
-			err := decode(v, &m)
+	err = s.view(func(v *view) {
+		eachJSON(v.bucket(sitemapBucket), hostPrefix(host), nil, func(key []byte, m Sitemap) bool {
+			m.Origin, m.URL = splitPair(key)
 			maps = append(maps, m)
-			return true, err
+			return true
 		})
 	})
 	return maps, err
@@ -90,7 +75,9 @@ func (tx *Tx) List(url string, l Listing) (changed bool) {
 	key := pairKey(url, l.Sitemap)
 	value := tx.listings.Get(key)
 	var old Listing
-	tx.check(decode(value, &old))
+	if value != nil {
+		decodeValue(tx.listings.bucket, key, value, &old)
+	}
 	// A file may list a URL twice, and the second entry must not undo the first.
 	sameReading := old.At.Equal(l.At)
 	if sameReading && l.Terms.Refusal == "" && old.hasTerms() {
@@ -108,15 +95,20 @@ func (tx *Tx) List(url string, l Listing) (changed bool) {
 	}
 	switch {
 	case !l.blank():
-		tx.check(tx.listings.Put(key, encode(tx, &l)))
+		tx.listings.Put(key, encode(tx.view, &l))
 	case value != nil:
-		tx.check(tx.listings.Delete(key))
+		tx.listings.Delete(key)
 	}
 	return old.Action != l.Action || old.Terms != l.Terms
 }
 
 // maxActionBytes is the length beyond which a listing gathers no more actions from repeated entries.
 const maxActionBytes = 1000
+
+func isListing(value []byte) bool {
+	var l Listing
+	return json.Unmarshal(value, &l) == nil && isWebURL(l.Origin)
+}
 
 func (l Listing) hasTerms() bool { return l.Terms != policy.Terms{} }
 
@@ -125,29 +117,23 @@ func (l Listing) blank() bool { return l == Listing{Origin: l.Origin, Sitemap: l
 
 // Listings returns what sitemaps say of a URL, as [Store.FillIn] would now.
 func (tx *Tx) Listings(url string) []Listing {
-	tx.flush(&tx.sitemaps, &tx.listings)
-	listings, err := readListings(tx.btx, url)
-	tx.check(err)
-	return listings
+	flush(&tx.sitemaps, &tx.listings)
+	return readListings(tx.view, url)
 }
 
 // readListings returns what sitemaps say of a URL. Of an entry that is no longer
 // in its sitemap, only the terms are left.
-func readListings(tx *bolt.Tx, url string) (listings []Listing, err error) {
-	err = each(tx.Bucket(listingBucket), pairKey(url, ""), nil, func(k, v []byte) (bool, error) {
-		var l Listing
+func readListings(v *view, url string) (listings []Listing) {
+	eachJSON(v.bucket(listingBucket), pairKey(url, ""), nil, func(key []byte, l Listing) bool {
 		var m Sitemap
-		_, l.Sitemap = splitPair(k)
-		if err := decode(v, &l); err != nil {
-			return false, err
-		}
-		err := decode(tx.Bucket(sitemapBucket).Get(pairKey(l.Origin, l.Sitemap)), &m)
+		_, l.Sitemap = splitPair(key)
+		decode(v.bucket(sitemapBucket), pairKey(l.Origin, l.Sitemap), &m)
 		if !l.At.Before(m.Read) {
 			listings = append(listings, l)
 		} else if l.hasTerms() {
 			listings = append(listings, Listing{Origin: l.Origin, Sitemap: l.Sitemap, At: l.At, Terms: l.Terms})
 		}
-		return true, err
+		return true
 	})
-	return listings, err
+	return listings
 }

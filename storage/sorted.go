@@ -3,8 +3,6 @@ package storage
 import (
 	"slices"
 	"strings"
-
-	bolt "go.etcd.io/bbolt"
 )
 
 // A sortedBucket holds back the keys that a transaction writes, and inserts them in order when it is flushed.
@@ -13,7 +11,7 @@ import (
 // its leaf. In any other order, a page's links would therefore cost the square of their number.
 // A cursor on the bucket does not see what is held.
 type sortedBucket struct {
-	bucket *bolt.Bucket
+	bucket *bucket
 	held   map[string][]byte
 	// direct has each key inserted at once.
 	direct bool
@@ -22,9 +20,9 @@ type sortedBucket struct {
 // ExpectFewLinks says that the transaction will queue a few thousand URLs at most. Sorting so
 // few costs more than it saves, so they are inserted as they come. It changes no result.
 func (tx *Tx) ExpectFewLinks() {
-	tx.flush(&tx.seen.depths, &tx.queue)
+	flush(&tx.seen.sightings, &tx.queue)
 	clear(tx.seen.queries)
-	tx.seen.depths.direct = true
+	tx.seen.sightings.direct = true
 	tx.queue.direct = true
 }
 
@@ -37,24 +35,31 @@ func (b *sortedBucket) Get(key []byte) []byte {
 }
 
 // Put sets a key's value, which must not be nil.
-func (b *sortedBucket) Put(key, value []byte) error {
+func (b *sortedBucket) Put(key, value []byte) {
 	if b.direct {
-		return b.bucket.Put(key, value)
+		b.bucket.Put(key, value)
+		return
 	}
 	if b.held == nil {
 		b.held = map[string][]byte{}
 	}
 	b.held[string(key)] = value
-	return nil
 }
 
-// Delete removes a key, whether it is held or in the bucket.
-func (b *sortedBucket) Delete(key []byte) error {
+// Delete removes a key, and reports whether it was held or in the bucket.
+func (b *sortedBucket) Delete(key []byte) bool {
+	_, wasHeld := b.held[string(key)]
 	delete(b.held, string(key))
-	return b.bucket.Delete(key)
+	return b.bucket.Delete(key) || wasHeld
 }
 
-func (b *sortedBucket) flush() error {
+func flush(buckets ...*sortedBucket) {
+	for _, b := range buckets {
+		b.flush()
+	}
+}
+
+func (b *sortedBucket) flush() {
 	type pair struct {
 		key   string
 		value []byte
@@ -68,9 +73,6 @@ func (b *sortedBucket) flush() error {
 	var key []byte // bbolt copies it.
 	for _, p := range pairs {
 		key = append(key[:0], p.key...)
-		if err := b.bucket.Put(key, p.value); err != nil {
-			return err
-		}
+		b.bucket.Put(key, p.value)
 	}
-	return nil
 }

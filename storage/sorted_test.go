@@ -5,8 +5,6 @@ import (
 	"math/rand/v2"
 	"strings"
 	"testing"
-
-	bolt "go.etcd.io/bbolt"
 )
 
 func link(path string) Task { return Task{URL: "http://h.test/" + path, Depth: 1, Class: ClassNew} }
@@ -29,9 +27,9 @@ func TestLinksAreVisitedInTheOrderFound(t *testing.T) {
 
 func TestNoKeyIsInsertedBeforeTheTransactionEnds(t *testing.T) {
 	s := filled(t, 0)
-	countKeys := func(btx *bolt.Tx) (n int) {
-		for _, name := range [][]byte{seenBucket, queueBucket, sitemapBucket, listingBucket} {
-			ok(t, btx.Bucket(name).ForEach(func(_, _ []byte) error { n++; return nil }))
+	countKeys := func(v *view) (n int) {
+		for _, k := range []*kind{seenBucket, queueBucket, sitemapBucket, listingBucket} {
+			v.bucket(k).Each(nil, nil, func(_, _ []byte) bool { n++; return true })
 		}
 		return n
 	}
@@ -40,9 +38,9 @@ func TestNoKeyIsInsertedBeforeTheTransactionEnds(t *testing.T) {
 		tx.Discover(link("a?b"))
 		tx.SaveSitemap(Sitemap{Origin: "http://h.test", URL: "http://h.test/map"})
 		tx.List("http://h.test/a", Listing{Sitemap: "http://h.test/map", Action: "noindex"})
-		during = countKeys(tx.btx)
+		during = countKeys(tx.view)
 	}))
-	ok(t, s.view(func(btx *bolt.Tx) error { after = countKeys(btx); return nil }))
+	ok(t, s.view(func(v *view) { after = countKeys(v) }))
 	if during != 0 || after != 4 {
 		t.Errorf("%d keys during the transaction and %d after, want 0 and 4", during, after)
 	}

@@ -7,36 +7,31 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"runtime/debug"
 	"sync"
 	"time"
 
 	"github.com/gofrs/flock"
-	bolt "go.etcd.io/bbolt"
 )
 
 const (
 	fileName = "heedbot.db"
-	// The lock has a file of its own because compaction replaces the database file.
+	// The lock has a file of its own because a repair replaces the database file.
 	lockName = "heedbot.lock"
 	lockWait = 500 * time.Millisecond
-)
-
-var (
-	// ErrLocked reports that another process is using the store.
-	ErrLocked = errors.New("in use by another heedbot process")
-	// ErrDamaged reports a store that cannot be read.
-	ErrDamaged = errors.New("damaged")
 )
 
 // A Store is an open data folder. It is safe for concurrent use.
 type Store struct {
 	codec
-	dir     string
-	lock    *flock.Flock
-	writing sync.Mutex   // held through a write transaction or a compaction
-	swap    sync.RWMutex // guards db against being replaced
-	db      *bolt.DB
+	dir, path string
+	lock      *flock.Flock
+	readOnly  bool
+
+	// These are taken in this order.
+	upkeep  sync.Mutex   // held through a backup, a repair or the zeroing of free pages
+	writing sync.Mutex   // held through a write transaction
+	swap    sync.RWMutex // held for reading through a read transaction, and guards db against being replaced
+	db      *database
 }
 
 // Create opens the store in dir for writing, and makes it if there is none.
@@ -44,25 +39,38 @@ func Create(dir string) (*Store, error) {
 	if err := os.MkdirAll(dir, 0o750); err != nil {
 		return nil, fmt.Errorf("cannot make the data folder: %w; choose another with --data", err)
 	}
-	return open(dir, true)
+	return open(dir, forWriting)
 }
 
 // Open opens the store in dir for reading. It creates nothing.
-func Open(dir string) (*Store, error) { return openExisting(dir, false) }
+func Open(dir string) (*Store, error) { return openExisting(dir, forReading) }
 
 // Edit opens the store in dir for writing. It creates nothing.
-func Edit(dir string) (*Store, error) { return openExisting(dir, true) }
+func Edit(dir string) (*Store, error) { return openExisting(dir, forWriting) }
 
-func openExisting(dir string, writable bool) (*Store, error) {
+// Salvage is [Edit] for [Store.Repair]. It also takes a file that is too damaged to be opened.
+func Salvage(dir string) (*Store, error) { return openExisting(dir, forRepair) }
+
+type purpose int
+
+const (
+	forReading purpose = iota
+	forWriting
+	forRepair
+)
+
+func openExisting(dir string, purpose purpose) (*Store, error) {
 	if _, err := os.Stat(filepath.Join(dir, fileName)); errors.Is(err, fs.ErrNotExist) {
 		return nil, fmt.Errorf("%s holds no crawl (%w); run heedbot crawl first, or name the folder with --data", dir, fs.ErrNotExist)
 	}
-	return open(dir, writable)
+	return open(dir, purpose)
 }
 
-func open(dir string, writable bool) (*Store, error) {
-	s := &Store{codec: newCodec(), dir: dir, lock: flock.New(filepath.Join(dir, lockName))}
-	if err := s.prepare(writable); err != nil {
+func open(dir string, purpose purpose) (*Store, error) {
+	s := &Store{codec: newCodec(), dir: dir, path: filepath.Join(dir, fileName), lock: flock.New(filepath.Join(dir, lockName)), db: &database{}}
+	s.readOnly = purpose == forReading
+	err := s.prepare(!s.readOnly)
+	if err != nil && (purpose != forRepair || !errors.Is(err, ErrDamaged)) {
 		_ = s.Close()
 		return nil, err
 	}
@@ -74,32 +82,20 @@ func (s *Store) prepare(writable bool) error {
 	if err := s.acquire(writable); err != nil {
 		return err
 	}
-	if writable {
-		if err := s.createIfAbsent(); err != nil {
-			return err
-		}
-	}
-	// The file is inspected read-only first, because opening it for writing can alter a damaged one.
-	if err := s.attach(false); err != nil {
-		return err
-	}
-	if err := s.view(checkFormat); err != nil {
-		return err
-	}
 	if !writable {
-		return nil
+		return s.attach(false)
 	}
-	if err := s.db.Close(); err != nil {
+	_ = os.Remove(s.draftPath()) // A repair that was cut short leaves one behind.
+	created, err := s.createIfAbsent()
+	if err != nil {
 		return err
 	}
-	if err := s.attach(true); err != nil {
-		return err
+	err = s.attach(true)
+	if created {
+		s.db.trust = nil // This process will have written every page.
 	}
-	_ = os.Remove(s.draftPath()) // A compaction that was cut short leaves one behind.
-	return nil
+	return err
 }
-
-func (s *Store) path() string { return filepath.Join(s.dir, fileName) }
 
 // acquire takes the data folder's lock, which readers share and a writer holds alone.
 func (s *Store) acquire(writable bool) error {
@@ -126,94 +122,54 @@ func (s *Store) acquire(writable bool) error {
 
 // createIfAbsent builds a new store beside its final name, so that an empty
 // or half-made file under that name is always damage.
-func (s *Store) createIfAbsent() error {
-	if _, err := os.Stat(s.path()); !errors.Is(err, fs.ErrNotExist) {
-		return err
+func (s *Store) createIfAbsent() (created bool, err error) {
+	if _, err := os.Stat(s.path); !errors.Is(err, fs.ErrNotExist) {
+		return false, err
 	}
-	draft := s.draftPath()
-	_ = os.Remove(draft)
-	db, err := bolt.Open(draft, 0o600, nil)
-	if err == nil {
-		err = errors.Join(db.Update(writeFormat), db.Close())
+	draft, err := newDraft(s.draftPath(), s.codec)
+	if err != nil {
+		return false, err
 	}
-	if err == nil {
-		err = s.install(draft)
+	defer draft.discard()
+	if err := draft.adopt(edition{}); err != nil {
+		return false, err
 	}
-	return s.unwritable(err)
+	return true, draft.install(s.path)
 }
 
-func (s *Store) draftPath() string { return s.path() + ".new" }
-
-// install gives a finished, synced file the store's name.
-func (s *Store) install(draft string) error {
-	if err := os.Rename(draft, s.path()); err != nil {
-		return err
-	}
-	if dir, err := os.Open(s.dir); err == nil {
-		_ = dir.Sync() // Not every platform can sync a directory.
-		_ = dir.Close()
-	}
-	return nil
-}
-
-// attach opens the database file as s.db.
-func (s *Store) attach(writable bool) error {
-	return s.guard(func() error {
-		if info, err := os.Stat(s.path()); err == nil && info.Size() == 0 {
-			return s.explain(damage("the file is empty"))
-		}
-		db, err := bolt.Open(s.path(), 0o600, &bolt.Options{
-			ReadOnly: !writable, Timeout: lockWait, FreelistType: bolt.FreelistMapType, NoStatistics: true,
-		})
-		if err != nil {
-			return s.unopenable(err)
-		}
-		s.db = db
-		return nil
-	})
-}
+func (s *Store) draftPath() string { return s.path + ".new" }
 
 // Close releases the store.
 func (s *Store) Close() error {
+	s.upkeep.Lock()
+	defer s.upkeep.Unlock()
 	s.writing.Lock()
 	defer s.writing.Unlock()
 	s.swap.Lock()
 	defer s.swap.Unlock()
-	var err error
-	if s.db != nil {
-		err = s.db.Close()
-	}
-	return errors.Join(err, s.lock.Close())
+	return errors.Join(s.detach(), s.lock.Close())
 }
 
 // view runs a read transaction. Keep it short: a writer that must enlarge the
-// file's memory map waits for it.
-func (s *Store) view(read func(*bolt.Tx) error) error {
+// file's memory map waits for it. What it has read is good even if it returns a [*DamageError].
+func (s *Store) view(read func(*view)) error {
 	s.swap.RLock()
 	defer s.swap.RUnlock()
-	return s.guard(func() error { return s.explain(s.db.View(read)) })
+	return s.transact(false, read)
 }
 
 // Update runs change in one transaction, which is on disk when Update returns.
 func (s *Store) Update(change func(*Tx)) error {
 	s.writing.Lock()
 	defer s.writing.Unlock()
-	return s.guard(func() error {
-		return s.unwritable(s.db.Update(func(btx *bolt.Tx) error {
-			tx := begin(btx, s.codec)
-			change(tx)
-			return tx.finish()
-		}))
-	})
+	return s.update(change)
 }
 
-// guard turns the panics and memory faults that bbolt meets in a corrupt file into an error.
-func (s *Store) guard(use func() error) (err error) {
-	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
-	defer func() {
-		if recover() != nil {
-			err = s.explain(damage("a page of it cannot be read"))
-		}
-	}()
-	return use()
+// update is Update for a caller that holds s.writing.
+func (s *Store) update(change func(*Tx)) error {
+	return s.transact(true, func(v *view) {
+		tx := begin(v, s.codec)
+		change(tx)
+		tx.finish()
+	})
 }

@@ -13,8 +13,6 @@ import (
 	"testing"
 	"time"
 
-	bolt "go.etcd.io/bbolt"
-
 	"github.com/heedbot/heedbot/policy"
 )
 
@@ -88,10 +86,10 @@ func TestOnlyASealedDocumentIsStored(t *testing.T) {
 
 func TestBadStoreIsRefusedAndLeftAlone(t *testing.T) {
 	s := filled(t, 500)
-	whole, err := os.ReadFile(s.path())
+	whole, err := os.ReadFile(s.path)
 	ok(t, err)
-	ok(t, s.db.Update(func(tx *bolt.Tx) error { return tx.Bucket(metaBucket).Put(formatKey, []byte("99")) }))
-	newer, err := os.ReadFile(s.path())
+	ok(t, s.Update(func(tx *Tx) { put(tx.bucket(metaBucket), editionKey, &edition{Format: 99}) }))
+	newer, err := os.ReadFile(s.path)
 	ok(t, err)
 	head := 2 * os.Getpagesize()
 	for name, test := range map[string]struct {

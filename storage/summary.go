@@ -4,8 +4,6 @@ import (
 	"slices"
 	"time"
 
-	bolt "go.etcd.io/bbolt"
-
 	"github.com/heedbot/heedbot/policy"
 )
 
@@ -135,7 +133,7 @@ func (s *Summary) count(p *pageRecord, sign int) {
 
 // Summary returns the store's totals.
 func (s *Store) Summary() (summary Summary, err error) {
-	err = s.view(func(tx *bolt.Tx) error { return decode(tx.Bucket(metaBucket).Get(summaryKey), &summary) })
+	err = s.view(func(v *view) { decode(v.bucket(metaBucket), summaryKey, &summary) })
 	return summary, err
 }
 

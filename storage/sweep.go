@@ -2,66 +2,224 @@ package storage
 
 import (
 	"bytes"
-	"maps"
-	"slices"
-	"strings"
 
 	"github.com/heedbot/heedbot/policy"
 )
 
-// sampleSize bounds [Forgotten.Sample].
-const sampleSize = 20
+const (
+	// sampleSize bounds [Forgotten.Sample].
+	sampleSize = 20
+	// A sweep's first transaction makes so few changes that it fits on a nearly full disk.
+	// Each frees room for a larger one, up to reviewChunk.
+	firstSweepChunk = 8
+)
 
-// A takedownSet holds the takedowns of one request.
-type takedownSet map[Takedown]bool
-
-// covering returns the takedown that covers url, if the set has one.
-func (set takedownSet) covering(url string) (Takedown, bool) {
-	return coveredBy(url, func(t Takedown) bool { return set[t] })
+// A sweep applies a request to the decisions and queued URLs that its takedowns cover, and reads no others.
+type sweep struct {
+	store   *Store
+	request ForgetRequest
+	asked   takedownSet
+	result  *Forgotten
+	// changes wait for the next transaction, which takes chunk of them.
+	changes []func(*Tx, *Forgotten)
+	chunk   int
 }
 
-// sweep applies a request to the pages of every host that its takedowns touch,
-// and adds the results to f.
-func (s *Store) sweep(r ForgetRequest, f *Forgotten) error {
-	asked := takedownSet{}
-	for _, t := range r.Takedowns {
-		asked[t] = true
-	}
-	hosts, err := s.hostsOf(asked)
+func newSweep(s *Store, r ForgetRequest, result *Forgotten) *sweep {
+	return &sweep{store: s, request: r, asked: newTakedownSet(r.Takedowns), result: result, chunk: firstSweepChunk}
+}
+
+func (w *sweep) run() error {
+	prefixes, err := w.store.prefixes(w.asked)
 	if err != nil {
 		return err
 	}
-	for _, host := range hosts {
-		if err := s.sweepHost(host, asked, r, f); err != nil {
-			return err
-		}
-	}
-	if r.DryRun || r.Undo {
-		return nil
-	}
-	return s.Update(func(tx *Tx) { tx.settleTakedowns(asked) })
-}
-
-// sweepHost goes through a host's pages, a chunk to a transaction.
-func (s *Store) sweepHost(host string, asked takedownSet, r ForgetRequest, f *Forgotten) error {
-	after := ""
-	for {
-		err := s.Update(func(tx *Tx) {
-			var records []*pageRecord
-			records, after = tx.pagesOf(host, after)
-			for _, record := range records {
-				by, covered := asked.covering(record.URL)
-				if !covered {
-					continue
-				}
-				if counts := tx.takeDown(record, by, r); counts {
-					f.add(record.URL)
-				}
+	// The text goes first, since it matters most, and frees room.
+	waiting := map[string]bool{}
+	for _, prefix := range prefixes {
+		err := w.scan(pageBucket, prefix, func(v *view, key, value []byte) {
+			if record := decodePage(v, key, value); record != nil && w.sweepPage(v, record) {
+				waiting[HostOf(record.URL)] = true
 			}
 		})
-		if err != nil || after == "" {
+		if err != nil {
 			return err
 		}
+	}
+	for _, prefix := range prefixes {
+		err := w.scan(seenBucket, prefix, func(v *view, key, value []byte) {
+			if w.sweepSighting(v, key, decodeSighting(value)) {
+				waiting[HostOf(urlIn(key))] = true
+			}
+		})
+		if err != nil {
+			return err
+		}
+	}
+	for _, prefix := range prefixes {
+		host, _, _ := bytes.Cut(prefix, []byte{0})
+		if !waiting[string(host)] || w.request.Undo {
+			continue
+		}
+		delete(waiting, string(host))
+		if err := w.scan(queueBucket, hostPrefix(string(host)), w.sweepTask); err != nil {
+			return err
+		}
+	}
+	if !w.request.DryRun && !w.request.Undo {
+		w.later(func(tx *Tx, _ *Forgotten) { tx.settleTakedowns(w.request.Takedowns) })
+	}
+	return w.commit()
+}
+
+// scan visits the records that have a prefix, in read transactions that are short, and commits between them.
+func (w *sweep) scan(k *kind, prefix []byte, visit func(v *view, key, value []byte)) error {
+	var after []byte
+	for more := true; more; {
+		more = false
+		err := w.store.view(func(v *view) {
+			read := 0
+			v.bucket(k).Each(prefix, after, func(key, value []byte) bool {
+				visit(v, key, value)
+				read++
+				more = read == reviewChunk || len(w.changes) >= w.chunk
+				if more {
+					after = bytes.Clone(key)
+				}
+				return !more
+			})
+		})
+		if err == nil && len(w.changes) >= w.chunk {
+			err = w.commit()
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (w *sweep) later(change func(*Tx, *Forgotten)) { w.changes = append(w.changes, change) }
+
+// commit makes the changes that wait, and counts them only if it can.
+func (w *sweep) commit() error {
+	if len(w.changes) == 0 {
+		return nil
+	}
+	result := *w.result
+	err := w.store.Update(func(tx *Tx) {
+		for _, change := range w.changes {
+			change(tx, &result)
+		}
+	})
+	if err != nil {
+		return err
+	}
+	afterStep("swept some")
+	*w.result = result
+	w.changes = nil
+	w.chunk = min(w.chunk+w.chunk/2, reviewChunk)
+	return nil
+}
+
+// sweepPage reports whether the page is covered, and waits for another visit.
+func (w *sweep) sweepPage(v *view, record *pageRecord) (queued bool) {
+	by, covered := w.asked.covering(record.URL)
+	url := record.URL
+	switch r := w.request; {
+	case !covered:
+	case r.Undo && !record.wasTakenDown():
+	case r.Undo && r.DryRun:
+		w.result.add(url)
+	case r.Undo:
+		w.later(func(tx *Tx, f *Forgotten) { retry(tx, url, f) })
+	case !r.DryRun && policy.HoldsMarkedText(url):
+		w.later(func(tx *Tx, _ *Forgotten) { tx.Expunge(url) })
+	case !record.hasGivenText():
+	case r.DryRun:
+		w.result.addErased(record, w.store.textHash(v, record))
+	default:
+		w.later(func(tx *Tx, f *Forgotten) { takeDown(tx, url, by, f) })
+	}
+	return covered && record.Queued
+}
+
+func takeDown(tx *Tx, url string, by Takedown, f *Forgotten) {
+	// A running crawl may have erased it since it was read.
+	record := tx.page(url)
+	if !record.hasGivenText() {
+		return
+	}
+	f.addErased(record, tx.textHash(tx.view, record))
+	tx.Decide(record.RefusedUnasked(policy.Reason{Signal: policy.SignalOperator, Where: WhereForgotten, Rule: string(by)}))
+}
+
+// retry has the next crawl fetch a page again.
+func retry(tx *Tx, url string, f *Forgotten) {
+	record := tx.page(url)
+	if record == nil {
+		return
+	}
+	again := *record
+	again.Retry = true
+	tx.replace(record, &again)
+	f.add(url)
+}
+
+// sweepSighting reports whether a URL is covered, and waits for its first visit. With Undo, one that was dropped is queued again.
+func (w *sweep) sweepSighting(v *view, key []byte, seen sighting) (queued bool) {
+	url := urlIn(key)
+	if _, covered := w.asked.covering(url); !covered {
+		return false
+	}
+	switch {
+	case !seen.dropped:
+		return v.bucket(pageBucket).Get(key) == nil
+	case !w.request.Undo:
+	case w.request.DryRun:
+		w.result.Queued++
+	case forgotten(v, url) == nil:
+		w.later(func(tx *Tx, f *Forgotten) {
+			tx.seen.sightings.Put(urlKey(url), sighting{depth: seen.depth, seed: seen.seed}.encode())
+			tx.Enqueue(Task{URL: url, Seed: seen.seed, Depth: seen.depth, Class: ClassNew})
+			f.Queued++
+		})
+	}
+	return false
+}
+
+func (w *sweep) sweepTask(v *view, key, value []byte) {
+	if !isTask(value) {
+		v.note(queueBucket.describe(key))
+		return
+	}
+	t := decodeTask(bytes.Clone(key), value)
+	if _, covered := w.asked.covering(t.URL); !covered {
+		return
+	}
+	if w.request.DryRun {
+		w.result.Queued++
+		return
+	}
+	w.later(func(tx *Tx, f *Forgotten) {
+		dropTask(tx, t)
+		f.Queued++
+	})
+}
+
+// dropTask takes a URL out of the frontier, and leaves what it takes to put it back.
+func dropTask(tx *Tx, t Task) {
+	tx.Done(t, false)
+	key := urlKey(t.URL)
+	record := tx.page(t.URL)
+	switch {
+	case policy.HoldsMarkedText(t.URL):
+		tx.Expunge(t.URL)
+	case record != nil:
+		record.Queued = false
+		put(tx.pages, key, record)
+	case t.Clean == "":
+		tx.seen.drop(&t)
 	}
 }
 
@@ -72,68 +230,9 @@ func (f *Forgotten) add(url string) {
 	}
 }
 
-// settleTakedowns records that the documents of these takedowns are all erased,
-// and notes in the summary whether any other takedown is still pending.
-func (tx *Tx) settleTakedowns(done takedownSet) {
-	bucket := tx.btx.Bucket(takedownBucket)
-	for t := range done {
-		if bucket.Get([]byte(t)) != nil {
-			tx.check(bucket.Put([]byte(t), settled))
-		}
+func (f *Forgotten) addErased(record *pageRecord, sha256 string) {
+	f.add(record.URL)
+	if sha256 != "" {
+		f.Texts = append(f.Texts, Text{sha256, record.Size})
 	}
-	anyPending := false
-	tx.check(each(bucket, nil, nil, func(_, v []byte) (bool, error) {
-		anyPending = bytes.Equal(v, pending)
-		return !anyPending, nil
-	}))
-	tx.summary.Forgetting = anyPending
-}
-
-// hostsOf returns the hosts that the takedowns touch, in order of name.
-func (s *Store) hostsOf(asked takedownSet) ([]string, error) {
-	hosts := map[string]bool{}
-	wildcard := false
-	for t := range asked {
-		if strings.HasPrefix(string(t), "*.") {
-			wildcard = true
-		} else {
-			hosts[HostOf("http://"+string(t))] = true
-		}
-	}
-	for h, err := range Hosts(s) {
-		if err != nil {
-			return nil, err
-		}
-		if !wildcard {
-			break
-		}
-		if _, covered := asked.covering("http://" + h.Name + "/"); covered {
-			hosts[h.Name] = true
-		}
-	}
-	return slices.Sorted(maps.Keys(hosts)), nil
-}
-
-// takeDown erases a page's document, or with Undo has the page fetched again.
-// It reports whether the page counts toward [Forgotten.Documents].
-func (tx *Tx) takeDown(record *pageRecord, by Takedown, r ForgetRequest) bool {
-	switch {
-	case r.Undo:
-		if len(record.Reasons) == 0 || record.Reasons[0].Where != WhereForgotten {
-			return false
-		}
-		if !r.DryRun {
-			again := *record
-			again.Retry = true
-			tx.replace(record, &again)
-		}
-	case !r.DryRun && policy.HoldsMarkedText(record.URL):
-		tx.Expunge(record.URL)
-		return false
-	case record.Document == 0:
-		return false
-	case !r.DryRun:
-		tx.Decide(record.RefusedUnasked(policy.Reason{Signal: policy.SignalOperator, Where: WhereForgotten, Rule: string(by)}))
-	}
-	return true
 }

@@ -1,14 +1,11 @@
 package storage
 
 import (
-	"bytes"
 	"fmt"
 	"net/netip"
 	"regexp"
 	"strconv"
 	"strings"
-
-	bolt "go.etcd.io/bbolt"
 
 	"github.com/heedbot/heedbot/policy"
 )
@@ -118,8 +115,8 @@ func coveredBy(url string, inForce func(Takedown) bool) (Takedown, bool) {
 }
 
 // forgotten returns the reason that keeps url out for good, if there is one.
-func forgotten(tx *bolt.Tx, url string) *policy.Reason {
-	takedowns := tx.Bucket(takedownBucket)
+func forgotten(v *view, url string) *policy.Reason {
+	takedowns := v.bucket(takedownBucket)
 	// Forget advances the sequence, so 0 means that there has never been a takedown.
 	if takedowns.Sequence() == 0 {
 		return nil
@@ -132,80 +129,3 @@ func forgotten(tx *bolt.Tx, url string) *policy.Reason {
 
 // WhereForgotten is the Where of a reason that a takedown gives.
 const WhereForgotten = "forget"
-
-// A takedown's value says whether its documents are all erased yet.
-var (
-	pending = []byte("pending")
-	settled = []byte("settled")
-)
-
-// A ForgetRequest asks for takedowns to be carried out, or lifted.
-type ForgetRequest struct {
-	Takedowns    []Takedown
-	Undo, DryRun bool
-}
-
-// Forgotten is what came of a [ForgetRequest].
-type Forgotten struct {
-	// Documents counts the documents that were erased, or with Undo those that the next crawl will fetch again.
-	Documents int
-	// Sample holds the first of their URLs.
-	Sample []string
-	// Unknown lists the takedowns that could not be undone, because they were not in force.
-	Unknown []Takedown
-}
-
-// Forget erases the documents that the takedowns cover, and blocks their URLs
-// for good. When it returns without error, their text is in no file.
-func (s *Store) Forget(r ForgetRequest) (f Forgotten, err error) {
-	err = s.Update(func(tx *Tx) {
-		bucket := tx.btx.Bucket(takedownBucket)
-		for _, t := range r.Takedowns {
-			switch {
-			case r.Undo && bucket.Get([]byte(t)) == nil:
-				f.Unknown = append(f.Unknown, t)
-			case r.DryRun:
-			case r.Undo:
-				tx.check(bucket.Delete([]byte(t)))
-			default:
-				// From this commit on, every reader passes over the documents.
-				tx.sequence(bucket)
-				tx.check(bucket.Put([]byte(t), pending))
-				tx.summary.Forgetting = true
-			}
-		}
-	})
-	if err != nil {
-		return f, err
-	}
-	err = s.sweep(r, &f)
-	if err != nil || r.DryRun || r.Undo {
-		return f, err
-	}
-	return f, s.Purge()
-}
-
-// Takedowns returns the takedowns that are in force.
-func (s *Store) Takedowns() ([]Takedown, error) { return s.takedowns(nil) }
-
-// takedowns returns the takedowns that are pending or settled, as state says, or all if it is nil.
-func (s *Store) takedowns(state []byte) (list []Takedown, err error) {
-	err = s.view(func(tx *bolt.Tx) error {
-		return each(tx.Bucket(takedownBucket), nil, nil, func(k, v []byte) (bool, error) {
-			if state == nil || bytes.Equal(v, state) {
-				list = append(list, Takedown(k))
-			}
-			return true, nil
-		})
-	})
-	return list, err
-}
-
-// finishForgetting carries out the takedowns that a crash left pending.
-func (s *Store) finishForgetting() error {
-	list, err := s.takedowns(pending)
-	if err != nil {
-		return err
-	}
-	return s.sweep(ForgetRequest{Takedowns: list}, &Forgotten{})
-}

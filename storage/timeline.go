@@ -3,8 +3,6 @@ package storage
 import (
 	"encoding/binary"
 	"time"
-
-	bolt "go.etcd.io/bbolt"
 )
 
 // ticksPerDoubling is how many ticks are kept each time that a crawl's age doubles.
@@ -28,15 +26,15 @@ func (tx *Tx) tick() {
 	for now.Sub(run.First) > 2*ticksPerDoubling*step {
 		step *= 2
 	}
-	put(tx, tx.btx.Bucket(timelineBucket), number(uint64(now.Truncate(step).Unix())), &tx.summary.Counts)
+	put(tx.bucket(timelineBucket), number(uint64(now.Truncate(step).Unix())), &tx.summary.Counts)
 }
 
 // Timeline returns the totals over all runs, oldest first.
 func (s *Store) Timeline() (ticks []Tick, err error) {
-	err = s.view(func(tx *bolt.Tx) error {
-		return each(tx.Bucket(timelineBucket), nil, nil, func(k, v []byte) (bool, error) {
-			ticks = append(ticks, Tick{At: time.Unix(int64(binary.BigEndian.Uint64(k)), 0).UTC()})
-			return true, decode(v, &ticks[len(ticks)-1].Counts)
+	err = s.view(func(v *view) {
+		eachJSON(v.bucket(timelineBucket), nil, nil, func(key []byte, counts Counts) bool {
+			ticks = append(ticks, Tick{At: time.Unix(int64(binary.BigEndian.Uint64(key)), 0).UTC(), Counts: counts})
+			return true
 		})
 	})
 	return ticks, err

@@ -1,87 +1,77 @@
 package storage
 
 import (
-	"encoding/json"
 	"maps"
 	"slices"
-
-	bolt "go.etcd.io/bbolt"
 )
 
 // A Tx is a write transaction, valid during [Store.Update]. Its first error
 // fails the whole transaction, so its methods return none.
 type Tx struct {
 	codec
-	btx          *bolt.Tx
-	pages, texts *bolt.Bucket
+	*view
+	pages, texts *bucket
 	// One page or sitemap can add thousands of keys to each of these.
 	seen                      seenSet
 	queue, sitemaps, listings sortedBucket
 	// Records that many pages change are written once, at the end.
-	summary Summary
-	hosts   map[string]*Host
-	seeds   map[string]*openSeed
+	summary  Summary
+	hosts    map[string]*Host
+	seeds    map[string]*openSeed
+	digests  digestIndex
+	evidence evidenceFile
+	// lastRun is the run's record as the transaction found it.
+	lastRun Run
 	foresee func(Removal) // It is set in a dry run.
-	err     error
 }
 
-func begin(btx *bolt.Tx, c codec) *Tx {
+func begin(v *view, c codec) *Tx {
 	tx := &Tx{
-		codec: c, btx: btx, pages: btx.Bucket(pageBucket), texts: btx.Bucket(textBucket),
-		seen:     seenSet{depths: sortedBucket{bucket: btx.Bucket(seenBucket)}, queries: map[string]int{}},
-		queue:    sortedBucket{bucket: btx.Bucket(queueBucket)},
-		sitemaps: sortedBucket{bucket: btx.Bucket(sitemapBucket)},
-		listings: sortedBucket{bucket: btx.Bucket(listingBucket)},
+		codec: c, view: v, pages: v.bucket(pageBucket), texts: v.bucket(textBucket),
+		seen:     seenSet{sightings: sortedBucket{bucket: v.bucket(seenBucket)}, queries: map[string]int{}},
+		queue:    sortedBucket{bucket: v.bucket(queueBucket)},
+		sitemaps: sortedBucket{bucket: v.bucket(sitemapBucket)},
+		listings: sortedBucket{bucket: v.bucket(listingBucket)},
 		hosts:    map[string]*Host{},
 		seeds:    map[string]*openSeed{},
+		digests:  digestIndex{view: v},
+		evidence: evidenceFile{view: v},
+	}
+	decode(v.bucket(metaBucket), summaryKey, &tx.summary)
+	tx.lastRun = tx.summary.Run
+	if v.edition.Format < formatVersion {
+		tx.upgrade(v.edition)
 	}
 	// Documents are only appended, and each lane of the queue is.
-	tx.texts.FillPercent = 1
-	tx.queue.bucket.FillPercent = 0.9
-	tx.check(decode(btx.Bucket(metaBucket).Get(summaryKey), &tx.summary))
+	tx.texts.Fill(1)
+	tx.queue.bucket.Fill(0.9)
 	return tx
 }
 
-func (tx *Tx) finish() error {
-	tx.flush(&tx.seen.depths, &tx.queue, &tx.sitemaps, &tx.listings)
+func (tx *Tx) finish() {
+	flush(&tx.seen.sightings, &tx.queue, &tx.sitemaps, &tx.listings)
+	tx.digests.flush()
 	for _, name := range slices.Sorted(maps.Keys(tx.hosts)) {
-		put(tx, tx.btx.Bucket(hostBucket), []byte(name), tx.hosts[name])
+		put(tx.bucket(hostBucket), []byte(name), tx.hosts[name])
 	}
 	for _, key := range slices.Sorted(maps.Keys(tx.seeds)) {
 		// Every start reads every seed, and a million of them should not be written back.
 		if s := tx.seeds[key]; !s.equal(&s.stored) {
-			put(tx, tx.btx.Bucket(seedBucket), []byte(key), &s.Seed)
+			put(tx.bucket(seedBucket), []byte(key), &s.Seed)
 		}
 	}
+	tx.noteNewRun()
 	tx.tick()
-	put(tx, tx.btx.Bucket(metaBucket), summaryKey, &tx.summary)
-	return tx.err
+	put(tx.bucket(metaBucket), summaryKey, &tx.summary)
 }
 
-func (tx *Tx) flush(buckets ...*sortedBucket) {
-	for _, b := range buckets {
-		tx.check(b.flush())
+func (tx *Tx) noteNewRun() {
+	run := &tx.summary.Run
+	if !run.Started.Equal(tx.lastRun.Started) {
+		spares{tx.view}.keepRun(run)
 	}
-}
-
-func (tx *Tx) check(err error) {
-	if tx.err == nil {
-		tx.err = err
+	// A commit that a crash cut short may have left text that no document accounts for.
+	if run.Recovered.After(tx.lastRun.Recovered) && !tx.lastRun.First.IsZero() {
+		tx.summary.Unpurged = true
 	}
-}
-
-func put[T any](tx *Tx, b *bolt.Bucket, key []byte, record *T) {
-	tx.check(b.Put(key, encode(tx, record)))
-}
-
-func encode[T any](tx *Tx, record *T) []byte {
-	value, err := json.Marshal(record)
-	tx.check(err)
-	return value
-}
-
-func (tx *Tx) sequence(b *bolt.Bucket) uint64 {
-	n, err := b.NextSequence()
-	tx.check(err)
-	return n
 }

@@ -1,0 +1,98 @@
+package storage
+
+import (
+	"encoding/binary"
+	"slices"
+	"time"
+)
+
+// A Text identifies a document's text.
+type Text struct {
+	SHA256 string
+	Size   int
+}
+
+// A CopyQuery asks for the documents that have any of some texts, except those that some takedowns cover.
+type CopyQuery struct {
+	Texts  []Text
+	Except []Takedown
+}
+
+// Copies returns the URLs of those documents, in order.
+func (s *Store) Copies(q CopyQuery) (urls []string, err error) {
+	search := textSearch{
+		codec: s.codec, except: newTakedownSet(q.Except),
+		hashes: map[string]bool{}, digests: map[[digestBytes]byte]bool{}, sizes: map[int]bool{},
+	}
+	for _, text := range q.Texts {
+		search.hashes[text.SHA256] = true
+		search.digests[digestOf(text.SHA256)] = true
+		search.sizes[text.Size] = true
+	}
+	for more := len(q.Texts) > 0; more; more = search.after != nil {
+		if stepErr := s.view(search.step); stepErr != nil {
+			err = stepErr
+		}
+	}
+	slices.Sort(search.found)
+	return search.found, err
+}
+
+type textSearch struct {
+	codec
+	except  takedownSet
+	hashes  map[string]bool
+	digests map[[digestBytes]byte]bool
+	sizes   map[int]bool
+	// after is the key after which the next step goes on. It is nil at the start and at the end.
+	after []byte
+	found []string
+}
+
+func (t *textSearch) step(v *view) {
+	// Documents of format 1 are not in the index, so every decision has to be read.
+	b, visit := v.bucket(digestBucket), t.searchGroup
+	if v.edition.Unsealed {
+		b, visit = v.bucket(pageBucket), t.searchPage
+	}
+	after := t.after
+	t.after = nil
+	read := 0
+	b.Each(nil, after, func(key, value []byte) bool {
+		visit(v, key, value)
+		read++
+		if read == chunk {
+			t.after = slices.Clone(key)
+		}
+		return read < chunk
+	})
+}
+
+func (t *textSearch) searchGroup(v *view, key, digests []byte) {
+	first := binary.BigEndian.Uint64(key) * digestsInGroup
+	for i := range len(digests) / digestBytes {
+		if !t.digests[[digestBytes]byte(digests[i*digestBytes:])] {
+			continue
+		}
+		if doc, readable := findDocument(v, first+uint64(i)); readable {
+			if record := readPage(v, urlKey(doc.URL)); record != nil && record.Document == first+uint64(i) {
+				t.consider(v, record)
+			}
+		}
+	}
+}
+
+func (t *textSearch) searchPage(v *view, key, value []byte) {
+	if record := decodePage(v, key, value); record != nil {
+		t.consider(v, record)
+	}
+}
+
+func (t *textSearch) consider(v *view, record *pageRecord) {
+	if !t.sizes[record.Size] || !record.visible(v, time.Now()) {
+		return
+	}
+	if _, excepted := t.except.covering(record.URL); !excepted && t.hashes[t.textHash(v, record)] {
+		t.found = append(t.found, record.URL)
+	}
+}

@@ -1,0 +1,143 @@
+package storage
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"syscall"
+)
+
+// minorLoss is the most documents that a cautious repair gives up.
+const minorLoss = 1000
+
+// A RepairRequest says how far a repair may go.
+type RepairRequest struct {
+	// DryRun finds out what a repair would do, and leaves the store as it is.
+	DryRun bool
+	// Cautious is for a repair that nobody has asked for. It leaves the store as it is, and fails,
+	// if a backup might serve better: the loss is large or unknown, or the disk itself gave errors.
+	Cautious bool
+}
+
+// Repaired is what came of a repair.
+type Repaired struct {
+	// Unreadable names what could not be read where it belonged. Some of it may have been found elsewhere.
+	Unreadable []string
+	// Documents counts those that the store now has.
+	Documents int
+	// Lost lists the pages whose document or decision is gone. They are queued, as Requeued other URLs are.
+	Lost     []string
+	Requeued int
+	// Missing is how many documents the store had beyond those that it has now, or -1 if that is not known.
+	Missing int
+	// Doubtful counts the decisions that may be out of date. The next crawl asks about them again.
+	Doubtful int
+	// Restored lists the takedowns that were unreadable, and have been made good.
+	// TakedownsLost says that there may have been others.
+	Restored      []Takedown
+	TakedownsLost bool
+	// RemovalsLost counts the lines that the ledger lacks.
+	RemovalsLost int
+	// Before and After are the file's size in bytes.
+	Before, After int64
+}
+
+// FoundDamage reports whether anything was wrong with the store.
+func (r Repaired) FoundDamage() bool {
+	return len(r.Unreadable)+len(r.Lost)+len(r.Restored)+r.Requeued > 0 || r.Missing > 0
+}
+
+// Repair builds a new file from all that can be read of the store, and puts it in the old one's place.
+// It queues the pages that were lost, and gives the file's free space back. Writers wait for it.
+// It needs room for the new file. A crash at any point leaves either file whole.
+func (s *Store) Repair(r RepairRequest) (Repaired, error) {
+	s.upkeep.Lock()
+	defer s.upkeep.Unlock()
+	s.writing.Lock()
+	defer s.writing.Unlock()
+	if s.readOnly {
+		return Repaired{}, errors.New("a store that is open for reading cannot be repaired; open it with Salvage")
+	}
+	file, err := os.Open(s.path)
+	if err != nil {
+		return Repaired{}, s.unopenable(err)
+	}
+	defer file.Close()
+	info, err := file.Stat()
+	if err != nil {
+		return Repaired{}, err
+	}
+	to, err := newDraft(s.draftPath(), s.codec)
+	if err != nil {
+		return Repaired{}, err
+	}
+	defer to.discard()
+
+	wreck := newWreck(file, info.Size())
+	done := Repaired{Before: info.Size()}
+	err = s.guard(func() error { return s.rebuild(wreck, to, &done) })
+	if errors.Is(err, syscall.ENOSPC) || errors.Is(err, syscall.EDQUOT) {
+		return done, fmt.Errorf("a repair needs up to %d MiB free beside %s (%w); make room, then run heedbot repair", info.Size()>>20+1, s.path, syscall.ENOSPC)
+	}
+	if err != nil || r.DryRun {
+		return done, err
+	}
+	if doubt := done.doubt(wreck); r.Cautious && doubt != "" {
+		return done, s.ruined(doubt)
+	}
+	_ = file.Close() // Windows cannot rename over an open file.
+	keepOwner(to.path, info)
+	if err := os.Chmod(to.path, info.Mode()); err != nil {
+		return done, s.unwritable(err)
+	}
+	return done, s.replaceWith(to)
+}
+
+func (s *Store) rebuild(from *wreck, to *draft, done *Repaired) error {
+	if err := s.checkEdition(from.edition, 0); err != nil {
+		return err
+	}
+	if err := from.salvageInto(to); err != nil {
+		return err
+	}
+	if from.records == 0 {
+		return fmt.Errorf("nothing can be read in %s, so it was left as it is; restore it from a backup, or start again in another folder with --data", s.path)
+	}
+	if err := newMender(from, to, done).run(); err != nil {
+		return err
+	}
+	done.Unreadable = from.unreadable()
+	return to.view(func(v *view) { done.After = int64(v.file.End) * v.file.PageSize })
+}
+
+// doubt says why a person should decide on this repair. It is empty if nobody need.
+func (r *Repaired) doubt(from *wreck) string {
+	switch lost := max(r.Missing, len(r.Lost)); {
+	case from.disk.Err != nil:
+		return "the disk cannot read parts of it (" + from.disk.Err.Error() + ")"
+	case r.TakedownsLost:
+		return "its takedowns cannot all be read"
+	case r.Doubtful > 0:
+		return "parts of it cannot be told from their older versions"
+	case lost > minorLoss:
+		return fmt.Sprintf("%d pages cannot be read", lost)
+	}
+	return ""
+}
+
+// replaceWith gives a draft the store's name. The caller holds s.writing.
+func (s *Store) replaceWith(d *draft) error {
+	s.swap.Lock()
+	defer s.swap.Unlock()
+	// The lock file keeps other processes out while no database is open.
+	s.db.written = false
+	err := s.detach()
+	if err == nil {
+		afterStep("closed")
+		err = d.install(s.path)
+	}
+	// Whichever file now has the store's name is opened, so that the Store stays usable.
+	reopenErr := s.attach(true)
+	return cmp.Or(err, reopenErr)
+}
