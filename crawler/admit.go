@@ -120,6 +120,7 @@ func (q *queue) settleByStore(t *task) bool {
 
 // settleByRules settles a task whose URL the site files refuse or clean, and reports whether it has.
 func (q *queue) settleByRules(t *task) bool {
+	t.files = t.origin.InForce()
 	if verdict := t.rules(&q.titles).Access(t.URL); !verdict.Fetch {
 		q.refuse(t, t.origin.Site(), verdict)
 		q.sitemaps.passOf(t) // A sitemap may know of pages that are not refused.

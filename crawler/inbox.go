@@ -19,9 +19,23 @@ type delivery struct {
 	// unseen says that a wall hid the site file, or that an optional one could not be had.
 	// Its last version then still holds. Without one, file is what policy assumes.
 	unseen bool
+	// standsIn says that file is such a last version.
+	standsIn bool
 	// status is 0 if no answer came.
 	status  int
 	problem string
+}
+
+// unread says, for the record, why a site file was not read and what came of that. It is empty if the site answered.
+func (d delivery) unread() string {
+	if !d.unseen && d.status != 0 {
+		return ""
+	}
+	why := "could not be read (" + cmp.Or(d.problem, "no answer came") + ")"
+	if d.standsIn {
+		return why + ", so its last version stayed in force"
+	}
+	return why + ", so no rule was taken from it"
 }
 
 // An inbox holds the requests for the site files and sitemaps that one host

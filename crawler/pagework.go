@@ -40,6 +40,7 @@ type sequel struct {
 // newPageWork must be called in the host's turn.
 func newPageWork(l *learner, t *task) *pageWork {
 	site := t.rules(&l.titles)
+	t.files = t.origin.InForce()
 	return &pageWork{
 		services: l.services, task: t, learner: l, site: site, robotsSHA256: t.origin.RobotsSHA256(),
 		input: visit.Input{URL: t.URL, Hops: t.Hops, Prior: t.Prior, Rules: site},
@@ -99,6 +100,7 @@ func (p *pageWork) park(needs []policy.FileRef) *parkedPage {
 func (p *pageWork) addVerdict(entry *journal.Decision, verdict policy.Verdict) {
 	t := p.task
 	p.titles.Drop(t.URL)
+	entry.Page.Basis = t.files.Basis(verdict.Licences)
 	entry.Links, entry.Page.Dropped = p.links.OnPage(&t.Task, t.seed, p.site, verdict.Links)
 	p.mode.report(Checked{URL: t.URL, Site: p.site, Page: p.input.Page(), Verdict: verdict})
 	if entry.Action != visit.Store {

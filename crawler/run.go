@@ -20,8 +20,8 @@ import (
 	"github.com/heedbot/heedbot/storage"
 )
 
-// purgeEvery is how often a long run makes its erasures physical.
-const purgeEvery = time.Hour
+// purgeEvery is how often a run makes its erasures physical. It leaves the rest of a minute for the work.
+const purgeEvery = 30 * time.Second
 
 var errOutOfTime = errors.New("the time limit is reached")
 
@@ -172,10 +172,16 @@ func (r *run) start(transport http.RoundTripper) {
 
 // keepPurging runs until the run ends. Its first purge finishes what an earlier run left undone.
 func (r *run) keepPurging() {
+	warned := false
 	for {
-		if err := r.journal.Purge(); err != nil {
+		err := r.journal.Purge()
+		switch {
+		case errors.Is(err, storage.ErrDamaged):
+			r.fail(err)
+		case err != nil && !warned:
 			r.log.Warn(err.Error())
 		}
+		warned = err != nil
 		select {
 		case <-time.After(purgeEvery):
 		case <-r.ctx.Done():

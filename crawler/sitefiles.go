@@ -51,7 +51,7 @@ func (f *siteFiles) sendForRules(o *sitefiles.Origin, ref policy.FileRef) {
 			f.setAside(o, ref, got)
 			return
 		}
-		update := o.Keep(got.file)
+		update := o.Keep(got.file, got.status, got.unread())
 		// New rules apply to the pages that were decided under the old.
 		f.reviewDue = f.reviewDue || update.Changed
 		f.recorder.commit(journal.SiteFile{File: update.Saved, Dropped: update.Dropped, NeedsReview: update.Changed}, nil)
@@ -68,7 +68,7 @@ func (f *siteFiles) sendForLicence(o *sitefiles.Origin, ref policy.FileRef) {
 			o.MarkUnread(ref, got.problem)
 			return
 		}
-		update := o.Keep(got.file)
+		update := o.Keep(got.file, got.status, got.unread())
 		f.recorder.commit(journal.SiteFile{File: update.Saved, Dropped: update.Dropped}, nil)
 	})
 }
@@ -81,6 +81,7 @@ func (f *siteFiles) sendFor(o *sitefiles.Origin, ref policy.FileRef, done func(d
 	f.requester.ask(&request{kind: forSiteFile, url: ref.URL, file: ref}, func(_ *host, got delivery) {
 		o.Arrived(ref)
 		if last := o.File(ref); last != nil && got.unseen {
+			got.standsIn = last.SHA256() != ""
 			got.file = last // The answer says nothing of the rules, so the last good ones stay.
 		}
 		done(got)

@@ -25,6 +25,8 @@ type task struct {
 	seed      *seeds.Seed
 	selection *policy.Selection
 	origin    *sitefiles.Origin
+	// files are those by which the task is judged. They are nil until it is.
+	files *sitefiles.InForce
 	// followsAnswer says that the page before it was not blocked, so a wall here is its own and not the whole site's.
 	followsAnswer bool
 	// recheck is nil for a task from the frontier.
@@ -100,5 +102,6 @@ func (t *task) decision(action visit.Action, p storage.Page) *journal.Decision {
 	p.Seed = t.seedID()
 	p.Depth = t.Depth
 	p.Counted = t.isCounted()
+	p.Basis = t.files.Basis(nil)
 	return &journal.Decision{Done: t.done(), Action: action, Page: p}
 }

@@ -53,7 +53,9 @@ func (e *Review) review(b *batch, p *storage.Page) {
 	// Rules that hold now erase at once, whatever file is still missing.
 	if p.Outcome == storage.Stored {
 		if verdict := e.Rules.Current(p.URL).Access(p.URL); !verdict.Fetch {
-			b.tx.Decide(p.RefusedUnasked(refusingReasons(&verdict)...))
+			refusal := p.RefusedUnasked(refusingReasons(&verdict)...)
+			refusal.Basis = e.Rules.Basis(p.URL)
+			b.tx.Decide(refusal)
 			return
 		}
 	}

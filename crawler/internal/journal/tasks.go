@@ -78,7 +78,7 @@ func (e *Decision) record(b *batch) {
 	case visit.Fail:
 		b.tx.Fail(e.Page)
 	case visit.Confirm:
-		b.tx.Confirm(e.Page.URL, e.Page.Date, e.RobotsSHA256)
+		b.tx.ConfirmOn(e.Page.Basis, e.Page.URL, e.Page.Date, e.RobotsSHA256)
 		e.countConfirmed(b)
 	}
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/heedbot/heedbot/crawler/internal/scope"
 	"github.com/heedbot/heedbot/policy"
+	"github.com/heedbot/heedbot/storage"
 )
 
 // A Cache holds the origins of one host. It and they are for the worker that has the host's turn.
@@ -110,14 +111,17 @@ func (c *Cache) Free() {
 type Snapshot struct {
 	current, lastKnown map[string]*policy.Site
 	none               *policy.Site
+	inForce            map[string]*InForce
 }
 
 // Snapshot returns the rules as they are now.
 func (c *Cache) Snapshot() *Snapshot {
 	c.load()
 	s := &Snapshot{current: map[string]*policy.Site{}, lastKnown: map[string]*policy.Site{}, none: c.library.Policy.Site()}
+	s.inForce = map[string]*InForce{}
 	for name, o := range c.origins {
 		o.refresh()
+		s.inForce[name] = o.InForce()
 		s.current[name] = o.site
 		var files []*policy.File
 		for _, f := range o.files {
@@ -130,6 +134,9 @@ func (c *Cache) Snapshot() *Snapshot {
 
 // Current returns the rules for a URL from the files that still hold.
 func (s *Snapshot) Current(url string) *policy.Site { return s.pick(s.current, url) }
+
+// Basis returns the files of [Snapshot.Current], or nil if there are none.
+func (s *Snapshot) Basis(url string) *storage.Basis { return s.inForce[scope.Origin(url)].Basis(nil) }
 
 // LastKnown returns the rules for a URL from the last version of each file, however old.
 func (s *Snapshot) LastKnown(url string) *policy.Site { return s.pick(s.lastKnown, url) }

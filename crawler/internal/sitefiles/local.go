@@ -26,7 +26,7 @@ func (l Local) Bring(o *Origin, refs []policy.FileRef) (brought bool) {
 		}
 		file, err := policy.ParseFile(ref, http.StatusOK, body)
 		if err == nil {
-			o.Keep(file)
+			o.Keep(file, 0, "")
 			brought = true
 		}
 	}

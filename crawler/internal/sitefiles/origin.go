@@ -22,6 +22,9 @@ type Origin struct {
 	expires time.Time
 	rates   *policy.Site
 	size    int
+	// holding lists the files of site. inForce is made of them when it is first needed.
+	holding []storage.SiteFile
+	inForce *InForce
 
 	awaited []policy.FileRef
 	// unread says why the licences of single pages could not be had.
@@ -36,6 +39,14 @@ func (o *Origin) Name() string { return o.name }
 
 // Site returns the rules from the files that hold. Ask it what it needs before judging by it.
 func (o *Origin) Site() *policy.Site { return o.site }
+
+// InForce returns the files that [Origin.Site] is compiled from.
+func (o *Origin) InForce() *InForce {
+	if o.inForce == nil {
+		o.inForce = newInForce(o.name, o.site, o.holding)
+	}
+	return o.inForce
+}
 
 // Rates returns the rules to pace by. An expired robots.txt still counts for that, or its refresh would come too soon.
 func (o *Origin) Rates() *policy.Site { return o.rates }
@@ -79,10 +90,13 @@ func (o *Origin) compile() {
 	var oldRobots *policy.File
 	now := time.Now()
 	o.expires = time.Time{}
+	o.holding = nil
+	o.inForce = nil
 	for _, f := range o.files {
 		switch {
 		case o.library.holds(f, now) && !f.Fetched.Before(o.since):
 			holding = append(holding, f.File)
+			o.holding = append(o.holding, f)
 			o.expires = instant.Earlier(o.expires, f.Fetched.Add(Life))
 		case f.File.Ref().Kind == policy.FileRobots && now.Sub(f.Fetched) < rateLife:
 			oldRobots = f.File
@@ -107,10 +121,11 @@ type Update struct {
 	Changed bool
 }
 
-// Keep puts a file that has just been read in the place of its last version.
-func (o *Origin) Keep(file *policy.File) Update {
+// Keep puts a file that has just been asked for in the place of its last version.
+// Status and unread are as in a [storage.SiteFile].
+func (o *Origin) Keep(file *policy.File, status int, unread string) Update {
 	update := Update{
-		Saved:   storage.SiteFile{Origin: o.name, Fetched: time.Now().UTC(), File: file},
+		Saved:   storage.SiteFile{Origin: o.name, Fetched: time.Now().UTC(), File: file, Status: status, Unread: unread},
 		Changed: o.changes(file),
 	}
 	if at := o.index(file.Ref()); at >= 0 {

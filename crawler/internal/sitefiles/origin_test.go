@@ -37,7 +37,7 @@ func parse(t *testing.T, ref policy.FileRef, body string) *policy.File {
 func TestAnExpiredRobotsTxtIsNeededAgainButStillSetsThePace(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		cache := newCache(t)
-		cache.Origin(pageURL).Keep(parse(t, robotsRef, "User-agent: *\nDisallow: /shut\nCrawl-delay: 9"))
+		cache.Origin(pageURL).Keep(parse(t, robotsRef, "User-agent: *\nDisallow: /shut\nCrawl-delay: 9"), 200, "")
 		if needs := cache.Origin(pageURL).Site().Needs(pageURL); len(needs) != 0 {
 			t.Errorf("a forbidden page needs %v", needs)
 		}
@@ -59,7 +59,7 @@ func TestOnlyOtherRulesAreAChange(t *testing.T) {
 	origin := newCache(t).Origin(pageURL)
 	var changed []bool
 	for _, path := range []string{"/a", "/a", "/b"} {
-		changed = append(changed, origin.Keep(parse(t, robotsRef, "User-agent: *\nDisallow: "+path)).Changed)
+		changed = append(changed, origin.Keep(parse(t, robotsRef, "User-agent: *\nDisallow: "+path), 200, "").Changed)
 	}
 	if fmt.Sprint(changed) != "[true false true]" {
 		t.Errorf("changed: %v", changed)
@@ -68,11 +68,11 @@ func TestOnlyOtherRulesAreAChange(t *testing.T) {
 
 func TestLicencesMakeRoomForEachOtherButRobotsTxtStays(t *testing.T) {
 	origin := newCache(t).Origin(pageURL)
-	origin.Keep(parse(t, robotsRef, ""))
+	origin.Keep(parse(t, robotsRef, ""), 200, "")
 	dropped := 0
 	for n := range 40 {
 		ref := policy.FileRef{Kind: policy.FileRSL, URL: fmt.Sprint("http://a.test/licence/", n)}
-		if origin.Keep(parse(t, ref, "<rsl/>")).Dropped != nil {
+		if origin.Keep(parse(t, ref, "<rsl/>"), 200, "").Dropped != nil {
 			dropped++
 		}
 	}
