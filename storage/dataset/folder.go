@@ -31,8 +31,8 @@ type Options struct {
 var ErrEmpty = errors.New("no rows to export")
 
 // Write makes a dataset in dir: shards, a Hugging Face card, Croissant
-// metadata, the removals so far and a manifest. A new folder appears whole or
-// not at all. For one that exists, see [ErrUnfinished].
+// metadata, the evidence for its rows, the removals so far and a manifest.
+// A new folder appears whole or not at all. For one that exists, see [ErrUnfinished].
 func Write(ctx context.Context, from []storage.Reader, dir string, o Options) (Tally, error) {
 	o.Format = cmp.Or(o.Format, Parquet)
 	o.ShardBytes = cmp.Or(o.ShardBytes, 256e6)
@@ -75,8 +75,9 @@ type writer struct {
 	dir   string
 	facts *facts
 
-	shard *output
-	rows  rowWriter
+	shard    *output
+	rows     rowWriter
+	evidence *evidenceWriter
 }
 
 func (w *writer) markLedgers() error {
@@ -91,12 +92,19 @@ func (w *writer) markLedgers() error {
 	return nil
 }
 
+// shards writes the rows, and the evidence that they rest on.
 func (w *writer) shards(ctx context.Context) (err error) {
 	if err := os.Mkdir(filepath.Join(w.dir, shardFolder), 0o755); err != nil {
 		return err
 	}
-	w.Tally, err = Rows(ctx, w.from, w.Options.Selection, w.add)
-	err = cmp.Or(err, w.endShard())
+	w.evidence, err = newEvidenceWriter(w.dir)
+	if err != nil {
+		return err
+	}
+	selection := w.Options.Selection
+	w.Tally, err = selection.rows(ctx, w.from, w.add)
+	evidence, evidenceErr := w.evidence.finish()
+	err = cmp.Or(err, w.endShard(), evidenceErr)
 	if err != nil {
 		return err
 	}
@@ -112,10 +120,14 @@ func (w *writer) shards(ctx context.Context) (err error) {
 		}
 		f.Path = name
 	}
+	w.Files = append(w.Files, evidence)
 	return nil
 }
 
-func (w *writer) add(row Row) error {
+func (w *writer) add(row Row, source provenance) error {
+	if err := w.evidence.add(source); err != nil {
+		return err
+	}
 	if w.shard == nil {
 		shard, err := create(w.dir, fmt.Sprint("data/", len(w.Files)))
 		if err != nil {

@@ -69,7 +69,17 @@ func (s *Selection) drops(doc *storage.Document, t *Tally, language func() strin
 }
 
 // Rows calls each for the selected rows, store by store in order of host and URL.
-func Rows(ctx context.Context, from []storage.Reader, s Selection, each func(Row) error) (t Tally, err error) {
+func Rows(ctx context.Context, from []storage.Reader, s Selection, each func(Row) error) (Tally, error) {
+	return s.rows(ctx, from, func(row Row, _ provenance) error { return each(row) })
+}
+
+// A provenance says which store a row is from, and which site files it rests on.
+type provenance struct {
+	store   storage.Reader
+	grounds storage.Grounds
+}
+
+func (s *Selection) rows(ctx context.Context, from []storage.Reader, each func(Row, provenance) error) (t Tally, err error) {
 	if err := s.Validate(); err != nil {
 		return t, err
 	}
@@ -83,6 +93,7 @@ func Rows(ctx context.Context, from []storage.Reader, s Selection, each func(Row
 	}
 	type outcome struct {
 		row     *Row
+		source  provenance
 		dropped *int
 	}
 	err = scan(ctx, from, func(doc *storage.Document, store int) (o outcome) {
@@ -95,7 +106,7 @@ func Rows(ctx context.Context, from []storage.Reader, s Selection, each func(Row
 		if _, keep := slices.BinarySearch(kept, keptKey(hash(doc.URL), store)); dedup && !keep {
 			return outcome{dropped: &t.Duplicates}
 		}
-		return outcome{row: row()}
+		return outcome{row: row(), source: provenance{from[store], doc.Grounds}}
 	}, func(o outcome) error {
 		t.Documents++
 		if o.dropped != nil {
@@ -103,7 +114,7 @@ func Rows(ctx context.Context, from []storage.Reader, s Selection, each func(Row
 			return nil
 		}
 		t.Rows++
-		return each(*o.row)
+		return each(*o.row, o.source)
 	})
 	return t, err
 }

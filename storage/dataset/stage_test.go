@@ -22,7 +22,7 @@ func names(t *testing.T, dir string) string {
 	return strings.Join(list, " ")
 }
 
-const unsignedFiles = "README.md croissant.json data manifest.json removed.jsonl"
+const unsignedFiles = "README.md croissant.json data evidence.jsonl.gz manifest.json removed.jsonl"
 
 // drafted returns a stage whose draft is whole, and signed, and the draft's manifest.
 func drafted(t *testing.T, dir string, store storage.Reader) (*stage, manifest) {
