@@ -24,6 +24,7 @@ type crawlOptions struct {
 	shard     int
 	open      func(dir string) (*storage.Store, error)
 	isCrawl   bool
+	dryRun    bool
 }
 
 func newCrawl() *cobra.Command {
@@ -118,8 +119,20 @@ func (o *crawlOptions) prepare(cmd *cobra.Command, args []string) (cfg *config.C
 	return cfg, dataFolder(o.data, cfg.Data), nil
 }
 
-// runJob joins the cluster if there is one, takes the data folder, and calls work.
+// runJob calls work. If damage to the store stops that, it has the store repaired, and calls it once more.
 func (o *crawlOptions) runJob(ctx context.Context, cmd *cobra.Command, cfg *config.Config, dir string, work func(context.Context, job) error) error {
+	err := o.tryJob(ctx, cmd, cfg, dir, work)
+	if !isMendable(err) || o.dryRun || ctx.Err() != nil {
+		return err
+	}
+	if err := repairFolder(cmd, dir, err); err != nil {
+		return err
+	}
+	return o.tryJob(ctx, cmd, cfg, dir, work)
+}
+
+// tryJob joins the cluster if there is one, takes the data folder, and calls work.
+func (o *crawlOptions) tryJob(ctx context.Context, cmd *cobra.Command, cfg *config.Config, dir string, work func(context.Context, job) error) error {
 	worker, err := o.join(ctx, cmd, cfg, dir)
 	if err != nil {
 		return err

@@ -5,6 +5,7 @@ import (
 	"io/fs"
 	"os"
 	"slices"
+	"syscall"
 
 	"github.com/spf13/cobra"
 
@@ -79,8 +80,33 @@ func (d dataFlag) with(open func(string) (*storage.Store, error), use func([]fol
 	if err := warnOfMissingShards(d.cmd, folders); err != nil {
 		return err
 	}
-	return use(folders)
+	err = use(folders)
+	damage := reportDamage(d.cmd, folders...)
+	if damage != nil && errors.Is(err, syscall.EPIPE) {
+		return damage // A closed pipe would end the command with success.
+	}
+	return errors.Join(err, damage)
 }
+
+// reportDamage returns an error if anything in the folders could not be read, and names each such part.
+func reportDamage(cmd *cobra.Command, folders ...folder) (err error) {
+	for _, f := range folders {
+		damage := f.Damage()
+		if damage == nil {
+			continue
+		}
+		// The error itself names only the first few.
+		if len(damage.Parts) > 1 {
+			for _, part := range damage.Parts {
+				logsOf(cmd).log.Warn("cannot read " + part)
+			}
+		}
+		err = errors.Join(err, damage)
+	}
+	return err
+}
+
+func isDamaged(f folder) bool { return f.Damage() != nil }
 
 func readers(folders []folder) []storage.Reader {
 	list := make([]storage.Reader, len(folders))

@@ -6,10 +6,6 @@ import (
 	"fmt"
 	"os"
 	"slices"
-	"strings"
-
-	"github.com/heedbot/heedbot/crawler"
-	"github.com/heedbot/heedbot/policy"
 
 	"github.com/spf13/cobra"
 
@@ -33,7 +29,8 @@ func newForget() *cobra.Command {
 		Long: `Erase the documents of a host, or at and below a URL, and block them for good.
 
 example.org is that host alone; *.example.org adds its subdomains. A URL covers
-both schemes and whole segments: /blog covers /blog/2020, not /blogroll.`,
+both schemes and whole segments: /blog covers /blog/2020, not /blogroll.
+Other URLs that hold the same text are named, and stay.`,
 		Example: `  heedbot forget example.org --dry-run
   heedbot forget https://example.org/people/ '*.example.net'
   heedbot forget --file takedowns.txt
@@ -52,17 +49,8 @@ both schemes and whole segments: /blog covers /blog/2020, not /blogroll.`,
 // parse reads every argument and line before anything is erased.
 func (o *forgetOptions) parse(cmd *cobra.Command, args []string) error {
 	add := func(written string) error {
-		t, err := storage.ParseTakedown(written)
-		if err != nil {
-			return err
-		}
-		o.Takedowns = append(o.Takedowns, t)
-		// A URL from a mail carries parameters that the crawl dropped.
-		url := "http://" + string(t)
-		if clean := crawler.CleanURL(url); clean != url && !strings.HasSuffix(clean, "/") {
-			t, err = storage.ParseTakedown(clean)
-			o.Takedowns = append(o.Takedowns, t)
-		}
+		spellings, err := parseName(written)
+		o.Takedowns = append(o.Takedowns, spellings...)
 		return err
 	}
 	for _, arg := range args {
@@ -92,28 +80,59 @@ func (o *forgetOptions) run(cmd *cobra.Command, args []string) error {
 	if err := o.parse(cmd, args); err != nil {
 		return usageError{fmt.Errorf("%w; nothing was erased", err)}
 	}
-	return o.data.change(func(folders []folder) (err error) {
-		list := console.NewPrinter(cmd.OutOrStdout())
-		for _, f := range folders {
-			if o.list {
-				takedowns, err := f.Takedowns()
-				for _, t := range takedowns {
-					list.Printf("%s\n", string(t))
-				}
-				if err != nil {
-					return err
-				}
-				continue
-			}
-			// A folder that is short of room must not keep the others from being erased.
-			err = errors.Join(err, o.forget(list, f))
-		}
-		return cmp.Or(err, list.Err())
-	})
+	switch {
+	case o.list:
+		return o.data.read(func(folders []folder) error { return listTakedowns(cmd, folders) })
+	case o.DryRun:
+		return o.data.read(func(folders []folder) error { return o.forgetAll(cmd, folders) })
+	}
+	return o.data.change(func(folders []folder) error { return o.forgetAll(cmd, folders) })
 }
 
-func (o *forgetOptions) forget(out *console.Printer, f folder) error {
+func listTakedowns(cmd *cobra.Command, folders []folder) error {
+	list := console.NewPrinter(cmd.OutOrStdout())
+	for _, f := range folders {
+		takedowns, err := f.Takedowns()
+		for _, t := range takedowns {
+			list.Printf("%s\n", string(t))
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return list.Err()
+}
+
+func (o *forgetOptions) forgetAll(cmd *cobra.Command, folders []folder) (err error) {
+	out := console.NewPrinter(cmd.OutOrStdout())
+	var texts []storage.Text
+	for _, f := range folders {
+		done, forgetErr := o.forget(cmd, f)
+		texts = append(texts, done.Texts...)
+		// A folder that is short of room must not keep the others from being erased.
+		err = errors.Join(err, o.print(out, f, done, forgetErr))
+	}
+	return cmp.Or(err, o.printCopies(out, folders, texts), out.Err())
+}
+
+// forget has the store repaired if damage stands in its way.
+func (o *forgetOptions) forget(cmd *cobra.Command, f folder) (storage.Forgotten, error) {
 	done, err := f.Forget(o.ForgetRequest)
+	if !isMendable(err) || o.DryRun {
+		return done, err
+	}
+	if err := repairUnasked(cmd, f, err); err != nil {
+		return done, fmt.Errorf("the takedown is not finished: %w; then run this command again", err)
+	}
+	rest, err := f.Forget(o.ForgetRequest)
+	done.Documents += rest.Documents
+	done.Queued += rest.Queued
+	done.Texts = append(done.Texts, rest.Texts...)
+	return done, err
+}
+
+// print says what a request came to in one folder, and passes its error on.
+func (o *forgetOptions) print(out *console.Printer, f folder, done storage.Forgotten, err error) error {
 	if err != nil && done.Documents == 0 {
 		return err
 	}
@@ -133,6 +152,7 @@ func (o *forgetOptions) forget(out *console.Printer, f folder) error {
 	default:
 		out.Printf("%s: erased %s, and blocked %s for good.\n", f.Dir, documents, describeTakedowns(o.Takedowns))
 	}
+	o.printQueued(out, done.Queued)
 	if err != nil || o.Undo {
 		return err
 	}
@@ -142,65 +162,47 @@ func (o *forgetOptions) forget(out *console.Printer, f folder) error {
 	return cmp.Or(err, hintAtSubdomains(out, f, o.Takedowns))
 }
 
+func (o *forgetOptions) printQueued(out *console.Printer, n int) {
+	urls := console.Count(n, "URL")
+	switch {
+	case n == 0:
+	case o.Undo && o.DryRun:
+		out.Printf("It would put %s back in the queue.\n", urls)
+	case o.Undo:
+		out.Printf("It put %s back in the queue.\n", urls)
+	case o.DryRun:
+		out.Printf("It would take %s out of the queue.\n", urls)
+	default:
+		out.Printf("It took %s out of the queue.\n", urls)
+	}
+}
+
+// printCopies names the documents, in any of the folders, that have one of the texts and stay.
+func (o *forgetOptions) printCopies(out *console.Printer, folders []folder, texts []storage.Text) error {
+	if len(texts) == 0 {
+		return nil
+	}
+	var copies []string
+	for _, f := range folders {
+		urls, err := f.Copies(storage.CopyQuery{Texts: texts, Except: o.Takedowns})
+		if err != nil {
+			return err
+		}
+		copies = append(copies, urls...)
+	}
+	if len(copies) == 0 {
+		return nil
+	}
+	out.Printf("The same text is stored under %s, and stays there unless you forget that too:\n", console.Count(len(copies), "other URL"))
+	for _, url := range copies {
+		out.Printf("  %s\n", url)
+	}
+	return nil
+}
+
 func describeTakedowns(list []storage.Takedown) string {
 	if len(list) == 1 {
 		return string(list[0])
 	}
 	return console.Number(len(list)) + " hosts and prefixes"
-}
-
-// hintAtRedirect names where the text is, if the request gave a URL that has moved.
-func hintAtRedirect(out *console.Printer, store storage.Reader, t storage.Takedown) error {
-	for _, scheme := range []string{"https://", "http://"} {
-		url, err := policy.ResolveURL("", scheme+string(t))
-		if err != nil {
-			continue
-		}
-		record, err := store.Lookup(url)
-		if err != nil {
-			return err
-		}
-		if record.Page != nil && record.Page.Target != "" {
-			out.Printf("%s redirects to %s. Forget that too, if it is what was meant.\n", url, record.Page.Target)
-			break
-		}
-	}
-	return nil
-}
-
-// hintAtSubdomains names a host that the request may have been meant to cover.
-func hintAtSubdomains(out *console.Printer, store storage.Reader, sorted []storage.Takedown) error {
-	for h, err := range storage.Hosts(store) {
-		if err != nil {
-			return err
-		}
-		if h.Stored == 0 {
-			continue
-		}
-		if parent := forgottenParent(h.Name, sorted); parent != "" {
-			out.Printf("%s is another host, and keeps its documents. '*.%s' would cover it.\n", h.Name, parent)
-			return nil
-		}
-	}
-	return nil
-}
-
-// forgottenParent returns the nearest domain above host that was given without its subdomains.
-// It returns "" if there is none, or if host is covered itself.
-func forgottenParent(host string, sorted []storage.Takedown) string {
-	given := func(name string) bool {
-		_, found := slices.BinarySearch(sorted, storage.Takedown(name))
-		return found
-	}
-	if given(host) {
-		return ""
-	}
-	_, parent, _ := strings.Cut(host, ".")
-	for parent != "" && !given("*."+parent) {
-		if given(parent) {
-			return parent
-		}
-		_, parent, _ = strings.Cut(parent, ".")
-	}
-	return ""
 }

@@ -87,6 +87,9 @@ Exit status: 0 done, or a limit reached; 1 failed; 2 bad usage or configuration;
 		SilenceUsage:  true,
 	}
 	root.SetVersionTemplate("heedbot {{.Version}}\n")
-	root.AddCommand(newCheck(), newCrawl(), newDemo(), newExport(), newForget(), newInit(), newKey(), newRecheck(), newReport(), newStatus(), newVerify(), newVersion(), newWhy())
+	root.AddCommand(
+		newBackup(), newCheck(), newCrawl(), newDemo(), newExport(), newForget(), newInit(), newKey(),
+		newRecheck(), newRepair(), newReport(), newStatus(), newVerify(), newVersion(), newWhy(),
+	)
 	return root
 }

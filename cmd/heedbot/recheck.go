@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -19,8 +20,7 @@ import (
 
 type recheckOptions struct {
 	crawlOptions
-	dryRun bool
-	only   []string
+	only []string
 }
 
 func newRecheck() *cobra.Command {
@@ -109,7 +109,7 @@ func (c *recheckCommand) askCrawl(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
-	return c.print(ctx, f, r, false)
+	return cmp.Or(c.print(ctx, f, r, false), reportDamage(c.cmd, f))
 }
 
 // checkShard refuses a --shard that is not the folder's. The crawl there needs no telling which it is.

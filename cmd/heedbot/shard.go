@@ -44,15 +44,11 @@ func (o *crawlOptions) join(ctx context.Context, cmd *cobra.Command, cfg *config
 
 // checkStoredShard returns an error if dir holds a store that is not this shard's.
 func checkStoredShard(dir string, shard storage.Shard) error {
-	store, err := storage.Open(dir)
+	summary, err := summaryOf(dir)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil
 	}
 	if err != nil {
-		return err
-	}
-	summary, err := store.Summary()
-	if err := errors.Join(err, store.Close()); err != nil {
 		return err
 	}
 	return crawler.CheckShard(summary, shard)
@@ -61,7 +57,7 @@ func checkStoredShard(dir string, shard storage.Shard) error {
 // warnOfMissingShards says so if the folders are only a part of a cluster's crawl.
 func warnOfMissingShards(cmd *cobra.Command, folders []folder) error {
 	missing, err := storage.MissingShards(readers(folders)...)
-	if err != nil || missing == "" {
+	if err != nil || missing == "" || cmd.Name() == "backup" {
 		return err
 	}
 	warning := "this leaves out %s; to include every shard, name each folder with --data"

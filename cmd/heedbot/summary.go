@@ -131,7 +131,7 @@ func printCounts(out *console.Printer, s storage.Summary) {
 		}
 	}
 	if s.Unpurged {
-		out.Printf("Some erased text is hidden, but still in the file until a crawl, recheck or forget rewrites it.\n")
+		out.Printf("Some erased text is hidden, but may be in the file until a crawl, recheck or forget overwrites it.\n")
 	}
 	if len(s.Run.Disabled) > 0 {
 		out.Printf("Signals that were switched off: %s\n", strings.Trim(fmt.Sprint(s.Run.Disabled), "[]"))

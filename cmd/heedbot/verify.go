@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"syscall"
 
@@ -108,7 +109,7 @@ func (o *verifyOptions) verify(cmd *cobra.Command, folders []folder) error {
 	}
 	note := console.NewPrinter(cmd.ErrOrStderr())
 	problems := problemsOf(v)
-	if len(problems) == 0 {
+	if len(problems) == 0 && !slices.ContainsFunc(folders, isDamaged) {
 		note.Printf("%s: %s.\n", o.dir, o.success(v))
 	}
 	o.printUnchecked(note)

@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"fmt"
 	"strings"
 	"time"
 
@@ -31,6 +32,7 @@ type decision struct {
 	Unconfirmed string   `json:"unconfirmed,omitempty"`
 	Queued      bool     `json:"queued"`
 	Warnings    []string `json:"warnings,omitempty"`
+	History     history  `json:"history"`
 }
 
 const (
@@ -43,7 +45,7 @@ func newWhy() *cobra.Command {
 	var asJSON bool
 	cmd := &cobra.Command{
 		Use:   "why URL...",
-		Short: "Say what a crawl decided about a URL, when, and by which rule",
+		Short: "Say what a crawl decided about a URL over time, and by which rules",
 		Example: `  heedbot why https://example.org/members/
   heedbot why example.org/members/ --json`,
 		Args: cobra.MinimumNArgs(1),
@@ -141,22 +143,30 @@ func decide(folders []folder, urls ...string) (decision, error) {
 			record, err := f.Lookup(url)
 			// A takedown covers URLs that were never crawled, so it counts only for the URL as it was given.
 			takenDown := i == 0 && record.Forgotten != nil
-			if err != nil || isKnown(record) || takenDown {
-				return newDecision(url, record), err
+			if err != nil {
+				return decision{}, err
+			}
+			// The record that could not be read may be this URL's, so nothing true can be said of it.
+			if record.Page == nil && isDamaged(f) {
+				return decision{}, fmt.Errorf("what became of %s cannot be told", url)
+			}
+			if isKnown(record) || takenDown {
+				changes, err := f.History(url)
+				return newDecision(url, record, changes), err
 			}
 			if i == 0 && len(first.Warnings) == 0 {
 				first = record
 			}
 		}
 	}
-	return newDecision(urls[0], first), nil
+	return newDecision(urls[0], first, nil), nil
 }
 
 // isKnown reports whether the crawl has met a URL, as a page or as a sitemap.
 func isKnown(r storage.Record) bool { return r.Page != nil || r.Queued || r.Sitemap != nil }
 
-func newDecision(url string, r storage.Record) decision {
-	d := decision{URL: url, Title: r.Title, Reasons: []policy.Reason{}, Outcome: unknown, Queued: r.Queued, Warnings: r.Warnings}
+func newDecision(url string, r storage.Record, changes []storage.Change) decision {
+	d := decision{URL: url, Title: r.Title, Reasons: []policy.Reason{}, Outcome: unknown, Queued: r.Queued, Warnings: r.Warnings, History: newHistory(changes)}
 	switch p := r.Page; {
 	case r.Forgotten != nil && (p == nil || p.Outcome != storage.Refused):
 		d.Outcome = string(storage.Refused)
@@ -164,11 +174,11 @@ func newDecision(url string, r storage.Record) decision {
 	case p != nil && p.Expired(time.Now()):
 		d.Outcome = string(storage.Refused)
 		d.Fetch = true
-		d.Date = p.Expires.UTC().Format(time.RFC3339)
+		d.Date = stamp(p.Expires)
 		d.Reasons = []policy.Reason{p.ExpiryReason()}
 	case p != nil:
 		d.Outcome = string(p.Outcome)
-		d.Date = p.Date.UTC().Format(time.RFC3339)
+		d.Date = stamp(p.Date)
 		d.Detail = p.Detail
 		d.Status = p.Status
 		d.Target = p.Target
@@ -185,63 +195,8 @@ func newDecision(url string, r storage.Record) decision {
 		d.Outcome = string(storage.Skipped)
 		d.Fetch = true
 		d.Follow = true
-		d.Date = r.Sitemap.Round.UTC().Format(time.RFC3339)
+		d.Date = stamp(r.Sitemap.Round)
 		d.Detail = cmp.Or(r.Sitemap.Note, "a sitemap that has yet to be read")
 	}
 	return d
-}
-
-func (d decision) print(out *console.Printer) {
-	out.Printf("%s\n  %s\n", d.URL, d.sentence())
-	if d.Title != "" {
-		out.Printf("  Its title: %s\n", d.Title)
-	}
-	for _, r := range d.Reasons {
-		out.Printf("  - %s\n    Where: %s (signal %s)\n", r.Rule, r.Where, r.Signal)
-	}
-	if d.Unconfirmed != "" {
-		out.Printf("  A later try could not confirm this: %s.\n", d.Unconfirmed)
-	}
-	if d.Queued && d.Outcome != queued {
-		out.Printf("  It is queued for another visit.\n")
-	}
-	for _, warning := range d.Warnings {
-		out.Printf("  Note: %s\n", warning)
-	}
-}
-
-func (d decision) sentence() string {
-	on := "On " + strings.NewReplacer("T", " at ", "Z", " UTC").Replace(d.Date) + ", heedbot "
-	if d.Date == "" {
-		on = "heedbot has "
-	}
-	detail := ""
-	if d.Detail != "" {
-		detail = ": " + d.Detail
-	}
-	switch storage.Outcome(d.Outcome) {
-	case storage.Stored:
-		if len(d.Reasons) > 0 {
-			return on + "stored this page's text, within these rules:"
-		}
-		return on + "stored this page's text. No rule that it found stands against that."
-	case storage.Refused:
-		if d.Fetch {
-			return on + "read this page and kept none of it, because of:"
-		}
-		return on + "decided not to request this page, and holds none of it, because of:"
-	case storage.Redirected:
-		return on + "was led from here to " + d.Target + detail + "."
-	case storage.Blocked:
-		return on + "was turned away, stored nothing and did not insist" + detail + "."
-	case storage.Skipped:
-		return on + "stored nothing of it" + detail + "."
-	case storage.Failed:
-		return on + "could not get this page, and holds none of it" + detail + "."
-	case storage.OutOfScope:
-		return on + "left this page alone, as out of scope" + detail + "."
-	case queued:
-		return "It is queued, and nothing of it is stored yet" + detail + "."
-	}
-	return "It is unknown to this crawl, which holds nothing of it: no followed link led to it, or it lies outside the scope."
 }

@@ -7,6 +7,7 @@
 package control
 
 import (
+	"context"
 	"errors"
 
 	"github.com/heedbot/heedbot/storage"
@@ -17,6 +18,11 @@ type Store interface {
 	storage.Reader
 	Forget(storage.ForgetRequest) (storage.Forgotten, error)
 	Takedowns() ([]storage.Takedown, error)
+	Copies(storage.CopyQuery) ([]string, error)
+	History(url string) ([]storage.Change, error)
+	Evidence(storage.Grounds) ([]storage.Evidence, error)
+	Backup(ctx context.Context, dir string) error
+	Repair(storage.RepairRequest) (storage.Repaired, error)
 }
 
 // A method is one of Store's, as it is called over the socket. A is its argument and R its result.
@@ -28,16 +34,22 @@ type method[A, R any] struct {
 type reply[R any] struct {
 	Result R
 	Error  string
+	// Damage is set, besides Error, if that is of this type.
+	Damage *storage.DamageError
 }
 
 func newReply[R any](result R, err error) reply[R] {
 	if err != nil {
-		return reply[R]{result, err.Error()}
+		damage, _ := errors.AsType[*storage.DamageError](err)
+		return reply[R]{result, err.Error(), damage}
 	}
 	return reply[R]{Result: result}
 }
 
 func (r reply[R]) unpack() (R, error) {
+	if r.Damage != nil {
+		return r.Result, r.Damage
+	}
 	if r.Error != "" {
 		return r.Result, errors.New(r.Error)
 	}
@@ -74,8 +86,17 @@ var (
 	removalsAfter  = newMethod("removals", Store.RemovalsAfter)
 	documentsAfter = newMethod("documents", Store.DocumentsAfter)
 	documentsOf    = newMethod("documents-of", Store.DocumentsOf)
+	copies         = newMethod("copies", Store.Copies)
+	history        = newMethod("history", Store.History)
+	evidence       = newMethod("evidence", Store.Evidence)
 	forget         = newMethod("forget", Store.Forget)
 )
+
+// read is call for a method that changes nothing. It returns what could be read, and leaves the rest to [Folder.Damage].
+func (m method[A, R]) read(f *Folder, arg A) (R, error) {
+	result, err := m.call(f, arg)
+	return result, f.damage.note(err)
+}
 
 // call runs the method in the crawl if there is one. If the crawl ends meanwhile, it opens the store and runs it there.
 func (m method[A, R]) call(f *Folder, arg A) (result R, err error) {

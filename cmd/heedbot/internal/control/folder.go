@@ -13,9 +13,12 @@ import (
 )
 
 // A Folder is a data folder, whether or not a crawl is running in it.
+// Its reads go on past damage, so ask [Folder.Damage] at the end.
 type Folder struct {
 	Dir  string
 	open func(dir string) (*storage.Store, error)
+
+	damage damageLog
 
 	mu sync.Mutex
 	// store is nil while a crawl is running. Then conn leads to the crawl.
@@ -89,38 +92,47 @@ func (f *Folder) Close() error {
 }
 
 // Summary is [storage.Store.Summary].
-func (f *Folder) Summary() (storage.Summary, error) { return summary.call(f, true) }
+func (f *Folder) Summary() (storage.Summary, error) { return summary.read(f, true) }
 
 // Expired is [storage.Store.Expired].
-func (f *Folder) Expired() ([]storage.Removal, error) { return expired.call(f, true) }
+func (f *Folder) Expired() ([]storage.Removal, error) { return expired.read(f, true) }
 
 // Timeline is [storage.Store.Timeline].
-func (f *Folder) Timeline() ([]storage.Tick, error) { return timeline.call(f, true) }
+func (f *Folder) Timeline() ([]storage.Tick, error) { return timeline.read(f, true) }
 
 // Takedowns is [storage.Store.Takedowns].
-func (f *Folder) Takedowns() ([]storage.Takedown, error) { return takedowns.call(f, true) }
+func (f *Folder) Takedowns() ([]storage.Takedown, error) { return takedowns.read(f, true) }
 
 // Lookup is [storage.Store.Lookup].
-func (f *Folder) Lookup(url string) (storage.Record, error) { return lookup.call(f, url) }
+func (f *Folder) Lookup(url string) (storage.Record, error) { return lookup.read(f, url) }
 
 // HostsAfter is [storage.Store.HostsAfter].
-func (f *Folder) HostsAfter(name string) ([]storage.Host, error) { return hostsAfter.call(f, name) }
+func (f *Folder) HostsAfter(name string) ([]storage.Host, error) { return hostsAfter.read(f, name) }
 
 // PagesAfter is [storage.Store.PagesAfter].
-func (f *Folder) PagesAfter(url string) ([]storage.Page, error) { return pagesAfter.call(f, url) }
+func (f *Folder) PagesAfter(url string) ([]storage.Page, error) { return pagesAfter.read(f, url) }
 
 // RemovalsAfter is [storage.Store.RemovalsAfter].
-func (f *Folder) RemovalsAfter(n uint64) ([]storage.Removal, error) { return removalsAfter.call(f, n) }
+func (f *Folder) RemovalsAfter(n uint64) ([]storage.Removal, error) { return removalsAfter.read(f, n) }
 
 // DocumentsAfter is [storage.Store.DocumentsAfter].
 func (f *Folder) DocumentsAfter(url string) ([]storage.Document, error) {
-	return documentsAfter.call(f, url)
+	return documentsAfter.read(f, url)
 }
 
 // DocumentsOf is [storage.Store.DocumentsOf].
 func (f *Folder) DocumentsOf(urls []string) ([]storage.Document, error) {
-	return documentsOf.call(f, urls)
+	return documentsOf.read(f, urls)
 }
+
+// Copies is [storage.Store.Copies].
+func (f *Folder) Copies(q storage.CopyQuery) ([]string, error) { return copies.read(f, q) }
+
+// History is [storage.Store.History].
+func (f *Folder) History(url string) ([]storage.Change, error) { return history.read(f, url) }
+
+// Evidence is [storage.Store.Evidence].
+func (f *Folder) Evidence(g storage.Grounds) ([]storage.Evidence, error) { return evidence.read(f, g) }
 
 // Forget is [storage.Store.Forget].
 func (f *Folder) Forget(r storage.ForgetRequest) (storage.Forgotten, error) { return forget.call(f, r) }
