@@ -84,3 +84,13 @@ func TestFileRejectsDamage(t *testing.T) {
 		}
 	}
 }
+
+func TestLinesAreRulesAndPrintable(t *testing.T) {
+	file, err := ParseFile(FileRef{FileRobots, "https://a.test/robots.txt"}, 200, []byte("# note\nUser-agent: *\nprose\nDisallow: /é\xff\x1b[2J # why"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got := strings.Join(file.Lines(), "|"); got != "2: User-agent: *|4: Disallow: /é%FF%1B[2J" {
+		t.Errorf("got %q", got)
+	}
+}

@@ -255,3 +255,123 @@ func holds(t testing.TB, dir, text string) bool {
 		return bytes.Contains(data, []byte(text))
 	})
 }
+
+// Format 1 has no seals, so a wrong bit may change a record. It must still do no more than that.
+func TestAnyFlippedBitInFormat1(t *testing.T) {
+	whole := released(t, 1)
+	dice := rand.New(rand.NewPCG(3, 3))
+	for range *flips / 2 {
+		at, bit := aimAt(dice, whole), dice.IntN(8)
+		t.Run(fmt.Sprintf("byte %d bit %d", at, bit), func(t *testing.T) {
+			t.Parallel()
+			file := bytes.Clone(whole)
+			file[at] ^= 1 << bit
+			s, err := Salvage(folderWith(t, file))
+			ok(t, err)
+			defer s.Close()
+			read(t, s)
+			repaired, err := s.Repair(RepairRequest{})
+			ok(t, err)
+			got := read(t, s)
+			if got.damaged || len(got.rows)+got.summary.Queued < 3 {
+				t.Errorf("%d rows are left: %+v", len(got.rows), repaired)
+			}
+			if !slices.Contains(got.takedowns, "127.77.0.1:43261/taken") {
+				t.Errorf("the takedowns are %q", got.takedowns)
+			}
+		})
+	}
+}
+
+func TestFileCutShortKeepsWhatIsLeft(t *testing.T) {
+	whole := lived(t)
+	original := readFile(t, whole)
+	used := len(bytes.TrimRight(whole, "\x00"))
+	for _, tenths := range []int{3, 6, 9} {
+		s, err := Salvage(folderWith(t, whole[:used*tenths/10]))
+		ok(t, err)
+		defer s.Close()
+		repaired, err := s.Repair(RepairRequest{})
+		ok(t, err)
+		got := read(t, s)
+		gone := got.missing(t, original)
+		if got.damaged || tenths == 9 && len(got.rows) == 0 {
+			t.Errorf("%d tenths leave %d rows, and lose %d", tenths, len(got.rows), len(gone))
+		}
+		if len(got.takedowns) < 2 && !repaired.TakedownsLost {
+			t.Errorf("%d tenths leave the takedowns %q, and nothing says so", tenths, got.takedowns)
+		}
+	}
+}
+
+func TestBothMetasLost(t *testing.T) {
+	file := lived(t)
+	original := readFile(t, file)
+	clear(file[:2*os.Getpagesize()])
+	s, err := Salvage(folderWith(t, file))
+	ok(t, err)
+	defer s.Close()
+	if _, err := s.Repair(RepairRequest{Cautious: true}); !errors.Is(err, ErrDamaged) {
+		t.Fatalf("a cautious repair gave %v", err)
+	}
+	repaired, err := s.Repair(RepairRequest{})
+	ok(t, err)
+	got := read(t, s)
+	if gone := got.missing(t, original); len(gone) > 0 || repaired.Doubtful < len(got.rows) || !slices.Equal(got.takedowns, original.takedowns) {
+		t.Errorf("gone: %q; %+v", gone, repaired)
+	}
+}
+
+func TestRepairLeavesAFileWithNothingInItAlone(t *testing.T) {
+	for _, file := range [][]byte{nil, bytes.Repeat([]byte("text\n"), 9000), lived(t)[:2*os.Getpagesize()]} {
+		s, err := Salvage(folderWith(t, file))
+		ok(t, err)
+		_, err = s.Repair(RepairRequest{})
+		ok(t, s.Close())
+		if after, _ := os.ReadFile(s.path); err == nil || !strings.Contains(err.Error(), "nothing can be read") || !bytes.Equal(after, file) {
+			t.Errorf("got %v; unchanged: %v", err, bytes.Equal(after, file))
+		}
+	}
+}
+
+func TestTakedownLostInBothPlacesIsReported(t *testing.T) {
+	s, err := Edit(folderWith(t, bytes.ReplaceAll(lived(t), []byte("never.test"), []byte("never.tesu"))))
+	ok(t, err)
+	defer s.Close()
+	if _, err := s.Repair(RepairRequest{Cautious: true}); err == nil || !strings.Contains(err.Error(), "takedowns") {
+		t.Errorf("a cautious repair gave %v", err)
+	}
+	if repaired, err := s.Repair(RepairRequest{}); err != nil || !repaired.TakedownsLost {
+		t.Errorf("got %+v, %v", repaired, err)
+	}
+}
+
+func TestWithdrawalOfALostPageReachesTheLedger(t *testing.T) {
+	const url = "https://h0.test/35"
+	s, err := Edit(folderWith(t, bytes.ReplaceAll(lived(t), []byte("Title of "+url), []byte("Tytle of "+url))))
+	ok(t, err)
+	defer s.Close()
+	if err := s.Backup(t.Context(), t.TempDir()); err == nil || !strings.Contains(err.Error(), url) {
+		t.Errorf("a backup gave %v", err)
+	}
+	_, err = s.Repair(RepairRequest{})
+	ok(t, err)
+	ok(t, s.Update(func(tx *Tx) { tx.Fail(Page{URL: url, Outcome: Failed, Status: http.StatusBadGateway}) }))
+	ok(t, s.Update(func(tx *Tx) { tx.Decide(Page{URL: url}.RefusedUnasked(policy.Reason{Signal: policy.SignalRobots})) }))
+	if removals, err := s.RemovalsAfter(1); err != nil || len(removals) != 1 || removals[0].Signal != "robots.txt" {
+		t.Errorf("got %+v, %v", removals, err)
+	}
+}
+
+func TestRepairGivesFreeSpaceBack(t *testing.T) {
+	s, err := Edit(folderWith(t, lived(t)))
+	ok(t, err)
+	defer s.Close()
+	_, err = s.Forget(ForgetRequest{Takedowns: []Takedown{"h1.test", "h2.test"}})
+	ok(t, err)
+	repaired, err := s.Repair(RepairRequest{})
+	ok(t, err)
+	if info, _ := os.Stat(s.path); repaired.FoundDamage() || info.Size() > repaired.Before/2 {
+		t.Errorf("%d bytes are left: %+v", info.Size(), repaired)
+	}
+}

@@ -1,6 +1,7 @@
 package storage
 
 import (
+	"bytes"
 	"compress/gzip"
 	"fmt"
 	"io"
@@ -10,26 +11,58 @@ import (
 	"testing"
 )
 
-// TestEveryReleasedFormatOpens reads stores that earlier versions wrote. Add a file for each new format, and change none.
+// released returns a store that an earlier version wrote. Add a file for each new format, and change none.
+func released(t testing.TB, version int) []byte {
+	packed, err := os.Open(fmt.Sprintf("../testdata/stores/format-%d.db.gz", version))
+	ok(t, err)
+	defer packed.Close()
+	unpacked, err := gzip.NewReader(packed)
+	ok(t, err)
+	data, err := io.ReadAll(unpacked)
+	ok(t, err)
+	return data
+}
+
+const releasedContents = "/ stored; /cut stored mlnoindex; /listed stored; /reserved refused tdmrep; /shut refused robots.txt; /taken refused operator; " +
+	"Home text.; Cut text.; Listed text.; removed /taken; queued /later; 3 files; 1 sitemaps; "
+
 func TestEveryReleasedFormatOpens(t *testing.T) {
 	for version := 1; version <= formatVersion; version++ {
-		packed, err := os.Open(fmt.Sprintf("../testdata/stores/format-%d.db.gz", version))
-		ok(t, err)
-		defer packed.Close()
-		unpacked, err := gzip.NewReader(packed)
-		ok(t, err)
-		data, err := io.ReadAll(unpacked)
-		ok(t, err)
-		dir := t.TempDir()
-		ok(t, os.WriteFile(filepath.Join(dir, fileName), data, 0o600))
-		s, err := Edit(dir)
+		s, err := Edit(folderWith(t, released(t, version)))
 		ok(t, err)
 		defer s.Close()
-		const want = "/ stored; /cut stored mlnoindex; /listed stored; /reserved refused tdmrep; /shut refused robots.txt; /taken refused operator; " +
-			"Home text.; Cut text.; Listed text.; removed /taken; queued /later; 3 files; 1 sitemaps; "
-		if got := describe(t, s); got != want {
-			t.Errorf("format %d holds %s", version, got)
+		check := func(when string, s *Store) {
+			if got := describe(t, s); got != releasedContents {
+				t.Errorf("%s, format %d holds %s", when, version, got)
+			}
 		}
+		check("as it is", s)
+
+		dir := t.TempDir()
+		ok(t, s.Backup(t.Context(), dir))
+		edited(t, dir, func(s *Store) { check("in a backup", s) })
+
+		ok(t, s.Update(func(*Tx) {}))
+		check("after a commit", s)
+
+		repaired, err := s.Repair(RepairRequest{})
+		ok(t, err)
+		check("after a repair", s)
+		if repaired.FoundDamage() || s.db.edition.Load().Unsealed {
+			t.Errorf("the repair of format %d gave %+v", version, repaired)
+		}
+	}
+}
+
+func TestReadingLeavesAnOldStoreAsItIs(t *testing.T) {
+	dir := folderWith(t, released(t, 1))
+	edited(t, dir, func(s *Store) {
+		describe(t, s)
+		_, err := s.Forget(ForgetRequest{Takedowns: []Takedown{"127.77.0.1"}, DryRun: true})
+		ok(t, err)
+	})
+	if after, _ := os.ReadFile(filepath.Join(dir, fileName)); !bytes.Equal(after, released(t, 1)) {
+		t.Error("the file has changed")
 	}
 }
 

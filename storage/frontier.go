@@ -101,7 +101,7 @@ const taskKeyBytes = len(lane{}) + 8
 
 func isTaskKey(key []byte) bool {
 	host, rest, _ := bytes.Cut(key, []byte{0})
-	return len(host) > 0 && len(rest) == taskKeyBytes
+	return isHost(host) && len(rest) == taskKeyBytes
 }
 
 func isTask(value []byte) bool {

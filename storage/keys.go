@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/binary"
 	"strings"
+	"unicode/utf8"
 )
 
 // Every key that belongs to a host starts with its name and a zero byte, so a
@@ -62,14 +63,25 @@ func joinURL(host string, rest []byte) string {
 // number encodes n so that keys sort in numerical order.
 func number(n uint64) []byte { return binary.BigEndian.AppendUint64(nil, n) }
 
-// isURLKey reports whether keyURL can read a key.
+// isURLKey reports whether a key starts with one that urlKey could have made.
 func isURLKey(key []byte) bool {
 	host, rest, _ := bytes.Cut(key, []byte{0})
-	return len(host) > 0 && isRestOfURL(rest)
+	rest, _, _ = bytes.Cut(rest, []byte{0})
+	return isHost(host) && isRestOfURL(rest) && utf8.Valid(host) && utf8.Valid(rest)
+}
+
+func isHost(host []byte) bool {
+	if bytes.HasPrefix(host, []byte("[")) {
+		return bytes.IndexByte(host, ']') == len(host)-1
+	}
+	return len(host) > 0 && !bytes.ContainsAny(host, ":/")
 }
 
 func isRestOfURL(rest []byte) bool {
-	return len(rest) > 0 && (rest[0] == 'h' || rest[0] == 's')
+	if len(rest) == 0 || rest[0] != 'h' && rest[0] != 's' {
+		return false
+	}
+	return len(rest) == 1 || rest[1] == ':' || rest[1] == '/'
 }
 
 // pairKey is the key of a record that belongs to one URL and names another.

@@ -1,11 +1,10 @@
 package storage
 
 import (
-	"bytes"
 	"os"
-	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 )
 
 const secretURL, secretTitle = "https://h0.test/secret", "The withdrawn title"
@@ -16,16 +15,6 @@ func withSecret(t *testing.T) *Store {
 		tx.Store(Page{URL: secretURL}, permit(t, secretURL, "<title>"+secretTitle+"</title>text"))
 	}))
 	return s
-}
-
-// onDisk looks for the title, which unlike the text is not compressed.
-func onDisk(dir string) (found bool) {
-	files, _ := filepath.Glob(filepath.Join(dir, "*"))
-	for _, file := range files {
-		data, _ := os.ReadFile(file)
-		found = found || bytes.Contains(data, []byte(secretTitle))
-	}
-	return found
 }
 
 func wantDocuments(t *testing.T, s *Store, want int) {
@@ -50,15 +39,54 @@ func TestTakedownCutShortIsHiddenAndFinishedLater(t *testing.T) {
 	ok(t, s.Update(func(tx *Tx) { tx.imposeTakedowns(forgetSecret.Takedowns) }))
 	wantDocuments(t, s, 300)
 	ok(t, s.Purge())
-	if onDisk(s.dir) {
+	if holds(t, s.dir, secretTitle) {
 		t.Error("the text is still on disk")
 	}
 	// A page that was in flight is refused too.
 	ok(t, s.Update(func(tx *Tx) {
 		tx.Store(Page{URL: secretURL}, permit(t, secretURL, "<title>"+secretTitle+"</title>text"))
 	}))
-	if onDisk(s.dir) {
+	if holds(t, s.dir, secretTitle) {
 		t.Error("the text came back")
+	}
+}
+
+func TestTextThatACrashLeftInTheTailIsErased(t *testing.T) {
+	s := filled(t, 300)
+	ok(t, s.Update(func(tx *Tx) { *tx.Run() = Run{First: noon} }))
+	file, err := os.OpenFile(s.path, os.O_WRONLY|os.O_APPEND, 0)
+	ok(t, err)
+	_, err = file.WriteString(strings.Repeat("\x00", 1<<20) + secretTitle)
+	ok(t, err)
+	ok(t, file.Close())
+	ok(t, s.Update(func(tx *Tx) { tx.Run().Recovered = noon.Add(time.Hour) }))
+	ok(t, s.Purge())
+	if holds(t, s.dir, secretTitle) {
+		t.Error("the text is still on disk")
+	}
+	wantDocuments(t, s, 300)
+}
+
+func TestPurgeWaitsForAReaderOfTheErasedText(t *testing.T) {
+	s := withSecret(t)
+	ok(t, s.makeRoomToGrow())
+	purged := make(chan error)
+	ok(t, s.view(func(v *view) {
+		record := readPage(v, urlKey(secretURL))
+		ok(t, s.Update(func(tx *Tx) { tx.Decide(record.RefusedUnasked()) }))
+		go func() { purged <- s.scrub() }()
+		// Once the purge waits for its lock, no new reader gets one.
+		for s.swap.TryRLock() {
+			s.swap.RUnlock()
+			time.Sleep(time.Millisecond)
+		}
+		if doc, _ := s.readDocument(v, record); doc.Title != secretTitle {
+			t.Errorf("the reader got %+v", doc)
+		}
+	}))
+	ok(t, <-purged)
+	if holds(t, s.dir, secretTitle) {
+		t.Error("the text is still on disk")
 	}
 }
 

@@ -132,3 +132,18 @@ func TestFullDiskNamesTheRemedy(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestOurOwnPanicIsNotDamage(t *testing.T) {
+	s := filled(t, 3)
+	err := s.Update(func(tx *Tx) {
+		tx.Discover(Task{URL: "https://a.test/"})
+		var seed *Seed
+		seed.Reach = "page text"
+	})
+	if err == nil || errors.Is(err, ErrDamaged) || !strings.Contains(err.Error(), "TestOurOwnPanicIsNotDamage") {
+		t.Errorf("got %v", err)
+	}
+	if summary, err := s.Summary(); err != nil || summary.Queued != 0 {
+		t.Errorf("got %+v, %v", summary, err)
+	}
+}

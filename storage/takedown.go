@@ -100,7 +100,7 @@ func coveredBy(url string, inForce func(Takedown) bool) (Takedown, bool) {
 	for name := host; name != ""; _, name, _ = strings.Cut(name, ".") {
 		candidates = append(candidates, "*."+name)
 	}
-	root := strings.IndexByte(rest, '/')
+	root := max(strings.IndexByte(rest, '/'), len(host))
 	for i := root; i < len(rest); i++ {
 		if strings.IndexByte("/?&;", rest[i]) >= 0 {
 			candidates = append(candidates, rest[:max(i, root+1)], rest[:i+1])

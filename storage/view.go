@@ -49,7 +49,7 @@ func (v *view) bucket(k *kind) *bucket {
 	directory := v.file.Directory()
 	directory.Walk(k.name, &entry)
 	b.exists = entry.value != nil
-	b.lost = !b.exists && (entry.gap || v.edition.requires(k))
+	b.lost = !b.exists && v.edition.requires(k)
 	var records boltfile.Validator = b
 	if k == textBucket {
 		records = nil // Documents are large, and each is checked as it is read.
@@ -61,10 +61,10 @@ func (v *view) bucket(k *kind) *bucket {
 // A directoryEntry finds a bucket by its name.
 type directoryEntry struct {
 	name, value []byte
-	gap         bool
 }
 
-func (e *directoryEntry) Gap(boltfile.Range) { e.gap = true }
+// Gap does nothing, since the directory is checked as a whole when the file is opened.
+func (e *directoryEntry) Gap(boltfile.Range) {}
 
 func (e *directoryEntry) Record(r boltfile.Record) bool {
 	if slices.Equal(r.Key, e.name) {

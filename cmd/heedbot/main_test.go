@@ -25,7 +25,7 @@ func TestScripts(t *testing.T) {
 	testscript.Run(t, testscript.Params{
 		Dir:   "testdata/script",
 		Setup: serveSite,
-		Cmds:  map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "interrupt": interrupt, "hanging": hanging},
+		Cmds:  map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "interrupt": interrupt, "hanging": hanging, "spoil": spoil},
 	})
 }
 
@@ -68,6 +68,17 @@ func exits(ts *testscript.TestScript, _ bool, args []string) {
 	if strconv.Itoa(status) != args[0] {
 		ts.Fatalf("exit status %d, want %s", status, args[0])
 	}
+}
+
+// spoil FILE TEXT flips a bit wherever a file has the text.
+func spoil(ts *testscript.TestScript, _ bool, args []string) {
+	data, text := []byte(ts.ReadFile(args[0])), []byte(args[1])
+	if !bytes.Contains(data, text) {
+		ts.Fatalf("%s does not have %q", args[0], text)
+	}
+	spoilt := bytes.Clone(text)
+	spoilt[1] ^= 1
+	ts.Check(os.WriteFile(ts.MkAbs(args[0]), bytes.ReplaceAll(data, text, spoilt), 0o600))
 }
 
 // hanging waits until /hang has been requested.
