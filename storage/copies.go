@@ -26,8 +26,10 @@ func (s *Store) Copies(q CopyQuery) (urls []string, err error) {
 	}
 	for _, text := range q.Texts {
 		search.hashes[text.SHA256] = true
-		search.digests[digestOf(text.SHA256)] = true
+		digest := digestOf(text.SHA256)
+		search.digests[digest] = true
 		search.sizes[text.Size] = true
+		search.starts[binary.BigEndian.Uint16(digest[:])] = true
 	}
 	for more := len(q.Texts) > 0; more; more = search.after != nil {
 		if stepErr := s.view(search.step); stepErr != nil {
@@ -44,6 +46,8 @@ type textSearch struct {
 	hashes  map[string]bool
 	digests map[[digestBytes]byte]bool
 	sizes   map[int]bool
+	// starts has the first two bytes of each digest, and spares nearly every lookup among them.
+	starts [1 << 16]bool
 	// after is the key after which the next step goes on. It is nil at the start and at the end.
 	after []byte
 	found []string
@@ -71,7 +75,8 @@ func (t *textSearch) step(v *view) {
 func (t *textSearch) searchGroup(v *view, key, digests []byte) {
 	first := binary.BigEndian.Uint64(key) * digestsInGroup
 	for i := range len(digests) / digestBytes {
-		if !t.digests[[digestBytes]byte(digests[i*digestBytes:])] {
+		digest := digests[i*digestBytes:]
+		if !t.starts[binary.BigEndian.Uint16(digest)] || !t.digests[[digestBytes]byte(digest)] {
 			continue
 		}
 		if doc, readable := findDocument(v, first+uint64(i)); readable {

@@ -72,10 +72,14 @@ func (s *Store) unwritable(err error) error {
 	if err == nil || errors.Is(err, ErrDamaged) {
 		return err
 	}
-	if errors.Is(err, syscall.ENOSPC) || errors.Is(err, syscall.EDQUOT) {
+	if isDiskFull(err) {
 		return fmt.Errorf("the disk under %s is full (%w); nothing saved is lost: free some space, then run the same command again", s.dir, err)
 	}
 	return fmt.Errorf("cannot write to the store in %s: %w; nothing saved is lost: check the disk, then run the same command again", s.dir, err)
+}
+
+func isDiskFull(err error) bool {
+	return errors.Is(err, syscall.ENOSPC) || errors.Is(err, syscall.EDQUOT)
 }
 
 // guard turns a panic into an error. It is damage only if the file's memory faulted, or if bbolt itself gave up.

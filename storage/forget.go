@@ -1,6 +1,9 @@
 package storage
 
-import "bytes"
+import (
+	"bytes"
+	"fmt"
+)
 
 // A takedown's value says whether its documents are all erased yet.
 var (
@@ -45,8 +48,11 @@ func (s *Store) Forget(r ForgetRequest) (f Forgotten, err error) {
 		return f, err
 	}
 	err = newSweep(s, r, &f).run()
-	if err != nil || r.DryRun || r.Undo {
+	if r.DryRun || r.Undo {
 		return f, err
+	}
+	if err != nil {
+		return f, fmt.Errorf("the text is hidden from every command, but some is still in the file: %w", err)
 	}
 	return f, s.Purge()
 }

@@ -28,7 +28,7 @@ type Change struct {
 
 // A finding is what the visit that brought a change found, apart from the outcome and the text.
 type finding struct {
-	Date    time.Time       `json:"date"`
+	Date    time.Time       `json:"date,omitzero"`
 	Reasons []policy.Reason `json:"reasons,omitempty"`
 	Detail  string          `json:"detail,omitempty"`
 	Target  string          `json:"target,omitempty"`
@@ -48,11 +48,10 @@ type pastChange struct {
 // latestChange returns the change that a record stands for. Its BasisID is empty if the record is of format 1.
 func (r *pageRecord) latestChange() pastChange {
 	change := pastChange{Outcome: r.Outcome, SHA256: r.SHA256}
+	change.finding = finding{Date: r.Date, Reasons: r.Reasons, Detail: r.Detail, Target: r.Target, Status: r.Status, NoFetch: r.NoFetch, BasisID: r.BasisID}
 	if r.Opened != nil {
 		change.finding = *r.Opened
-		return change
 	}
-	change.finding = finding{Date: r.Date, Reasons: r.Reasons, Detail: r.Detail, Target: r.Target, Status: r.Status, NoFetch: r.NoFetch, BasisID: r.BasisID}
 	if r.Outcome == Stored {
 		change.Date = r.Fetched
 	}
@@ -69,13 +68,21 @@ func (tx *Tx) succeed(old, record *pageRecord) {
 			last.BasisID = tx.evidence.keepEarly(old)
 		}
 		if old.Outcome == record.Outcome && old.SHA256 == record.SHA256 {
-			record.Opened = &last.finding
+			record.continueFrom(last.finding)
 		} else {
 			history := tx.bucket(historyBucket)
 			put(history, binary.BigEndian.AppendUint64(pairKey(old.URL, ""), history.NextSequence()), &last)
 		}
 	}
 	tx.replace(old, record)
+}
+
+// continueFrom keeps what was first found of the record's outcome and text.
+func (r *pageRecord) continueFrom(first finding) {
+	if r.Outcome == Stored {
+		first.Date = never // Fetched has it.
+	}
+	r.Opened = &first
 }
 
 func eraseHistory(v *view, url string) {

@@ -69,6 +69,9 @@ func (s *Store) Repair(r RepairRequest) (Repaired, error) {
 		return Repaired{}, err
 	}
 	to, err := newDraft(s.draftPath(), s.codec)
+	if isDiskFull(err) {
+		return Repaired{}, s.lacksRoom(info.Size())
+	}
 	if err != nil {
 		return Repaired{}, err
 	}
@@ -77,8 +80,8 @@ func (s *Store) Repair(r RepairRequest) (Repaired, error) {
 	wreck := newWreck(file, info.Size())
 	done := Repaired{Before: info.Size()}
 	err = s.guard(func() error { return s.rebuild(wreck, to, &done) })
-	if errors.Is(err, syscall.ENOSPC) || errors.Is(err, syscall.EDQUOT) {
-		return done, fmt.Errorf("a repair needs up to %d MiB free beside %s (%w); make room, then run heedbot repair", info.Size()>>20+1, s.path, syscall.ENOSPC)
+	if isDiskFull(err) {
+		return done, s.lacksRoom(info.Size())
 	}
 	if err != nil || r.DryRun {
 		return done, err
@@ -92,6 +95,10 @@ func (s *Store) Repair(r RepairRequest) (Repaired, error) {
 		return done, s.unwritable(err)
 	}
 	return done, s.replaceWith(to)
+}
+
+func (s *Store) lacksRoom(size int64) error {
+	return fmt.Errorf("a repair needs about %d MiB free beside %s (%w); make room, then run heedbot repair", size>>20+1, s.path, syscall.ENOSPC)
 }
 
 func (s *Store) rebuild(from *wreck, to *draft, done *Repaired) error {

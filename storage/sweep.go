@@ -101,14 +101,29 @@ func (w *sweep) scan(k *kind, prefix []byte, visit func(v *view, key, value []by
 
 func (w *sweep) later(change func(*Tx, *Forgotten)) { w.changes = append(w.changes, change) }
 
-// commit makes the changes that wait, and counts them only if it can.
+// commit makes the changes that wait. On a full disk it tries fewer at a time, since each frees room.
 func (w *sweep) commit() error {
-	if len(w.changes) == 0 {
-		return nil
+	for len(w.changes) > 0 {
+		n := min(len(w.changes), w.chunk)
+		err := w.commitFirst(n)
+		switch {
+		case err == nil:
+			w.changes = w.changes[n:]
+			w.chunk = min(w.chunk+w.chunk/2+1, reviewChunk)
+		case isDiskFull(err) && n > 1:
+			w.chunk = n / 2
+		default:
+			return err
+		}
 	}
+	return nil
+}
+
+// commitFirst counts the changes only if it can make them.
+func (w *sweep) commitFirst(n int) error {
 	result := *w.result
 	err := w.store.Update(func(tx *Tx) {
-		for _, change := range w.changes {
+		for _, change := range w.changes[:n] {
 			change(tx, &result)
 		}
 	})
@@ -117,8 +132,6 @@ func (w *sweep) commit() error {
 	}
 	afterStep("swept some")
 	*w.result = result
-	w.changes = nil
-	w.chunk = min(w.chunk+w.chunk/2, reviewChunk)
 	return nil
 }
 
