@@ -9,6 +9,9 @@ import (
 	"github.com/heedbot/heedbot/storage"
 )
 
+// takedownPoll is how often a task looks whether the takedown that covers it is over.
+const takedownPoll = 100 * time.Millisecond
+
 // A ruling is what admit says of a task.
 type ruling int
 
@@ -39,6 +42,10 @@ func (q *queue) admit(t *task) (ruling, time.Time) {
 		}
 		t.filledIn = true
 		return q.admit(t)
+	}
+	// A takedown drops its URLs at far less cost than refusing each would have.
+	if t.Forgotten != nil && q.forgetting.Load() > 0 {
+		return mustWait, time.Now().Add(takedownPoll)
 	}
 	if q.settleByStore(t) {
 		return settled, unknown

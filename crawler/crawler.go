@@ -83,6 +83,8 @@ func (c *Crawler) Run(ctx context.Context) (Result, error) {
 
 // Forget is [storage.Store.Forget] for a store that this crawler may be using.
 func (c *Crawler) Forget(r storage.ForgetRequest) (storage.Forgotten, error) {
+	c.run.forgetting.Add(1)
+	defer c.run.forgetting.Add(-1)
 	forgotten, err := c.run.store.Forget(r)
 	// The store refuses their text anyway. This spares the requests for URLs that hosts already hold.
 	c.run.hosts.Broadcast(func(h *host) { h.queue.putAllBack() })

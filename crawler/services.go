@@ -52,6 +52,8 @@ type services struct {
 	links        *seeds.Links
 	library      *sitefiles.Library
 
+	// forgetting counts the takedowns that are being carried out.
+	forgetting atomic.Int32
 	titles     sitemap.Titles
 	trapMemory traps.Memory
 	findings   findings

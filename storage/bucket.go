@@ -24,6 +24,8 @@ type bucket struct {
 	bolt *bolt.Bucket
 	// checked is the range of the leaf that was checked last, if there has been one.
 	checked *boltfile.Range
+	// empty is nil until IsEmpty has looked.
+	empty *bool
 }
 
 // Valid reports whether a stored record is as it was written, as far as that can be told.
@@ -136,6 +138,7 @@ func (b *bucket) attach() bool {
 
 // Put sets a key's value.
 func (b *bucket) Put(key, value []byte) {
+	b.empty = nil
 	if b.prepare(key, false) {
 		b.view.check(b.bolt.Put(key, b.kind.seal(key, value)))
 	}

@@ -375,3 +375,29 @@ func TestRepairGivesFreeSpaceBack(t *testing.T) {
 		t.Errorf("%d bytes are left: %+v", info.Size(), repaired)
 	}
 }
+
+func TestTakedownDoesNotTrustAnOldDecisionsNumber(t *testing.T) {
+	// The decision on /listed now names the document of /cut.
+	s, err := Edit(folderWith(t, bytes.ReplaceAll(released(t, 1), []byte(`"document":2`), []byte(`"document":3`))))
+	ok(t, err)
+	defer s.Close()
+	if _, err := s.Forget(ForgetRequest{Takedowns: []Takedown{"127.77.0.1:43261/listed"}}); !errors.Is(err, ErrDamaged) {
+		t.Errorf("got %v", err)
+	}
+	repaired, err := s.Repair(RepairRequest{})
+	ok(t, err)
+	if holds(t, s.dir, "Listed text") || len(repaired.Lost) != 2 {
+		t.Errorf("got %+v", repaired)
+	}
+}
+
+func TestLostHistoryIsOwnedUpTo(t *testing.T) {
+	const url = "https://h1.test/7"
+	s, err := Edit(folderWith(t, lived(t)))
+	ok(t, err)
+	defer s.Close()
+	ok(t, s.Update(func(tx *Tx) { eraseHistory(tx.view, url) }))
+	if changes, err := s.History(url); err != nil || len(changes) != 1 || !changes[0].AfterLoss {
+		t.Errorf("got %+v, %v", changes, err)
+	}
+}

@@ -2,7 +2,6 @@ package storage
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"os"
 	"slices"
@@ -27,8 +26,9 @@ type database struct {
 	edition  atomic.Pointer[edition]
 	// doubts name damage that may hide records from any reader. hazards adds what only a commit would suffer from.
 	doubts, hazards []string
-	// written says that this process has committed.
+	// written says that this process has begun to commit. It and free belong to the writer.
 	written bool
+	free    freeSpace
 }
 
 func openDatabase(path string, options bolt.Options) (*database, error) {
@@ -67,14 +67,24 @@ func (d *database) snapshot(tx *bolt.Tx) *boltfile.File {
 	}}
 }
 
+// checkWritable says why the file cannot be written, if it cannot.
+func (s *Store) checkWritable() error {
+	switch d := s.db; {
+	case d.bolt == nil:
+		return cmp.Or(d.closed, berrors.ErrDatabaseNotOpen)
+	case len(d.hazards) > 0:
+		return s.damaged(d.hazards...)
+	}
+	return nil
+}
+
 // transact runs use in a transaction, and commits one that writes unless it has met damage or an error.
 func (s *Store) transact(writable bool, use func(*view)) error {
 	d := s.db
-	if d.bolt == nil {
-		return cmp.Or(d.closed, berrors.ErrDatabaseNotOpen)
-	}
-	if writable && len(d.hazards) > 0 {
-		return s.damaged(d.hazards...)
+	if writable || d.bolt == nil {
+		if err := s.checkWritable(); err != nil {
+			return err
+		}
 	}
 	v := &view{harm: slices.Clone(d.doubts)}
 	run := func(tx *bolt.Tx) error {
@@ -82,12 +92,16 @@ func (s *Store) transact(writable bool, use func(*view)) error {
 		v.edition = *d.edition.Load()
 		if writable {
 			v.writer = tx
+			d.free.follow(v.file)
 		}
 		use(v)
-		if len(v.harm) > 0 {
+		switch {
+		case len(v.harm) > 0:
 			return ErrDamaged
+		case v.err != nil || !writable:
+			return v.err
 		}
-		return v.err
+		return d.beginWriting(v.file)
 	}
 	err := s.guard(func() error {
 		if !writable {
@@ -95,15 +109,29 @@ func (s *Store) transact(writable bool, use func(*view)) error {
 		}
 		return s.unwritable(d.bolt.Update(run))
 	})
+	if writable && err != nil {
+		d.free = freeSpace{} // A commit that fails may have written to any free page.
+	}
 	// Whatever else went wrong may have come of the records that were missing.
 	if len(v.harm) > 0 {
 		return s.damaged(v.harm...)
 	}
 	if writable && err == nil {
-		d.written = true
 		d.edition.Store(new(v.edition))
 	}
 	return err
+}
+
+// beginWriting takes the checksums off the file, since they also say that its free pages are clean.
+func (d *database) beginWriting(file *boltfile.File) error {
+	if d.written {
+		return nil
+	}
+	d.written = true
+	if !file.HasChecksums() {
+		return nil
+	}
+	return cmp.Or(file.ClearChecksums(d.file), d.file.Sync())
 }
 
 // attach opens the store's file. One in which a commit could do more harm is opened only for reading.
@@ -154,6 +182,9 @@ func (s *Store) examine() error {
 		if !v.file.KnowsFreePages() {
 			d.hazards = append(d.hazards, "its list of free pages")
 		}
+		if v.file.HasChecksums() && !s.readOnly {
+			d.free.markClean(v.file)
+		}
 		return s.checkEdition(v.edition, named)
 	})
 }
@@ -194,24 +225,12 @@ func (s *Store) detach() error {
 
 // safeguard readies a file to lie unused.
 func (d *database) safeguard() error {
+	if err := d.zeroUnused(); err != nil {
+		return err
+	}
 	// bbolt falls back on the commit before last if a meta is damaged. After an empty commit, that loses nothing.
 	if err := d.bolt.Update(func(*bolt.Tx) error { return nil }); err != nil {
 		return err
 	}
 	return d.bolt.View(func(tx *bolt.Tx) error { return d.snapshot(tx).WriteChecksums(d.file) })
-}
-
-// zeroUnused overwrites what the file holds of deleted records. No other transaction may be older than the last commit.
-func (s *Store) zeroUnused() error {
-	d := s.db
-	info, err := d.file.Stat()
-	if err != nil {
-		return err
-	}
-	var zeroErr error
-	err = s.transact(false, func(v *view) { zeroErr = v.file.ZeroUnused(steppedFile{d.file}, info.Size()) })
-	if errors.Is(zeroErr, boltfile.ErrNoFreelist) {
-		return s.damaged("its list of free pages")
-	}
-	return cmp.Or(err, zeroErr, d.file.Sync())
 }

@@ -53,7 +53,14 @@ func (e *evidenceFile) earlyEvidence(record *pageRecord) []Evidence {
 	if needsNoFile {
 		return nil
 	}
-	return e.early(record.grounds())
+	files := e.early(record.grounds())
+	for i, file := range files {
+		// A 304 moved the decision's date and its hash of robots.txt, and left the text's date.
+		if record.Outcome == Stored && (file.Date.IsZero() || file.Date.After(record.Fetched)) {
+			files[i].Note = "it was in force at the page's last confirmation, and may not have been before; " + file.Note
+		}
+	}
+	return files
 }
 
 // keepEarly gives a record of format 1 a basis, and returns its ID.

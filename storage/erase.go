@@ -27,8 +27,9 @@ func (tx *Tx) drop(old *pageRecord) {
 	}
 	old.SHA256 = tx.textHash(tx.view, old) // Its history needs that.
 	wasThere := tx.texts.Delete(number(old.Document))
-	if !wasThere {
-		tx.note("the document of " + old.URL) // Its text lies under some other key.
+	// Its text may lie under another number. Without a seal, only reading it shows that the number is right.
+	if !wasThere || old.SHA256 == "" {
+		tx.note("the document of " + old.URL)
 	}
 	tx.summary.Unpurged = true
 }

@@ -75,7 +75,6 @@ func (tx *Tx) imposeTakedowns(takedowns []Takedown) {
 	spares{tx.view}.add(added)
 	bucket := tx.bucket(takedownBucket)
 	for _, t := range newTakedownSet(takedowns).sorted() {
-		bucket.NextSequence()
 		bucket.Put([]byte(t), pending)
 		tx.summary.Forgetting = true
 		// A commit that failed may have left text of a page that has no document.

@@ -42,7 +42,8 @@ func TestEveryReleasedFormatOpens(t *testing.T) {
 		ok(t, s.Backup(t.Context(), dir))
 		edited(t, dir, func(s *Store) { check("in a backup", s) })
 
-		ok(t, s.Update(func(*Tx) {}))
+		ok(t, s.Update(func(tx *Tx) { tx.Discover(Task{URL: "https://new.test/", Seed: 1}) }))
+		ok(t, s.Backup(t.Context(), t.TempDir()))
 		check("after a commit", s)
 
 		repaired, err := s.Repair(RepairRequest{})

@@ -22,19 +22,22 @@ type Change struct {
 	Detail, Target string
 	Status         int
 	NoFetch        bool
+	// AfterLoss says that earlier changes may be missing, because the store was damaged.
+	AfterLoss bool
 	// Evidence holds the site files that were in force.
 	Evidence []Evidence
 }
 
 // A finding is what the visit that brought a change found, apart from the outcome and the text.
 type finding struct {
-	Date    time.Time       `json:"date,omitzero"`
-	Reasons []policy.Reason `json:"reasons,omitempty"`
-	Detail  string          `json:"detail,omitempty"`
-	Target  string          `json:"target,omitempty"`
-	Status  int             `json:"status,omitempty"`
-	NoFetch bool            `json:"no_fetch,omitempty"`
-	BasisID string          `json:"basis"`
+	Date      time.Time       `json:"date,omitzero"`
+	Reasons   []policy.Reason `json:"reasons,omitempty"`
+	Detail    string          `json:"detail,omitempty"`
+	Target    string          `json:"target,omitempty"`
+	Status    int             `json:"status,omitempty"`
+	NoFetch   bool            `json:"no_fetch,omitempty"`
+	BasisID   string          `json:"basis"`
+	AfterLoss bool            `json:"after_loss,omitempty"`
 }
 
 // A pastChange is a Change as it is stored. A URL's latest change is in its decision alone,
@@ -49,6 +52,7 @@ type pastChange struct {
 func (r *pageRecord) latestChange() pastChange {
 	change := pastChange{Outcome: r.Outcome, SHA256: r.SHA256}
 	change.finding = finding{Date: r.Date, Reasons: r.Reasons, Detail: r.Detail, Target: r.Target, Status: r.Status, NoFetch: r.NoFetch, BasisID: r.BasisID}
+	change.AfterLoss = r.Lost != nil && r.Lost.SHA256 == ""
 	if r.Opened != nil {
 		change.finding = *r.Opened
 	}
@@ -63,6 +67,7 @@ func (tx *Tx) succeed(old, record *pageRecord) {
 	record.BasisID = tx.evidence.keep(originOf(record.URL), record.Basis)
 	record.Opened = nil
 	if old != nil {
+		record.Past = old.Past
 		last := old.latestChange()
 		if last.BasisID == "" {
 			last.BasisID = tx.evidence.keepEarly(old)
@@ -70,6 +75,7 @@ func (tx *Tx) succeed(old, record *pageRecord) {
 		if old.Outcome == record.Outcome && old.SHA256 == record.SHA256 {
 			record.continueFrom(last.finding)
 		} else {
+			record.Past++
 			history := tx.bucket(historyBucket)
 			put(history, binary.BigEndian.AppendUint64(pairKey(old.URL, ""), history.NextSequence()), &last)
 		}
@@ -119,6 +125,9 @@ func (s *Store) History(url string) (changes []Change, err error) {
 		} else {
 			changes = append(changes, latest.with(evidence.read(origin, latest.BasisID)))
 		}
+		if len(changes) <= record.Past {
+			changes[len(changes)-1].AfterLoss = true
+		}
 	})
 	if err != nil || !early || len(changes) == 0 {
 		return changes, err
@@ -133,6 +142,6 @@ func (s *Store) History(url string) (changes []Change, err error) {
 func (p pastChange) with(evidence []Evidence) Change {
 	return Change{
 		Date: p.Date, Outcome: p.Outcome, SHA256: p.SHA256, Reasons: p.Reasons,
-		Detail: p.Detail, Target: p.Target, Status: p.Status, NoFetch: p.NoFetch, Evidence: inSeconds(evidence),
+		Detail: p.Detail, Target: p.Target, Status: p.Status, NoFetch: p.NoFetch, AfterLoss: p.AfterLoss, Evidence: inSeconds(evidence),
 	}
 }

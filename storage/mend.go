@@ -23,6 +23,8 @@ type mender struct {
 	// queued holds a hash of each URL in the frontier, in order once the queue has been read.
 	queued []uint64
 	seed   maphash.Seed
+	// claims holds the number of the document of each decision without a hash, likewise.
+	claims []uint64
 	// lastTask, lastSeed, lastLink, lastRemoval and lastChange are the highest numbers that are in use.
 	lastTask, lastSeed, lastLink, lastRemoval, lastChange uint64
 	removals                                              int
@@ -44,6 +46,7 @@ func (m *mender) run() error {
 		m.forEach(outboxBucket, m.countLink),
 		m.forEach(removalBucket, m.countRemoval),
 		m.forEach(historyBucket, m.countChange),
+		m.forEach(pageBucket, m.countClaim),
 		m.once(m.mendSequences),
 		m.forEach(pageBucket, m.mendPage),
 		m.forEach(seenBucket, m.mendSighting),
@@ -114,7 +117,6 @@ func (m *mender) mendTakedowns(tx *Tx) {
 		tx.bucket(takedownBucket).Put([]byte(t), settled)
 	}
 	found := len(held) + len(m.done.Restored)
-	tx.bucket(takedownBucket).SetSequence(uint64(found))
 
 	counted := copies.counted()
 	hasCopies := m.from.edition.Format > 1 && !m.from.harmed[spareBucket]
@@ -169,9 +171,25 @@ func (m *mender) countRemoval(_ *Tx, key, _ []byte) {
 
 func (m *mender) countChange(_ *Tx, key, _ []byte) { m.lastChange = max(m.lastChange, lastNumber(key)) }
 
+func (m *mender) countClaim(tx *Tx, key, value []byte) {
+	if !m.from.edition.Unsealed {
+		return
+	}
+	if record := decodePage(tx.view, key, value); record != nil && record.Document != 0 && record.SHA256 == "" {
+		m.claims = append(m.claims, record.Document)
+	}
+}
+
+// isContested reports a document of format 1 that two decisions name, so that one of them is wrong.
+func (m *mender) isContested(document uint64) bool {
+	at, _ := slices.BinarySearch(m.claims, document)
+	return at+1 < len(m.claims) && m.claims[at+1] == document
+}
+
 // mendSequences sees to it that no number is given twice. A counter cannot be checked, so one that is far too high is dropped.
 func (m *mender) mendSequences(tx *Tx) {
 	slices.Sort(m.queued)
+	slices.Sort(m.claims)
 	const implausible = 1 << 40
 	for k, last := range map[*kind]uint64{queueBucket: m.lastTask, outboxBucket: m.lastLink, historyBucket: m.lastChange} {
 		tx.bucket(k).SetSequence(max(last, tx.bucket(k).Sequence()%implausible))
@@ -216,7 +234,6 @@ func (m *mender) restoreTakedown(tx *Tx, record *pageRecord) {
 	}
 	t := Takedown(record.Reasons[0].Rule)
 	if _, covers := newTakedownSet([]Takedown{t}).covering(record.URL); covers {
-		tx.bucket(takedownBucket).NextSequence()
 		tx.bucket(takedownBucket).Put([]byte(t), settled)
 		m.done.Restored = append(m.done.Restored, t)
 	}
@@ -224,6 +241,7 @@ func (m *mender) restoreTakedown(tx *Tx, record *pageRecord) {
 
 func (m *mender) copyDocument(tx *Tx, record *pageRecord) bool {
 	doc, sha256, readable := m.from.document(tx.codec, record)
+	readable = readable && !m.isContested(record.Document)
 	if readable {
 		doc.URL = record.URL
 		record.SHA256 = sha256

@@ -115,6 +115,8 @@ type pageRecord struct {
 	BasisID string `json:"basis,omitempty"`
 	// Opened is set once a later visit has found the same outcome and text, and has overwritten what the first found.
 	Opened *finding `json:"opened,omitempty"`
+	// Past counts the URL's records of history, so that a loss among them shows.
+	Past int `json:"past,omitempty"`
 	// Lost is set from when a repair finds the document unreadable, until the page is decided again.
 	Lost *lostText `json:"lost,omitempty"`
 }

@@ -4,6 +4,8 @@ import (
 	"errors"
 	"fmt"
 	"os"
+
+	"github.com/heedbot/heedbot/storage/internal/boltfile"
 )
 
 // afterStep lets tests kill the process at each step of an erasure, a repair or a backup.
@@ -62,14 +64,14 @@ func (s *Store) scrub() error {
 	defer s.upkeep.Unlock()
 	s.writing.Lock()
 	defer s.writing.Unlock()
-	if len(s.db.hazards) > 0 {
-		return s.damaged(s.db.hazards...)
+	if err := s.checkWritable(); err != nil {
+		return err
 	}
 	s.awaitReaders()
 	afterStep("flagged")
-	err := s.zeroUnused()
-	if errors.Is(err, ErrDamaged) {
-		return err
+	err := s.guard(s.db.zeroUnused)
+	if errors.Is(err, boltfile.ErrNoFreelist) {
+		return s.damaged("its list of free pages")
 	}
 	if err != nil {
 		return fmt.Errorf("erased text is hidden from every command, but is still in the file: %w", s.unwritable(err))

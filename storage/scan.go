@@ -39,6 +39,14 @@ func (b *bucket) Has(prefix []byte) (found bool) {
 	return found
 }
 
+// IsEmpty reports whether the bucket has no record. It looks only once, unless one is added.
+func (b *bucket) IsEmpty() bool {
+	if b.empty == nil {
+		b.empty = new(!b.Has(nil))
+	}
+	return *b.empty
+}
+
 // eachJSON is Each for JSON records. It passes over those that cannot be read.
 func eachJSON[T any](b *bucket, prefix, after []byte, visit func(key []byte, record T) bool) {
 	b.Each(prefix, after, func(key, value []byte) bool {

@@ -32,10 +32,9 @@ func decodeSighting(value []byte) sighting {
 	return sighting{depth: int(depth), seed: uint32(seed), dropped: len(value) > n}
 }
 
-// isSighting tests a value of format 1.
 func isSighting(value []byte) bool {
 	_, n := binary.Uvarint(value)
-	return n > 0 && n == len(value)
+	return n > 0 && bytes.HasPrefix(decodeSighting(value).encode(), value)
 }
 
 // isCleanForm reports a key that stands for every spelling of a URL whose parameters are to be dropped.

@@ -215,8 +215,11 @@ func (w *sweep) sweepTask(v *view, key, value []byte) {
 		return
 	}
 	w.later(func(tx *Tx, f *Forgotten) {
-		dropTask(tx, t)
-		f.Queued++
+		// A running crawl may have finished with it since it was read.
+		if tx.queue.Get(t.key) != nil {
+			dropTask(tx, t)
+			f.Queued++
+		}
 	})
 }
 

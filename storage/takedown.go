@@ -117,8 +117,7 @@ func coveredBy(url string, inForce func(Takedown) bool) (Takedown, bool) {
 // forgotten returns the reason that keeps url out for good, if there is one.
 func forgotten(v *view, url string) *policy.Reason {
 	takedowns := v.bucket(takedownBucket)
-	// Forget advances the sequence, so 0 means that there has never been a takedown.
-	if takedowns.Sequence() == 0 {
+	if takedowns.IsEmpty() {
 		return nil
 	}
 	if by, ok := coveredBy(url, func(t Takedown) bool { return takedowns.Get([]byte(t)) != nil }); ok {

@@ -96,6 +96,7 @@ var distinctive = []*kind{textBucket, pageBucket, removalBucket, seenBucket}
 
 // identify returns the bucket in whose gap a record belongs, or nil.
 func (w *wreck) identify(key, stored []byte) (*kind, []byte) {
+	isEarly := w.edition.Unsealed && !looksSealed(stored)
 	for _, k := range kinds {
 		if !w.inGap(k, key) {
 			continue
@@ -103,7 +104,7 @@ func (w *wreck) identify(key, stored []byte) (*kind, []byte) {
 		if value, sealed := k.unseal(key, stored); sealed {
 			return k, value
 		}
-		if w.edition.Unsealed && slices.Contains(distinctive, k) && k.isKey(key) && k.isValue(stored) {
+		if isEarly && slices.Contains(distinctive, k) && k.isKey(key) && k.isValue(stored) {
 			return k, stored
 		}
 	}

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -50,12 +51,12 @@ func backUp(ctx context.Context, cmd *cobra.Command, from folder, name string) e
 	// A folder that exists may be a mount point, and so cannot be replaced. Its store still appears at once.
 	draft := dir
 	if !exists {
-		draft = filepath.Join(filepath.Dir(dir), ".heedbot-draft-"+filepath.Base(dir))
-		defer func() { _ = os.RemoveAll(draft) }()
-		// One that a killed backup left may hold text that has since been erased.
-		if err := errors.Join(os.RemoveAll(draft), os.MkdirAll(draft, 0o750)); err != nil {
+		stage, err := newBackupStage(filepath.Dir(dir))
+		if err != nil {
 			return fmt.Errorf("cannot make %s: %w; name a folder that you can write to", name, err)
 		}
+		defer stage.discard()
+		draft = stage.draft()
 	}
 	if err := from.Backup(ctx, draft); err != nil {
 		if ctx.Err() != nil {
@@ -85,7 +86,7 @@ func backupFolder(from folder, name string) (dir string, exists bool, err error)
 	if err != nil {
 		return "", false, err
 	}
-	for above := dir; above != filepath.Dir(above); above = filepath.Dir(above) {
+	for above := withoutLinks(dir); above != filepath.Dir(above); above = filepath.Dir(above) {
 		if sameFile(above, from.Dir) {
 			return "", false, fmt.Errorf("%s lies within the data folder, where no text may outlast its erasure; name a folder elsewhere", name)
 		}
@@ -101,6 +102,15 @@ func backupFolder(from folder, name string) (dir string, exists bool, err error)
 		return "", false, fmt.Errorf("%s is not empty; name a new folder", name)
 	}
 	return dir, true, nil
+}
+
+// withoutLinks resolves the symbolic links in as much of a path as exists.
+func withoutLinks(path string) string {
+	resolved, err := filepath.EvalSymlinks(path)
+	if parent := filepath.Dir(path); err != nil && parent != path {
+		return filepath.Join(withoutLinks(parent), filepath.Base(path))
+	}
+	return cmp.Or(resolved, path)
 }
 
 func summaryOf(dir string) (storage.Summary, error) {

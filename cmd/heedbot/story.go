@@ -23,6 +23,8 @@ type change struct {
 	Status   int                `json:"status,omitempty"`
 	Target   string             `json:"target,omitempty"`
 	Evidence []storage.Evidence `json:"evidence"`
+	// AfterLoss says that earlier changes may be missing.
+	AfterLoss bool `json:"after_loss,omitempty"`
 
 	noFetch bool
 }
@@ -34,7 +36,8 @@ func newHistory(changes []storage.Change) history {
 	for _, c := range changes {
 		h = append(h, change{
 			Date: stamp(c.Date), Outcome: c.Outcome, SHA256: c.SHA256, Detail: c.Detail, Status: c.Status, Target: c.Target, noFetch: c.NoFetch,
-			Reasons: append([]policy.Reason{}, c.Reasons...), Evidence: append([]storage.Evidence{}, c.Evidence...),
+			AfterLoss: c.AfterLoss,
+			Reasons:   append([]policy.Reason{}, c.Reasons...), Evidence: append([]storage.Evidence{}, c.Evidence...),
 		})
 	}
 	return h
@@ -55,6 +58,10 @@ func inWords(stamp string) string {
 func (c change) isStored() bool { return c.Outcome == storage.Stored }
 
 func (h history) endsStored() bool { return len(h) > 0 && h[len(h)-1].isStored() }
+
+func (h history) hasGaps() bool {
+	return slices.ContainsFunc(h, func(c change) bool { return c.AfterLoss })
+}
 
 func (h history) wasRequested() bool {
 	return slices.ContainsFunc(h, func(c change) bool { return c.isStored() || c.Status != 0 })
@@ -128,10 +135,13 @@ func (d decision) storedSentence() string {
 
 func (d decision) refusal() string {
 	switch {
-	case d.History.endsStored():
+	case d.History.endsStored(), d.Fetch && d.Status == 0:
+		// Its date has passed, or a takedown has hidden it. Neither takes a request.
 		return "stopped using this page's text"
 	case d.Fetch:
 		return "read this page and kept none of it"
+	case d.History.hasGaps():
+		return "decided not to request this page from then on, and holds none of it"
 	case d.History.wasRequested():
 		return "decided not to request this page again, and holds none of it"
 	}
@@ -148,6 +158,9 @@ func (d decision) afterwords() (sentences []string) {
 			"A dataset that was exported before may hold it.")
 	default:
 		sentences = append(sentences, d.History.heldBetween(held), "A dataset that was exported in that time may hold it.")
+	}
+	if d.History.hasGaps() {
+		sentences = append(sentences, "Some of its history was lost when the store was damaged. It may have been stored then, and a dataset may hold that text.")
 	}
 	if d.Unconfirmed != "" {
 		sentences = append(sentences, "A later try could not confirm this: "+d.Unconfirmed+".")

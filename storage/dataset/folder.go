@@ -10,6 +10,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"github.com/heedbot/heedbot/storage"
@@ -164,6 +165,7 @@ func (w *writer) describe() (err error) {
 	if err != nil {
 		return err
 	}
+	w.Incomplete = slices.ContainsFunc(w.from, hasMetDamage)
 	for _, part := range []struct {
 		name  string
 		write func(io.Writer) error
@@ -182,6 +184,12 @@ func (w *writer) describe() (err error) {
 		w.Files = append(w.Files, f)
 	}
 	return nil
+}
+
+// hasMetDamage reports a reader that goes on past damage, and has done so. Any other fails the export.
+func hasMetDamage(r storage.Reader) bool {
+	tolerant, isTolerant := r.(interface{ Damage() *storage.DamageError })
+	return isTolerant && tolerant.Damage() != nil
 }
 
 // seal writes the manifest, and its signature if there is a key.

@@ -37,7 +37,9 @@ type manifest struct {
 	Format    Format       `json:"format"`
 	Selection Selection    `json:"selection"`
 	Tally     Tally        `json:"tally"`
-	Files     []file       `json:"files"`
+	// Incomplete says that a store was damaged, so that rows or evidence may be missing.
+	Incomplete bool   `json:"incomplete,omitempty"`
+	Files      []file `json:"files"`
 	// Unfinished marks the manifest that stands in a folder while its files are replaced.
 	Unfinished bool `json:"unfinished,omitempty"`
 }

@@ -111,7 +111,7 @@ func TestZeroingLeavesOnlyWhatIsLive(t *testing.T) {
 	out, err := os.OpenFile(h.db.Path(), os.O_RDWR, 0)
 	ok(t, err)
 	defer out.Close()
-	ok(t, f.ZeroUnused(out, int64(len(file))))
+	ok(t, f.ZeroUnused(out, int64(len(file)), nil))
 	ok(t, f.WriteChecksums(out))
 
 	after, err := os.ReadFile(h.db.Path())

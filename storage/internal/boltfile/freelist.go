@@ -1,9 +1,8 @@
 package boltfile
 
 import (
-	"encoding/binary"
 	"hash/crc32"
-	"io"
+	"slices"
 	"sort"
 )
 
@@ -36,6 +35,27 @@ func (f *File) isFree(id PageID) bool { return f.freelist().has(id) }
 
 // KnowsFreePages reports whether the list of free pages is sound. Without it, a commit could overwrite anything.
 func (f *File) KnowsFreePages() bool { return f.freelist().ids != nil }
+
+// FreePages returns the free pages, in order.
+func (f *File) FreePages() []PageID {
+	list := f.freelist()
+	ids := make([]PageID, list.len())
+	for i := range ids {
+		ids[i] = list.at(i)
+	}
+	return ids
+}
+
+// StillFree drops from some pages, which are in order, those that are in use.
+func (f *File) StillFree(ids []PageID) []PageID {
+	list, i := f.freelist(), 0
+	return slices.DeleteFunc(ids, func(id PageID) bool {
+		for i < list.len() && list.at(i) < id {
+			i++
+		}
+		return i == list.len() || list.at(i) != id
+	})
+}
 
 func (f *File) freelist() *freelist {
 	if f.free != nil {
@@ -91,45 +111,4 @@ func (f *File) isSound(l *freelist) bool {
 	}
 	matches := isZero(l.sums) || u32(l.sums) == crc32.ChecksumIEEE(l.written)
 	return last < f.End && matches && !l.has(f.Freelist) && !l.has(f.Root)
-}
-
-// A directorySum is a checksum of each bucket's name, root and sequence.
-type directorySum struct {
-	sum    uint32
-	broken bool
-}
-
-func (d *directorySum) Gap(Range) { d.broken = true }
-
-func (d *directorySum) Record(r Record) bool {
-	d.sum = crc32.Update(d.sum, crc32.IEEETable, r.Key)
-	d.sum = crc32.Update(d.sum, crc32.IEEETable, r.Value[:min(len(r.Value), bucketHeaderBytes)])
-	return true
-}
-
-func (f *File) sumDirectory() directorySum {
-	var d directorySum
-	directory := f.Directory()
-	directory.Walk(nil, &d)
-	return d
-}
-
-// HasSoundDirectory reports whether the directory is whole, and matches its checksum if it has one.
-func (f *File) HasSoundDirectory() bool {
-	d := f.sumDirectory()
-	sums := f.freelist().sums
-	return !d.broken && (isZero(sums) || u32(sums[4:]) == d.sum)
-}
-
-// WriteChecksums guards the two parts in which a wrong bit would not show otherwise:
-// the list of free pages, and the directory. No commit may be under way.
-func (f *File) WriteChecksums(out io.WriterAt) error {
-	list := f.freelist()
-	if list.ids == nil {
-		return ErrNoFreelist
-	}
-	sums := binary.NativeEndian.AppendUint32(nil, crc32.ChecksumIEEE(list.written))
-	sums = binary.NativeEndian.AppendUint32(sums, f.sumDirectory().sum)
-	_, err := out.WriteAt(sums, f.offset(f.Freelist)+int64(len(list.written)))
-	return err
 }

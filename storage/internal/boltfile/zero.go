@@ -3,6 +3,7 @@ package boltfile
 import (
 	"errors"
 	"io"
+	"slices"
 )
 
 // ErrNoFreelist reports that it is not known which pages are free.
@@ -21,16 +22,20 @@ type Blocks interface {
 // whatever a failed commit left between the end of the data and size. It writes only to pages
 // that are not zero yet, so it needs no room. bbolt may overwrite any of them at its next commit,
 // so this is as safe as that is: no commit may be under way, and no reader may be older than f.
-func (f *File) ZeroUnused(file Blocks, size int64) error {
-	list := f.freelist()
-	if list.ids == nil {
+// It does not read the pages that are known to be clean, which must be in order.
+func (f *File) ZeroUnused(file Blocks, size int64, clean []PageID) error {
+	if !f.KnowsFreePages() {
 		return ErrNoFreelist
 	}
+	dirty := slices.DeleteFunc(f.FreePages(), func(id PageID) bool {
+		_, isClean := slices.BinarySearch(clean, id)
+		return isClean
+	})
 	z := zeroer{file: file, pageSize: f.PageSize, buffer: make([]byte, max(zeroChunk, f.PageSize))}
-	for i := 0; i < list.len(); {
-		first := list.at(i)
+	for i := 0; i < len(dirty); {
+		first := dirty[i]
 		end := first
-		for ; i < list.len() && list.at(i) == end; i++ {
+		for ; i < len(dirty) && dirty[i] == end; i++ {
 			end++
 		}
 		if err := z.zero(f.offset(first), f.offset(end)); err != nil {
