@@ -16,7 +16,7 @@ services:
       - ${HEEDBOT_CONFIG_DIR:-./config}:/config:ro
     # A finished crawl exits 0 and stays stopped. The limit of 10 keeps a bad config from restarting for ever.
     restart: on-failure:10
-    # Before it exits, heedbot may have to rewrite the store to remove erased text.
+    # Before it exits, heedbot may have to finish a repair or a large erasure.
     stop_grace_period: 10m
     healthcheck:
       test: [CMD, /heedbot, status, --hosts, "0"]

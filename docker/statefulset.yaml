@@ -38,7 +38,7 @@ spec:
     metadata:
       labels: {app: heedbot}
     spec:
-      terminationGracePeriodSeconds: 600 # heedbot may have to rewrite the store before it exits
+      terminationGracePeriodSeconds: 600 # heedbot may have to finish a repair or a large erasure
       securityContext:
         runAsNonRoot: true
         runAsUser: 65532

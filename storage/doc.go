@@ -3,7 +3,9 @@
 //
 // Half of the package is for programs that use a crawl. They call [Open], and
 // read with [Documents], [Pages], [Hosts], [Removals] and the methods of
-// [Reader]. To erase, they call [Edit], [Store.Forget] and [Store.Purge].
+// [Reader]. [Store.History] tells how a page came to be stored. To erase, they
+// call [Edit], [Store.Forget] and [Store.Purge]. [Store.Backup] and
+// [Store.Repair] keep a store through damage.
 //
 // The other half is the crawler's: [Store.Update] and [Tx], and what reads the
 // frontier, site files, sitemaps and the outbox. It is exported because the

@@ -56,8 +56,28 @@ func (d dataFlag) resolve() ([]string, error) {
 	return []string{dir}, nil
 }
 
-func (d dataFlag) read(use func([]folder) error) error   { return d.with(storage.Open, use) }
-func (d dataFlag) change(use func([]folder) error) error { return d.with(storage.Edit, use) }
+// read calls use with folders whose reads go on past damage. It fails at the end if they have met any.
+func (d dataFlag) read(use func([]folder) error) error {
+	return d.with(storage.Open, func(folders []folder) error {
+		err := use(folders)
+		damage := reportDamage(d.cmd, folders...)
+		if damage != nil && errors.Is(err, syscall.EPIPE) {
+			return damage // A closed pipe would end the command with success.
+		}
+		return errors.Join(err, damage)
+	})
+}
+
+// change only warns of damage that has not stood in the way of the change itself.
+func (d dataFlag) change(use func([]folder) error) error {
+	return d.with(storage.Edit, func(folders []folder) error {
+		err := use(folders)
+		if damage := reportDamage(d.cmd, folders...); damage != nil {
+			logsOf(d.cmd).log.Warn(damage.Error())
+		}
+		return err
+	})
+}
 
 // with opens every folder before it calls use, so that a mistyped one leaves no half of a result.
 func (d dataFlag) with(open func(string) (*storage.Store, error), use func([]folder) error) (err error) {
@@ -80,12 +100,7 @@ func (d dataFlag) with(open func(string) (*storage.Store, error), use func([]fol
 	if err := warnOfMissingShards(d.cmd, folders); err != nil {
 		return err
 	}
-	err = use(folders)
-	damage := reportDamage(d.cmd, folders...)
-	if damage != nil && errors.Is(err, syscall.EPIPE) {
-		return damage // A closed pipe would end the command with success.
-	}
-	return errors.Join(err, damage)
+	return use(folders)
 }
 
 // reportDamage returns an error if anything in the folders could not be read, and names each such part.

@@ -18,7 +18,7 @@ type Row struct {
 	ID               string  `json:"id" parquet:"id" about:"The version 5 UUID of the URL, as a URN; the same in every crawl"`
 	Text             string  `json:"text" parquet:"text" about:"The permitted text"`
 	URL              string  `json:"url" parquet:"url" about:"The final URL"`
-	Date             string  `json:"date" parquet:"date" about:"When the text was fetched, in RFC 3339 and UTC"`
+	Date             string  `json:"date" parquet:"date" about:"When this text was first fetched, in RFC 3339 and UTC"`
 	Language         string  `json:"language" parquet:"language" about:"ISO 639-1 code, or 639-3 where there is none, detected from the text"`
 	LanguageScore    float64 `json:"language_score" parquet:"language_score" about:"The detector's confidence, from 0 to 1"`
 	Source           string  `json:"source" parquet:"source" about:"The host name"`
