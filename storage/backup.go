@@ -54,13 +54,13 @@ func (s *Store) copyInto(ctx context.Context, to *draft) error {
 }
 
 // checkDocuments reads the documents that no seal vouches for, and names those that are damaged.
-func (s *Store) checkDocuments(ctx context.Context, v *view) {
+func (c codec) checkDocuments(ctx context.Context, v *view) {
 	if !v.edition.Unsealed && len(v.harm) == 0 {
 		return
 	}
 	eachPage(v, nil, nil, func(record *pageRecord) bool {
 		if record.Document != 0 {
-			s.readDocument(v, record)
+			c.readDocument(v, record)
 		}
 		return ctx.Err() == nil
 	})
@@ -81,5 +81,5 @@ func (s *Store) makeRoomToGrow() error {
 		return err
 	}
 	const leastRoom = 1 << 30
-	return s.reopen(2*info.Size() + leastRoom)
+	return s.db.reopen(2*info.Size() + leastRoom)
 }

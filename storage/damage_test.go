@@ -69,7 +69,7 @@ func lived(t testing.TB) []byte {
 	_, err := s.Forget(ForgetRequest{Takedowns: []Takedown{"h1.test/7", "never.test"}})
 	ok(t, err)
 	ok(t, s.Close())
-	file, err := os.ReadFile(s.path)
+	file, err := os.ReadFile(s.db.path)
 	ok(t, err)
 	return file
 }
@@ -328,7 +328,7 @@ func TestRepairLeavesAFileWithNothingInItAlone(t *testing.T) {
 		ok(t, err)
 		_, err = s.Repair(RepairRequest{})
 		ok(t, s.Close())
-		if after, _ := os.ReadFile(s.path); err == nil || !strings.Contains(err.Error(), "nothing can be read") || !bytes.Equal(after, file) {
+		if after, _ := os.ReadFile(s.db.path); err == nil || !strings.Contains(err.Error(), "nothing can be read") || !bytes.Equal(after, file) {
 			t.Errorf("got %v; unchanged: %v", err, bytes.Equal(after, file))
 		}
 	}
@@ -371,7 +371,7 @@ func TestRepairGivesFreeSpaceBack(t *testing.T) {
 	ok(t, err)
 	repaired, err := s.Repair(RepairRequest{})
 	ok(t, err)
-	if info, _ := os.Stat(s.path); repaired.FoundDamage() || info.Size() > repaired.Before/2 {
+	if info, _ := os.Stat(s.db.path); repaired.FoundDamage() || info.Size() > repaired.Before/2 {
 		t.Errorf("%d bytes are left: %+v", info.Size(), repaired)
 	}
 }
@@ -386,7 +386,7 @@ func TestTakedownDoesNotTrustAnOldDecisionsNumber(t *testing.T) {
 	}
 	repaired, err := s.Repair(RepairRequest{})
 	ok(t, err)
-	if holds(t, s.dir, "Listed text") || len(repaired.Lost) != 2 {
+	if holds(t, s.db.dir, "Listed text") || len(repaired.Lost) != 2 {
 		t.Errorf("got %+v", repaired)
 	}
 }

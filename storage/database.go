@@ -14,8 +14,12 @@ import (
 	"github.com/heedbot/heedbot/storage/internal/boltfile"
 )
 
-// A database is a store's open file, and what has been found out about it.
+// A database is a store's file: whether it is open, and what has been found out about it.
 type database struct {
+	dir, path string
+	// readOnly says that the store was opened for reading. bbolt may be read-only for the sake of hazards too.
+	readOnly bool
+
 	// bolt is nil if the file is not open, and closed may then say why.
 	bolt   *bolt.DB
 	closed error
@@ -31,8 +35,7 @@ type database struct {
 	free    freeSpace
 }
 
-func openDatabase(path string, options bolt.Options) (*database, error) {
-	d := &database{}
+func (d *database) open(options bolt.Options) (err error) {
 	options.Timeout = lockWait
 	options.FreelistType = bolt.FreelistMapType
 	options.NoStatistics = true
@@ -40,14 +43,11 @@ func openDatabase(path string, options bolt.Options) (*database, error) {
 		d.file, err = os.OpenFile(name, flag, mode)
 		return d.file, err
 	}
-	var err error
-	d.bolt, err = bolt.Open(path, 0o600, &options)
-	if err != nil {
-		return nil, err
+	d.bolt, err = bolt.Open(d.path, 0o600, &options)
+	if err == nil {
+		d.pageSize = int64(d.bolt.Info().PageSize)
 	}
-	d.pageSize = int64(d.bolt.Info().PageSize)
-	d.edition.Store(&edition{})
-	return d, nil
+	return err
 }
 
 // snapshot returns the file as a transaction found it. It lasts until that commits or ends.
@@ -68,21 +68,20 @@ func (d *database) snapshot(tx *bolt.Tx) *boltfile.File {
 }
 
 // checkWritable says why the file cannot be written, if it cannot.
-func (s *Store) checkWritable() error {
-	switch d := s.db; {
+func (d *database) checkWritable() error {
+	switch {
 	case d.bolt == nil:
 		return cmp.Or(d.closed, berrors.ErrDatabaseNotOpen)
 	case len(d.hazards) > 0:
-		return s.damaged(d.hazards...)
+		return d.damaged(d.hazards...)
 	}
 	return nil
 }
 
 // transact runs use in a transaction, and commits one that writes unless it has met damage or an error.
-func (s *Store) transact(writable bool, use func(*view)) error {
-	d := s.db
+func (d *database) transact(writable bool, use func(*view)) error {
 	if writable || d.bolt == nil {
-		if err := s.checkWritable(); err != nil {
+		if err := d.checkWritable(); err != nil {
 			return err
 		}
 	}
@@ -103,18 +102,18 @@ func (s *Store) transact(writable bool, use func(*view)) error {
 		}
 		return d.beginWriting(v.file)
 	}
-	err := s.guard(func() error {
+	err := d.guard(func() error {
 		if !writable {
 			return d.bolt.View(run)
 		}
-		return s.unwritable(d.bolt.Update(run))
+		return d.unwritable(d.bolt.Update(run))
 	})
 	if writable && err != nil {
 		d.free = freeSpace{} // A commit that fails may have written to any free page.
 	}
 	// Whatever else went wrong may have come of the records that were missing.
 	if len(v.harm) > 0 {
-		return s.damaged(v.harm...)
+		return d.damaged(v.harm...)
 	}
 	if writable && err == nil {
 		d.edition.Store(new(v.edition))
@@ -135,42 +134,40 @@ func (d *database) beginWriting(file *boltfile.File) error {
 }
 
 // attach opens the store's file. One in which a commit could do more harm is opened only for reading.
-func (s *Store) attach(writable bool) error {
-	s.db = &database{}
-	err := s.guard(s.examine)
-	if err == nil && writable && len(s.db.hazards) == 0 {
-		err = s.reopen(0)
+func (d *database) attach() error {
+	*d = database{dir: d.dir, path: d.path, readOnly: d.readOnly}
+	err := d.guard(d.examine)
+	if err == nil && !d.readOnly && len(d.hazards) == 0 {
+		err = d.reopen(0)
 	}
 	if err != nil {
-		_ = s.detach()
-		s.db.closed = err
+		_ = d.detach()
+		d.closed = err
 	}
 	return err
 }
 
 // examine opens the file for reading, and checks the parts on which every transaction rests.
-func (s *Store) examine() error {
-	info, err := os.Stat(s.path)
+func (d *database) examine() error {
+	info, err := os.Stat(d.path)
 	if err != nil {
-		return s.unopenable(err)
+		return d.unopenable(err)
 	}
 	if info.Size() == 0 {
-		return s.ruined("the file is empty")
+		return d.ruined("the file is empty")
 	}
-	d, err := openDatabase(s.path, bolt.Options{ReadOnly: true})
-	if err != nil {
-		return s.unopenable(err)
+	if err := d.open(bolt.Options{ReadOnly: true}); err != nil {
+		return d.unopenable(err)
 	}
-	s.db = d
 	return d.bolt.View(func(tx *bolt.Tx) error {
 		if info.Size() < tx.Size() {
-			return s.ruined(fmt.Sprintf("it was cut short, to %d of %d bytes", info.Size(), tx.Size()))
+			return d.ruined(fmt.Sprintf("it was cut short, to %d of %d bytes", info.Size(), tx.Size()))
 		}
 		v := &view{file: d.snapshot(tx)}
 		d.trust = boltfile.TrustFrom(v.file.End)
 		v.file.Trust = d.trust
 		if !slices.ContainsFunc(kinds, func(k *kind) bool { return v.bucket(k).exists }) {
-			return s.ruined("it is not a heedbot store, or its table of contents is lost")
+			return d.ruined("it is not a heedbot store, or its table of contents is lost")
 		}
 		v.open = nil
 		named := v.readEdition()
@@ -182,41 +179,36 @@ func (s *Store) examine() error {
 		if !v.file.KnowsFreePages() {
 			d.hazards = append(d.hazards, "its list of free pages")
 		}
-		if v.file.HasChecksums() && !s.readOnly {
+		if v.file.HasChecksums() && !d.readOnly {
 			d.free.markClean(v.file)
 		}
-		return s.checkEdition(v.edition, named)
+		return d.checkEdition(v.edition, named)
 	})
 }
 
 // reopen opens the file anew for writing, with a memory map of at least that size. No transaction may be open.
-func (s *Store) reopen(mapBytes int64) error {
-	old := s.db
-	if err := old.bolt.Close(); err != nil {
+func (d *database) reopen(mapBytes int64) error {
+	if err := d.bolt.Close(); err != nil {
 		return err
 	}
-	old.bolt = nil
-	old.closed = s.guard(func() error {
-		d, err := openDatabase(s.path, bolt.Options{InitialMmapSize: int(mapBytes)})
-		if err != nil {
-			return s.unopenable(err)
+	d.bolt = nil
+	d.closed = d.guard(func() error {
+		if err := d.open(bolt.Options{InitialMmapSize: int(mapBytes)}); err != nil {
+			return d.unopenable(err)
 		}
-		old.bolt = d.bolt
-		old.file = d.file
 		return nil
 	})
-	return old.closed
+	return d.closed
 }
 
 // detach closes the file. No transaction may be open.
-func (s *Store) detach() error {
-	d := s.db
+func (d *database) detach() error {
 	if d.bolt == nil {
 		return nil
 	}
 	if d.written {
 		// The store is whole without these safeguards, so a full disk does not make closing fail.
-		_ = s.guard(d.safeguard)
+		_ = d.guard(d.safeguard)
 	}
 	err := d.bolt.Close()
 	d.bolt = nil
@@ -234,3 +226,5 @@ func (d *database) safeguard() error {
 	}
 	return d.bolt.View(func(tx *bolt.Tx) error { return d.snapshot(tx).WriteChecksums(d.file) })
 }
+
+func (d *database) draftPath() string { return d.path + ".new" }

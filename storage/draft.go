@@ -31,14 +31,14 @@ type heldRecord struct {
 // newDraft makes a store at path, in place of any file there. It has every bucket, and no record but its format.
 func newDraft(path string, c codec) (*draft, error) {
 	_ = os.Remove(path)
-	d := &draft{Store: &Store{codec: c, dir: filepath.Dir(path), path: path}}
-	var err error
-	d.db, err = openDatabase(path, bolt.Options{NoSync: true, NoGrowSync: true})
+	d := &draft{Store: &Store{codec: c, db: &database{dir: filepath.Dir(path), path: path}}}
+	d.db.edition.Store(&edition{})
+	err := d.db.open(bolt.Options{NoSync: true, NoGrowSync: true})
 	if err != nil {
 		_ = os.Remove(path)
-		return nil, d.unwritable(err)
+		return nil, d.db.unwritable(err)
 	}
-	err = d.transact(true, func(v *view) { v.formatAs(edition{}) })
+	err = d.db.transact(true, func(v *view) { v.formatAs(edition{}) })
 	if err != nil {
 		d.discard()
 		return nil, err
@@ -58,7 +58,7 @@ func (d *draft) add(k *kind, key, value []byte) error {
 }
 
 func (d *draft) flush() error {
-	err := d.transact(true, func(v *view) {
+	err := d.db.transact(true, func(v *view) {
 		for _, record := range d.held {
 			b := v.bucket(record.kind)
 			b.Fill(1)
@@ -75,12 +75,12 @@ func (d *draft) flush() error {
 func (d *draft) install(path string) error {
 	err := cmp.Or(d.db.safeguard(), d.db.bolt.Sync())
 	d.db.written = false
-	if err := cmp.Or(err, d.detach()); err != nil {
-		return d.unwritable(err)
+	if err := cmp.Or(err, d.db.detach()); err != nil {
+		return d.db.unwritable(err)
 	}
 	afterStep("synced")
-	if err := os.Rename(d.path, path); err != nil {
-		return d.unwritable(err)
+	if err := os.Rename(d.db.path, path); err != nil {
+		return d.db.unwritable(err)
 	}
 	afterStep("renamed")
 	if dir, err := os.Open(filepath.Dir(path)); err == nil {
@@ -93,8 +93,8 @@ func (d *draft) install(path string) error {
 // discard removes the draft, unless it has been installed.
 func (d *draft) discard() {
 	d.db.written = false
-	_ = d.detach()
-	_ = os.Remove(d.path)
+	_ = d.db.detach()
+	_ = os.Remove(d.db.path)
 }
 
 // copyBucket copies all that can be read of a bucket. Its view notes the rest.
@@ -112,7 +112,7 @@ func (d *draft) copyBucket(ctx context.Context, from *view, k *kind) (err error)
 	if err := d.flush(); err != nil {
 		return err
 	}
-	return d.transact(true, func(v *view) { v.bucket(k).SetSequence(b.Sequence()) })
+	return d.db.transact(true, func(v *view) { v.bucket(k).SetSequence(b.Sequence()) })
 }
 
 // admits reports whether a record is fit to be sealed in another file, and notes it if it is not.

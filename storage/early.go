@@ -77,7 +77,7 @@ func (e *evidenceFile) keepEarly(record *pageRecord) string {
 }
 
 // earlyRemoval searches the lines that the ledger had before the store kept history. It returns the URL's last, or nil.
-func (s *Store) earlyRemoval(url string) (found *Removal, err error) {
+func earlyRemoval(s *Store, url string) (found *Removal, err error) {
 	written, _ := json.Marshal(url)
 	for after, more := uint64(0), true; more && err == nil; {
 		more = false

@@ -48,34 +48,34 @@ func (e *DamageError) Error() string {
 // Unwrap returns [ErrDamaged].
 func (e *DamageError) Unwrap() error { return ErrDamaged }
 
-func (s *Store) damaged(parts ...string) error { return &DamageError{File: s.path, Parts: parts} }
+func (d *database) damaged(parts ...string) error { return &DamageError{File: d.path, Parts: parts} }
 
-func (s *Store) ruined(why string) error {
-	return &DamageError{File: s.path, Parts: []string{why}, Whole: true}
+func (d *database) ruined(why string) error {
+	return &DamageError{File: d.path, Parts: []string{why}, Whole: true}
 }
 
-func (s *Store) locked() error {
-	return fmt.Errorf("the store in %s is %w; wait for it to end, or use another folder with --data", s.dir, ErrLocked)
+func (d *database) locked() error {
+	return fmt.Errorf("the store in %s is %w; wait for it to end, or use another folder with --data", d.dir, ErrLocked)
 }
 
-func (s *Store) unopenable(err error) error {
+func (d *database) unopenable(err error) error {
 	if errors.Is(err, berrors.ErrTimeout) {
-		return s.locked()
+		return d.locked()
 	}
 	if _, ok := errors.AsType[*fs.PathError](err); ok {
 		return fmt.Errorf("cannot open the store: %w", err)
 	}
-	return s.ruined("it is not a whole database (" + err.Error() + ")")
+	return d.ruined("it is not a whole database (" + err.Error() + ")")
 }
 
-func (s *Store) unwritable(err error) error {
+func (d *database) unwritable(err error) error {
 	if err == nil || errors.Is(err, ErrDamaged) {
 		return err
 	}
 	if isDiskFull(err) {
-		return fmt.Errorf("the disk under %s is full (%w); nothing saved is lost: free some space, then run the same command again", s.dir, err)
+		return fmt.Errorf("the disk under %s is full (%w); nothing saved is lost: free some space, then run the same command again", d.dir, err)
 	}
-	return fmt.Errorf("cannot write to the store in %s: %w; nothing saved is lost: check the disk, then run the same command again", s.dir, err)
+	return fmt.Errorf("cannot write to the store in %s: %w; nothing saved is lost: check the disk, then run the same command again", d.dir, err)
 }
 
 func isDiskFull(err error) bool {
@@ -83,7 +83,7 @@ func isDiskFull(err error) bool {
 }
 
 // guard turns a panic into an error. It is damage only if the file's memory faulted, or if bbolt itself gave up.
-func (s *Store) guard(use func() error) (err error) {
+func (d *database) guard(use func() error) (err error) {
 	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
 	defer func() {
 		value := recover()
@@ -93,7 +93,7 @@ func (s *Store) guard(use func() error) (err error) {
 		site := panicSite()
 		_, isFault := value.(interface{ Addr() uintptr })
 		if isFault || strings.HasPrefix(site.Function, "go.etcd.io/bbolt") {
-			err = s.damaged("a part of the file")
+			err = d.damaged("a part of the file")
 			return
 		}
 		// A panic's value may quote a page, so only its type is kept.

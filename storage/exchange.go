@@ -202,7 +202,7 @@ func (e *Exchange) SentAfter(shard int, count uint64, limit int) (found LinkBatc
 		})
 	})
 	if lost && err == nil {
-		err = fmt.Errorf("shard %d needs links again that were lost when %s was damaged; restore the folder of either from a backup", shard, e.store.path)
+		err = fmt.Errorf("shard %d needs links again that were lost when %s was damaged; restore the folder of either from a backup", shard, e.store.db.path)
 	}
 	found.Links = found.Links[:min(limit, len(found.Links))]
 	return found, err

@@ -62,7 +62,7 @@ func TestMarkedTextInAnEarlierOutboxIsErased(t *testing.T) {
 	ok(t, s.Purge())
 	links, err := s.Outbox(10)
 	ok(t, err)
-	file, err := os.ReadFile(s.path)
+	file, err := os.ReadFile(s.db.path)
 	ok(t, err)
 	if len(links) != 1 || legacy.Unkept || bytes.Contains(file, []byte("withheld")) {
 		t.Errorf("the outbox holds %v, the legacy is %+v, or the text is still in the file", links, legacy)

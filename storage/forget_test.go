@@ -123,7 +123,7 @@ func BenchmarkForget(b *testing.B) {
 			for b.Loop() {
 				request := ForgetRequest{Takedowns: []Takedown{Takedown(fmt.Sprint("h.test/", order[0]))}}
 				order = order[1:]
-				s, err := Edit(s.dir)
+				s, err := Edit(s.db.dir)
 				ok(b, err)
 				done, err := s.Forget(request)
 				ok(b, err)
@@ -131,7 +131,7 @@ func BenchmarkForget(b *testing.B) {
 				ok(b, err)
 				ok(b, s.Close())
 			}
-			info, err := os.Stat(s.path)
+			info, err := os.Stat(s.db.path)
 			ok(b, err)
 			b.ReportMetric(float64(bytesWritten(b)-before)/1e3/float64(b.N), "KB-written/op")
 			b.ReportMetric(float64(info.Size())/1e6, "MB-store")

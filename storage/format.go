@@ -56,12 +56,12 @@ func (v *view) readEdition() (named int) {
 }
 
 // checkEdition refuses a file that this release must leave alone.
-func (s *Store) checkEdition(e edition, named int) error {
+func (d *database) checkEdition(e edition, named int) error {
 	switch {
 	case e.Format > formatVersion:
-		return fmt.Errorf("%s has format %d, which is newer than this heedbot reads (%d); upgrade heedbot", s.path, e.Format, formatVersion)
+		return fmt.Errorf("%s has format %d, which is newer than this heedbot reads (%d); upgrade heedbot", d.path, e.Format, formatVersion)
 	case named > formatVersion:
-		return s.ruined(fmt.Sprintf("it names format %d in one place and %d in another (if a newer heedbot wrote it, upgrade instead)", named, e.Format))
+		return d.ruined(fmt.Sprintf("it names format %d in one place and %d in another (if a newer heedbot wrote it, upgrade instead)", named, e.Format))
 	}
 	return nil
 }

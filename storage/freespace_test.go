@@ -43,9 +43,9 @@ func TestNoPageIsCleanAfterACommitThatWasCutShort(t *testing.T) {
 	edited(t, folderWith(t, lived(t)), func(s *Store) {
 		// This is the file as a commit finds it, just before it writes to free pages.
 		var file []byte
-		err := s.transact(true, func(v *view) {
+		err := s.db.transact(true, func(v *view) {
 			v.check(s.db.beginWriting(v.file))
-			file, _ = os.ReadFile(s.path)
+			file, _ = os.ReadFile(s.db.path)
 			v.check(errors.New("the disk has failed"))
 		})
 		if err == nil || len(s.db.free.clean) > 0 {

@@ -132,7 +132,7 @@ func (s *Store) History(url string) (changes []Change, err error) {
 	if err != nil || !early || len(changes) == 0 {
 		return changes, err
 	}
-	removal, err := s.earlyRemoval(url)
+	removal, err := earlyRemoval(s, url)
 	if removal != nil {
 		changes = slices.Insert(changes, 0, storedBefore(removal))
 	}

@@ -84,7 +84,7 @@ func TestHistoryHasEachChangeOnce(t *testing.T) {
 	if versions := count(t, s, ruleBucket); versions != 3 {
 		t.Errorf("the rules are stored %d times, want once for each of 3 versions", versions)
 	}
-	if holds(t, s.dir, "Withdrawn") || holds(t, s.dir, "Renamed") {
+	if holds(t, s.db.dir, "Withdrawn") || holds(t, s.db.dir, "Renamed") {
 		t.Error("page text has outlived its erasure")
 	}
 }
@@ -123,7 +123,7 @@ func TestExpungedURLLeavesNoHistory(t *testing.T) {
 	}
 	ok(t, s.Update(func(tx *Tx) { tx.Expunge(url) }))
 	ok(t, s.Purge())
-	if holds(t, s.dir, "marked") {
+	if holds(t, s.db.dir, "marked") {
 		t.Error("the URL is still on disk")
 	}
 }

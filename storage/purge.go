@@ -64,17 +64,17 @@ func (s *Store) scrub() error {
 	defer s.upkeep.Unlock()
 	s.writing.Lock()
 	defer s.writing.Unlock()
-	if err := s.checkWritable(); err != nil {
+	if err := s.db.checkWritable(); err != nil {
 		return err
 	}
 	s.awaitReaders()
 	afterStep("flagged")
-	err := s.guard(s.db.zeroUnused)
+	err := s.db.guard(s.db.zeroUnused)
 	if errors.Is(err, boltfile.ErrNoFreelist) {
-		return s.damaged("its list of free pages")
+		return s.db.damaged("its list of free pages")
 	}
 	if err != nil {
-		return fmt.Errorf("erased text is hidden from every command, but is still in the file: %w", s.unwritable(err))
+		return fmt.Errorf("erased text is hidden from every command, but is still in the file: %w", s.db.unwritable(err))
 	}
 	afterStep("zeroed")
 	return s.update(func(tx *Tx) { tx.summary.Unpurged = false })

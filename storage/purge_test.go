@@ -39,14 +39,14 @@ func TestTakedownCutShortIsHiddenAndFinishedLater(t *testing.T) {
 	ok(t, s.Update(func(tx *Tx) { tx.imposeTakedowns(forgetSecret.Takedowns) }))
 	wantDocuments(t, s, 300)
 	ok(t, s.Purge())
-	if holds(t, s.dir, secretTitle) {
+	if holds(t, s.db.dir, secretTitle) {
 		t.Error("the text is still on disk")
 	}
 	// A page that was in flight is refused too.
 	ok(t, s.Update(func(tx *Tx) {
 		tx.Store(Page{URL: secretURL}, permit(t, secretURL, "<title>"+secretTitle+"</title>text"))
 	}))
-	if holds(t, s.dir, secretTitle) {
+	if holds(t, s.db.dir, secretTitle) {
 		t.Error("the text came back")
 	}
 }
@@ -54,14 +54,14 @@ func TestTakedownCutShortIsHiddenAndFinishedLater(t *testing.T) {
 func TestTextThatACrashLeftInTheTailIsErased(t *testing.T) {
 	s := filled(t, 300)
 	ok(t, s.Update(func(tx *Tx) { *tx.Run() = Run{First: noon} }))
-	file, err := os.OpenFile(s.path, os.O_WRONLY|os.O_APPEND, 0)
+	file, err := os.OpenFile(s.db.path, os.O_WRONLY|os.O_APPEND, 0)
 	ok(t, err)
 	_, err = file.WriteString(strings.Repeat("\x00", 1<<20) + secretTitle)
 	ok(t, err)
 	ok(t, file.Close())
 	ok(t, s.Update(func(tx *Tx) { tx.Run().Recovered = noon.Add(time.Hour) }))
 	ok(t, s.Purge())
-	if holds(t, s.dir, secretTitle) {
+	if holds(t, s.db.dir, secretTitle) {
 		t.Error("the text is still on disk")
 	}
 	wantDocuments(t, s, 300)
@@ -85,7 +85,7 @@ func TestPurgeWaitsForAReaderOfTheErasedText(t *testing.T) {
 		}
 	}))
 	ok(t, <-purged)
-	if holds(t, s.dir, secretTitle) {
+	if holds(t, s.db.dir, secretTitle) {
 		t.Error("the text is still on disk")
 	}
 }

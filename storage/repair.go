@@ -56,21 +56,21 @@ func (s *Store) Repair(r RepairRequest) (Repaired, error) {
 	defer s.upkeep.Unlock()
 	s.writing.Lock()
 	defer s.writing.Unlock()
-	if s.readOnly {
+	if s.db.readOnly {
 		return Repaired{}, errors.New("a store that is open for reading cannot be repaired; open it with Salvage")
 	}
-	file, err := os.Open(s.path)
+	file, err := os.Open(s.db.path)
 	if err != nil {
-		return Repaired{}, s.unopenable(err)
+		return Repaired{}, s.db.unopenable(err)
 	}
 	defer file.Close()
 	info, err := file.Stat()
 	if err != nil {
 		return Repaired{}, err
 	}
-	to, err := newDraft(s.draftPath(), s.codec)
+	to, err := newDraft(s.db.draftPath(), s.codec)
 	if isDiskFull(err) {
-		return Repaired{}, s.lacksRoom(info.Size())
+		return Repaired{}, lacksRoom(s.db.path, info.Size())
 	}
 	if err != nil {
 		return Repaired{}, err
@@ -79,37 +79,37 @@ func (s *Store) Repair(r RepairRequest) (Repaired, error) {
 
 	wreck := newWreck(file, info.Size())
 	done := Repaired{Before: info.Size()}
-	err = s.guard(func() error { return s.rebuild(wreck, to, &done) })
+	err = s.db.guard(func() error { return rebuild(s.db, wreck, to, &done) })
 	if isDiskFull(err) {
-		return done, s.lacksRoom(info.Size())
+		return done, lacksRoom(s.db.path, info.Size())
 	}
 	if err != nil || r.DryRun {
 		return done, err
 	}
 	if doubt := done.doubt(wreck); r.Cautious && doubt != "" {
-		return done, s.ruined(doubt)
+		return done, s.db.ruined(doubt)
 	}
 	_ = file.Close() // Windows cannot rename over an open file.
-	keepOwner(to.path, info)
-	if err := os.Chmod(to.path, info.Mode()); err != nil {
-		return done, s.unwritable(err)
+	keepOwner(to.db.path, info)
+	if err := os.Chmod(to.db.path, info.Mode()); err != nil {
+		return done, s.db.unwritable(err)
 	}
 	return done, s.replaceWith(to)
 }
 
-func (s *Store) lacksRoom(size int64) error {
-	return fmt.Errorf("a repair needs about %d MiB free beside %s (%w); make room, then run heedbot repair", size>>20+1, s.path, syscall.ENOSPC)
+func lacksRoom(path string, size int64) error {
+	return fmt.Errorf("a repair needs about %d MiB free beside %s (%w); make room, then run heedbot repair", size>>20+1, path, syscall.ENOSPC)
 }
 
-func (s *Store) rebuild(from *wreck, to *draft, done *Repaired) error {
-	if err := s.checkEdition(from.edition, 0); err != nil {
+func rebuild(d *database, from *wreck, to *draft, done *Repaired) error {
+	if err := d.checkEdition(from.edition, 0); err != nil {
 		return err
 	}
 	if err := from.salvageInto(to); err != nil {
 		return err
 	}
 	if from.records == 0 {
-		return fmt.Errorf("nothing can be read in %s, so it was left as it is; restore it from a backup, or start again in another folder with --data", s.path)
+		return fmt.Errorf("nothing can be read in %s, so it was left as it is; restore it from a backup, or start again in another folder with --data", d.path)
 	}
 	if err := newMender(from, to, done).run(); err != nil {
 		return err
@@ -139,12 +139,12 @@ func (s *Store) replaceWith(d *draft) error {
 	defer s.swap.Unlock()
 	// The lock file keeps other processes out while no database is open.
 	s.db.written = false
-	err := s.detach()
+	err := s.db.detach()
 	if err == nil {
 		afterStep("closed")
-		err = d.install(s.path)
+		err = d.install(s.db.path)
 	}
 	// Whichever file now has the store's name is opened, so that the Store stays usable.
-	reopenErr := s.attach(true)
+	reopenErr := s.db.attach()
 	return cmp.Or(err, reopenErr)
 }

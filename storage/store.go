@@ -23,14 +23,12 @@ const (
 // A Store is an open data folder. It is safe for concurrent use.
 type Store struct {
 	codec
-	dir, path string
-	lock      *flock.Flock
-	readOnly  bool
+	lock *flock.Flock
 
 	// These are taken in this order.
 	upkeep  sync.Mutex   // held through a backup, a repair or the zeroing of free pages
 	writing sync.Mutex   // held through a write transaction
-	swap    sync.RWMutex // held for reading through a read transaction, and guards db against being replaced
+	swap    sync.RWMutex // held for reading through a read transaction, and guards db against being reopened
 	db      *database
 }
 
@@ -67,9 +65,9 @@ func openExisting(dir string, purpose purpose) (*Store, error) {
 }
 
 func open(dir string, purpose purpose) (*Store, error) {
-	s := &Store{codec: newCodec(), dir: dir, path: filepath.Join(dir, fileName), lock: flock.New(filepath.Join(dir, lockName)), db: &database{}}
-	s.readOnly = purpose == forReading
-	err := s.prepare(!s.readOnly)
+	s := &Store{codec: newCodec(), lock: flock.New(filepath.Join(dir, lockName))}
+	s.db = &database{dir: dir, path: filepath.Join(dir, fileName), readOnly: purpose == forReading}
+	err := s.prepare(!s.db.readOnly)
 	if err != nil && (purpose != forRepair || !errors.Is(err, ErrDamaged)) {
 		_ = s.Close()
 		return nil, err
@@ -83,14 +81,14 @@ func (s *Store) prepare(writable bool) error {
 		return err
 	}
 	if !writable {
-		return s.attach(false)
+		return s.db.attach()
 	}
-	_ = os.Remove(s.draftPath()) // A repair that was cut short leaves one behind.
+	_ = os.Remove(s.db.draftPath()) // A repair that was cut short leaves one behind.
 	created, err := s.createIfAbsent()
 	if err != nil {
 		return err
 	}
-	err = s.attach(true)
+	err = s.db.attach()
 	if created {
 		s.db.trust = nil // This process will have written every page.
 	}
@@ -112,7 +110,7 @@ func (s *Store) acquire(writable bool) error {
 	defer cancel()
 	_, err := try(ctx, lockWait/10)
 	if errors.Is(err, context.DeadlineExceeded) {
-		return s.locked()
+		return s.db.locked()
 	}
 	if err != nil {
 		return fmt.Errorf("cannot lock the data folder: %w; check who owns it, or choose another with --data", err)
@@ -123,10 +121,10 @@ func (s *Store) acquire(writable bool) error {
 // createIfAbsent builds a new store beside its final name, so that an empty
 // or half-made file under that name is always damage.
 func (s *Store) createIfAbsent() (created bool, err error) {
-	if _, err := os.Stat(s.path); !errors.Is(err, fs.ErrNotExist) {
+	if _, err := os.Stat(s.db.path); !errors.Is(err, fs.ErrNotExist) {
 		return false, err
 	}
-	draft, err := newDraft(s.draftPath(), s.codec)
+	draft, err := newDraft(s.db.draftPath(), s.codec)
 	if err != nil {
 		return false, err
 	}
@@ -134,10 +132,8 @@ func (s *Store) createIfAbsent() (created bool, err error) {
 	if err := draft.adopt(edition{}); err != nil {
 		return false, err
 	}
-	return true, draft.install(s.path)
+	return true, draft.install(s.db.path)
 }
-
-func (s *Store) draftPath() string { return s.path + ".new" }
 
 // Close releases the store.
 func (s *Store) Close() error {
@@ -147,7 +143,7 @@ func (s *Store) Close() error {
 	defer s.writing.Unlock()
 	s.swap.Lock()
 	defer s.swap.Unlock()
-	return errors.Join(s.detach(), s.lock.Close())
+	return errors.Join(s.db.detach(), s.lock.Close())
 }
 
 // view runs a read transaction. Keep it short: a writer that must enlarge the
@@ -155,7 +151,7 @@ func (s *Store) Close() error {
 func (s *Store) view(read func(*view)) error {
 	s.swap.RLock()
 	defer s.swap.RUnlock()
-	return s.transact(false, read)
+	return s.db.transact(false, read)
 }
 
 // Update runs change in one transaction, which is on disk when Update returns.
@@ -167,7 +163,7 @@ func (s *Store) Update(change func(*Tx)) error {
 
 // update is Update for a caller that holds s.writing.
 func (s *Store) update(change func(*Tx)) error {
-	return s.transact(true, func(v *view) {
+	return s.db.transact(true, func(v *view) {
 		tx := begin(v, s.codec)
 		change(tx)
 		tx.finish()

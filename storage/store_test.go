@@ -86,10 +86,10 @@ func TestOnlyASealedDocumentIsStored(t *testing.T) {
 
 func TestBadStoreIsRefusedAndLeftAlone(t *testing.T) {
 	s := filled(t, 500)
-	whole, err := os.ReadFile(s.path)
+	whole, err := os.ReadFile(s.db.path)
 	ok(t, err)
 	ok(t, s.Update(func(tx *Tx) { put(tx.bucket(metaBucket), editionKey, &edition{Format: 99}) }))
-	newer, err := os.ReadFile(s.path)
+	newer, err := os.ReadFile(s.db.path)
 	ok(t, err)
 	head := 2 * os.Getpagesize()
 	for name, test := range map[string]struct {
@@ -113,7 +113,7 @@ func TestBadStoreIsRefusedAndLeftAlone(t *testing.T) {
 }
 
 func TestSecondWriterIsRefused(t *testing.T) {
-	if _, err := Create(filled(t, 0).dir); !errors.Is(err, ErrLocked) {
+	if _, err := Create(filled(t, 0).db.dir); !errors.Is(err, ErrLocked) {
 		t.Errorf("got %v", err)
 	}
 }
@@ -127,7 +127,7 @@ func TestOpenCreatesNothing(t *testing.T) {
 }
 
 func TestFullDiskNamesTheRemedy(t *testing.T) {
-	err := filled(t, 0).unwritable(&fs.PathError{Op: "write", Path: fileName, Err: syscall.ENOSPC})
+	err := filled(t, 0).db.unwritable(&fs.PathError{Op: "write", Path: fileName, Err: syscall.ENOSPC})
 	if !strings.Contains(err.Error(), "free some space") {
 		t.Errorf("got %v", err)
 	}

@@ -30,7 +30,7 @@ func newSweep(s *Store, r ForgetRequest, result *Forgotten) *sweep {
 }
 
 func (w *sweep) run() error {
-	prefixes, err := w.store.prefixes(w.asked)
+	prefixes, err := w.asked.prefixes(w.store)
 	if err != nil {
 		return err
 	}

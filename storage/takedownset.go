@@ -28,7 +28,7 @@ func (set takedownSet) covering(url string) (Takedown, bool) {
 
 // prefixes returns the starts of all the keys of decisions and seen URLs that the takedowns
 // can cover. They are in order, and none starts with another.
-func (s *Store) prefixes(set takedownSet) (prefixes [][]byte, err error) {
+func (set takedownSet) prefixes(s *Store) (prefixes [][]byte, err error) {
 	wildcard := false
 	for t := range set {
 		host := HostOf("http://" + string(t))

@@ -114,7 +114,7 @@ func (w *wreck) identify(key, stored []byte) (*kind, []byte) {
 func (w *wreck) addStrays(to *draft, strays []heldRecord) error {
 	slices.SortStableFunc(strays, func(a, b heldRecord) int { return bytes.Compare(a.key, b.key) })
 	w.records += len(strays)
-	return to.transact(true, func(v *view) {
+	return to.db.transact(true, func(v *view) {
 		for _, stray := range strays {
 			held := v.bucket(stray.kind).Get(stray.key)
 			switch {
