@@ -17,6 +17,8 @@ var littleSpace int64 = 16 << 20
 // A file is closed with every free page clean, and its checksums then say so to the next process.
 type freeSpace struct {
 	clean []boltfile.PageID
+	// cleanTail says that this process has zeroed what follows the data. Only a commit that fails leaves anything there.
+	cleanTail bool
 }
 
 func (s *freeSpace) markClean(file *boltfile.File) {
@@ -41,9 +43,14 @@ func (d *database) zeroUnused() error {
 	}
 	return d.bolt.View(func(tx *bolt.Tx) error {
 		file := d.snapshot(tx)
-		err := cmp.Or(file.ZeroUnused(steppedFile{d.file}, info.Size(), d.free.clean), d.file.Sync())
+		size := info.Size()
+		if d.free.cleanTail {
+			size = tx.Size()
+		}
+		err := cmp.Or(file.ZeroUnused(steppedFile{d.file}, size, d.free.clean), d.file.Sync())
 		if err == nil {
 			d.free.markClean(file)
+			d.free.cleanTail = true
 		}
 		return err
 	})
