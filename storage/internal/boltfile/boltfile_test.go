@@ -135,6 +135,32 @@ func TestZeroingLeavesOnlyWhatIsLive(t *testing.T) {
 	}
 }
 
+func TestAWrongBitInALeafsTableCostsOneRecord(t *testing.T) {
+	h := newHistory(t)
+	file := h.commit(t, 40, 0)
+	f, _ := treeOf(file)
+	for leaf := range f.Leaves() {
+		if leaf == f.Root || leaf == f.Freelist {
+			continue
+		}
+		whole := f.inspect(leaf)
+		for bit := range 8 * (headerBytes + whole.count*elementBytes) {
+			at := f.offset(leaf) + int64(bit/8)
+			file[at] ^= 1 << (bit % 8)
+			right := 0
+			for key, value := range f.Records(leaf) {
+				if want, known := h.want[string(key)]; known && bytes.Equal(value, want) {
+					right++
+				}
+			}
+			file[at] ^= 1 << (bit % 8)
+			if right < whole.count-1 {
+				t.Fatalf("bit %d of a leaf leaves %d of %d records", bit, right, whole.count)
+			}
+		}
+	}
+}
+
 // badSector fails to read one block.
 type badSector struct {
 	data []byte

@@ -161,18 +161,25 @@ func (p *page) guess() {
 	if flags := u16(p.data[8:]); flags != branchFlag && flags != leafFlag {
 		p.branch = u32(p.element(0)) >= elementBytes
 	}
-	// The first key lies right after the table, and the second right after the first record.
-	start, _, end := p.span(0)
-	count := int((start - headerBytes) / elementBytes)
-	if count == 0 || count > p.maxCount() {
+	// The first key lies right after the table, so its position gives the count a second time.
+	start, _, _ := p.span(0)
+	byPosition := int((start - headerBytes) / elementBytes)
+	if p.count > 1 && p.agreesWith(p.count) {
 		return
 	}
-	if count > 1 {
-		if second, _, _ := p.span(1); second != end {
-			return
-		}
+	if byPosition == 1 || byPosition > 1 && p.agreesWith(byPosition) {
+		p.count = byPosition
 	}
-	p.count = max(count, min(p.count, 1))
+}
+
+// agreesWith reports whether the second key lies where it would after a table of that length.
+func (p *page) agreesWith(count int) bool {
+	if count > p.maxCount() {
+		return false
+	}
+	start, _, end := p.span(0)
+	second, _, _ := p.span(1)
+	return second == int64(headerBytes+count*elementBytes)+end-start
 }
 
 func isZero(data []byte) bool { return bytes.Count(data, []byte{0}) == len(data) }
