@@ -123,10 +123,13 @@ func (c codec) textHash(v *view, record *pageRecord) string {
 	return ""
 }
 
+// noteDocument names a page whose text cannot be read.
+func (v *view) noteDocument(url string) { v.note("the document of " + url) }
+
 func (c codec) readDocument(v *view, record *pageRecord) (Document, bool) {
 	doc, readable := c.tryDocument(v, record)
 	if !readable {
-		v.note("the document of " + record.URL)
+		v.noteDocument(record.URL)
 	}
 	return doc, readable
 }

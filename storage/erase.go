@@ -29,7 +29,7 @@ func (tx *Tx) drop(old *pageRecord) {
 	wasThere := tx.texts.Delete(number(old.Document))
 	// Its text may lie under another number. Without a seal, only reading it shows that the number is right.
 	if !wasThere || old.SHA256 == "" {
-		tx.note("the document of " + old.URL)
+		tx.noteDocument(old.URL)
 	}
 	tx.summary.Unpurged = true
 }

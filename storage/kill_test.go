@@ -51,6 +51,15 @@ func killAtEachStep(t *testing.T, file func(testing.TB) []byte, work func(*Store
 	}
 }
 
+// livedWith returns [lived] for killAtEachStep, and has it note what the store holds.
+func livedWith(original *contents) func(testing.TB) []byte {
+	return func(t testing.TB) []byte {
+		file := lived(t)
+		*original = readFile(t, file)
+		return file
+	}
+}
+
 func edited(t *testing.T, dir string, use func(*Store)) {
 	s, err := Edit(dir)
 	ok(t, err)
@@ -61,11 +70,7 @@ func edited(t *testing.T, dir string, use func(*Store)) {
 func TestKilledAtEachStepOfATakedown(t *testing.T) {
 	const title = "Title of https://h2.test"
 	var original contents
-	killAtEachStep(t, func(t testing.TB) []byte {
-		file := lived(t)
-		original = readFile(t, file)
-		return file
-	}, func(s *Store, _ string) {
+	killAtEachStep(t, livedWith(&original), func(s *Store, _ string) {
 		_, err := s.Forget(ForgetRequest{Takedowns: []Takedown{"h2.test"}})
 		ok(t, err)
 	}, func(dir string) {
@@ -100,9 +105,7 @@ func TestKilledAtEachStepOfAnUpgrade(t *testing.T) {
 func TestKilledAtEachStepOfARepair(t *testing.T) {
 	var original contents
 	killAtEachStep(t, func(t testing.TB) []byte {
-		file := lived(t)
-		original = readFile(t, file)
-		return bytes.ReplaceAll(file, []byte("Title of https://h0.test/35"), []byte("Title of https://h0.test/34"))
+		return bytes.ReplaceAll(livedWith(&original)(t), []byte("Title of https://h0.test/35"), []byte("Title of https://h0.test/34"))
 	}, func(s *Store, _ string) {
 		_, err := s.Repair(RepairRequest{})
 		ok(t, err)
@@ -122,11 +125,7 @@ func TestKilledAtEachStepOfARepair(t *testing.T) {
 
 func TestKilledAtEachStepOfABackup(t *testing.T) {
 	var original contents
-	killAtEachStep(t, func(t testing.TB) []byte {
-		file := lived(t)
-		original = readFile(t, file)
-		return file
-	}, func(s *Store, dir string) {
+	killAtEachStep(t, livedWith(&original), func(s *Store, dir string) {
 		ok(t, os.Mkdir(filepath.Join(dir, "copy"), 0o700))
 		ok(t, s.Backup(context.Background(), filepath.Join(dir, "copy")))
 	}, func(dir string) {

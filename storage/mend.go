@@ -43,7 +43,7 @@ func (m *mender) run() error {
 		m.forEach(outboxBucket, m.countLink),
 		m.forEach(removalBucket, m.countRemoval),
 		m.forEach(historyBucket, m.countChange),
-		m.forEach(pageBucket, m.countClaim),
+		m.findClaims,
 		m.once(m.mendSequences),
 		m.forEach(pageBucket, m.mendPage),
 		m.forEach(seenBucket, m.mendSighting),
@@ -152,10 +152,15 @@ func (m *mender) countRemoval(_ *Tx, key, _ []byte) {
 
 func (m *mender) countChange(_ *Tx, key, _ []byte) { m.lastChange = max(m.lastChange, lastNumber(key)) }
 
-func (m *mender) countClaim(tx *Tx, key, value []byte) {
+// findClaims reads the decisions an extra time only if some have no seal.
+func (m *mender) findClaims() error {
 	if !m.from.edition.Unsealed {
-		return
+		return nil
 	}
+	return m.forEach(pageBucket, m.countClaim)()
+}
+
+func (m *mender) countClaim(tx *Tx, key, value []byte) {
 	if record := decodePage(tx.view, key, value); record != nil && record.Document != 0 && record.SHA256 == "" {
 		m.claims = append(m.claims, record.Document)
 	}

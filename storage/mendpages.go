@@ -22,7 +22,7 @@ func (m *mender) mendPage(tx *Tx, key, value []byte) {
 	isWhole := record.Document == 0 || m.copyDocument(tx, record)
 	tx.enter(record)
 	if !isWhole {
-		m.from.note("the document of " + record.URL)
+		m.from.noteDocument(record.URL)
 		record.Document = 0
 		m.markLost(tx, record, Page{URL: record.URL, Seed: record.Seed, Depth: record.Depth})
 	}

@@ -22,7 +22,7 @@ func (m *mender) restoreTakedown(tx *Tx, record *pageRecord) {
 		return
 	}
 	t := Takedown(record.Reasons[0].Rule)
-	if _, covers := newTakedownSet([]Takedown{t}).covering(record.URL); covers {
+	if t.Covers(record.URL) {
 		tx.bucket(takedownBucket).Put([]byte(t), settled)
 		m.done.Restored = append(m.done.Restored, t)
 	}

@@ -61,10 +61,8 @@ func (s servedStore) Forget(r storage.ForgetRequest) (storage.Forgotten, error) 
 
 // Backup gives up when the crawl ends, and the command then makes the backup itself.
 func (s servedStore) Backup(ctx context.Context, dir string) error {
-	ctx, cancel := context.WithCancel(ctx)
-	defer cancel()
-	stopWatching := context.AfterFunc(s.ended, cancel)
-	defer stopWatching()
+	ctx, release := s.untilEnded(ctx)
+	defer release()
 	err := s.Store.Backup(ctx, dir)
 	if err != nil && s.ended.Err() != nil {
 		return control.ErrEnded

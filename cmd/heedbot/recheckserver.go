@@ -69,6 +69,16 @@ func (s *recheckServer) Recheck(ctx context.Context, request control.RecheckRequ
 	return s.recheckInOwnRun(ctx, request)
 }
 
+// untilEnded returns a context that is also done when the process ends.
+func (s *recheckServer) untilEnded(parent context.Context) (ctx context.Context, release func()) {
+	ctx, cancel := context.WithCancel(parent)
+	stopWatching := context.AfterFunc(s.ended, cancel)
+	return ctx, func() {
+		stopWatching()
+		cancel()
+	}
+}
+
 func (s *recheckServer) isIdle() bool {
 	select {
 	case <-s.idle:
@@ -89,10 +99,8 @@ func (s *recheckServer) recheckInOwnRun(ctx context.Context, request control.Rec
 	}
 	s.current.Store(j.crawler)
 
-	ctx, cancel := context.WithCancel(ctx)
-	defer cancel()
-	stopWatching := context.AfterFunc(s.ended, cancel)
-	defer stopWatching()
+	ctx, release := s.untilEnded(ctx)
+	defer release()
 	r, err = j.recheck(ctx, request.DryRun)
 	if s.ended.Err() != nil {
 		return r, control.ErrEnded

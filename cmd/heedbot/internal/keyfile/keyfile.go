@@ -3,6 +3,7 @@ package keyfile
 
 import (
 	"crypto/ed25519"
+	"crypto/subtle"
 	"crypto/x509"
 	"encoding/base64"
 	"encoding/pem"
@@ -74,22 +75,28 @@ var layout = regexp.MustCompile(`\\[rn]|[^!-~]`)
 
 // parse finds the one private key in a file. Its errors continue a sentence that starts with the file's name.
 func parse(text string) (ed25519.PrivateKey, error) {
-	var found ed25519.PrivateKey
+	key, err := onlyKey(text, "PRIVATE KEY", parseContent)
+	if err == nil && key == nil {
+		return nil, explainAbsence(text)
+	}
+	return key, err
+}
+
+// onlyKey returns the key in the blocks that have a label, or nil if there are none. They must all have the same.
+func onlyKey[K ~[]byte](text, label string, parseBlock func(content string) (K, error)) (K, error) {
+	var found K
 	for _, match := range block.FindAllStringSubmatch(text, -1) {
-		if match[1] != "PRIVATE KEY" {
+		if match[1] != label {
 			continue
 		}
-		key, err := parseContent(match[2])
+		key, err := parseBlock(match[2])
 		if err != nil {
 			return nil, err
 		}
-		if found != nil && !found.Equal(key) {
-			return nil, errors.New("holds more than one private key; give each a file of its own")
+		if found != nil && subtle.ConstantTimeCompare(found, key) == 0 {
+			return nil, fmt.Errorf("holds more than one %s; give each a file of its own", strings.ToLower(label))
 		}
 		found = key
-	}
-	if found == nil {
-		return nil, explainAbsence(text)
 	}
 	return found, nil
 }

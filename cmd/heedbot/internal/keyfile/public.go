@@ -27,24 +27,11 @@ func ReadPublic(path string) (ed25519.PublicKey, error) {
 
 // parsePublic finds the one public key in a file. Its errors continue a sentence that starts with the file's name.
 func parsePublic(text string) (ed25519.PublicKey, error) {
-	var found ed25519.PublicKey
-	for _, match := range block.FindAllStringSubmatch(text, -1) {
-		if match[1] != "PUBLIC KEY" {
-			continue
-		}
-		key, err := parsePublicContent(match[2])
-		if err != nil {
-			return nil, err
-		}
-		if found != nil && !found.Equal(key) {
-			return nil, errors.New("holds more than one public key; give each a file of its own")
-		}
-		found = key
-	}
-	if found == nil {
+	key, err := onlyKey(text, "PUBLIC KEY", parsePublicContent)
+	if err == nil && key == nil {
 		return nil, explainPublicAbsence(text)
 	}
-	return found, nil
+	return key, err
 }
 
 func parsePublicContent(content string) (ed25519.PublicKey, error) {
