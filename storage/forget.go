@@ -35,26 +35,46 @@ type Forgotten struct {
 // blocks their URLs for good. When it returns without error, their text is in no file.
 // A dry run writes nothing.
 func (s *Store) Forget(r ForgetRequest) (f Forgotten, err error) {
-	switch {
-	case r.DryRun && r.Undo:
-		err = s.view(func(v *view) { _, f.Unknown = splitTakedowns(v, r.Takedowns) })
-	case r.Undo:
-		err = s.Update(func(tx *Tx) { f.Unknown = tx.liftTakedowns(r.Takedowns) })
-	case !r.DryRun:
-		err = s.Update(func(tx *Tx) { tx.imposeTakedowns(r.Takedowns) })
-		afterStep("blocked")
-	}
-	if err != nil {
+	if r.DryRun {
+		err = s.foresee(r, &f)
 		return f, err
 	}
-	err = newSweep(s, r, &f).run()
-	if r.DryRun || r.Undo {
+	err = s.carryOut(r, &f)
+	if err != nil || r.Undo {
 		return f, err
-	}
-	if err != nil {
-		return f, fmt.Errorf("the text is hidden from every command, but some is still in the file: %w", err)
 	}
 	return f, s.Purge()
+}
+
+func (s *Store) foresee(r ForgetRequest, f *Forgotten) error {
+	if r.Undo {
+		err := s.view(func(v *view) { _, f.Unknown = splitTakedowns(v, r.Takedowns) })
+		if err != nil {
+			return err
+		}
+	}
+	return newSweep(s, r, f).run()
+}
+
+// carryOut sweeps alone, since what another sweep erased would be missing from f.
+func (s *Store) carryOut(r ForgetRequest, f *Forgotten) error {
+	s.sweeping.Lock()
+	defer s.sweeping.Unlock()
+	if r.Undo {
+		err := s.Update(func(tx *Tx) { f.Unknown = tx.liftTakedowns(r.Takedowns) })
+		if err != nil {
+			return err
+		}
+		return newSweep(s, r, f).run()
+	}
+	if err := s.Update(func(tx *Tx) { tx.imposeTakedowns(r.Takedowns) }); err != nil {
+		return err
+	}
+	afterStep("blocked")
+	if err := newSweep(s, r, f).run(); err != nil {
+		return fmt.Errorf("the text is hidden from every command, but some is still in the file: %w", err)
+	}
+	return nil
 }
 
 // splitTakedowns tells those that are in force from those that are not. It gives each once.
@@ -119,7 +139,12 @@ func listTakedowns(v *view, state []byte) (list []Takedown) {
 }
 
 // finishForgetting carries out the takedowns that a crash left pending.
+// While another sweep runs, it leaves them to the Purge that comes after that one.
 func (s *Store) finishForgetting() error {
+	if !s.sweeping.TryLock() {
+		return nil
+	}
+	defer s.sweeping.Unlock()
 	var r ForgetRequest
 	if err := s.view(func(v *view) { r.Takedowns = listTakedowns(v, pending) }); err != nil {
 		return err

@@ -49,6 +49,30 @@ func TestForgetDropsWhatIsQueuedAndUndoPutsItBack(t *testing.T) {
 	}
 }
 
+// A crawl purges twice a minute, whatever else is going on.
+func TestForgetCountsAllThatItErasesBesideAPurge(t *testing.T) {
+	const pagesOfHost = 4 * firstSweepChunk
+	for _, step := range []string{"blocked", "swept some"} {
+		s := filled(t, 3*pagesOfHost)
+		purged := false
+		afterStep = func(reached string) {
+			if reached == step && !purged {
+				purged = true
+				ok(t, s.Purge())
+			}
+		}
+		done, err := s.Forget(ForgetRequest{Takedowns: []Takedown{"h0.test"}})
+		afterStep = func(string) {}
+		ok(t, err)
+		if !purged || done.Documents != pagesOfHost || len(done.Texts) != pagesOfHost {
+			t.Errorf("%s: purged is %v, with %d documents and %d texts, want %d", step, purged, done.Documents, len(done.Texts), pagesOfHost)
+		}
+		if summary, _ := s.Summary(); summary.Forgetting || summary.Unpurged {
+			t.Errorf("%s: work is left in %+v", step, summary)
+		}
+	}
+}
+
 // A takedown reads only the keys that can spell it, which must be all that it covers.
 func TestForgetFindsEverySpelling(t *testing.T) {
 	dice := rand.New(rand.NewPCG(4, 4))

@@ -26,10 +26,11 @@ type Store struct {
 	lock *flock.Flock
 
 	// These are taken in this order.
-	upkeep  sync.Mutex   // held through a backup, a repair or the zeroing of free pages
-	writing sync.Mutex   // held through a write transaction
-	swap    sync.RWMutex // held for reading through a read transaction, and guards db against being reopened
-	db      *database
+	sweeping sync.Mutex   // held while takedowns are carried out or lifted
+	upkeep   sync.Mutex   // held through a backup, a repair or the zeroing of free pages
+	writing  sync.Mutex   // held through a write transaction
+	swap     sync.RWMutex // held for reading through a read transaction, and guards db against being reopened
+	db       *database
 }
 
 // Create opens the store in dir for writing, and makes it if there is none.
