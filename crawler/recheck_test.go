@@ -24,9 +24,7 @@ func (r *rig) recheckOnly(dryRun bool, only ...storage.Takedown) Rechecked {
 // beside calls use once a crawl has run for that long, and then lets the crawl finish.
 func (r *rig) beside(after time.Duration, use func(*Crawler)) {
 	r.withStore(func(store *storage.Store) {
-		c, err := New(r.cfg, store)
-		r.ok(err)
-		c.transport = r
+		c := r.newCrawler(store)
 		ended := make(chan error)
 		go func() {
 			_, err := c.Run(r.Context())

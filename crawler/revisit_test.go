@@ -48,10 +48,8 @@ func (r *rig) ledger() string {
 func (r *rig) recheck(ctx context.Context, dryRun bool) (result Rechecked) {
 	time.Sleep(time.Millisecond)
 	r.withStore(func(store *storage.Store) {
-		c, err := New(r.cfg, store)
-		r.ok(err)
-		c.transport = r
-		result, err = c.Recheck(ctx, dryRun)
+		var err error
+		result, err = r.newCrawler(store).Recheck(ctx, dryRun)
 		r.ok(err)
 	})
 	return result

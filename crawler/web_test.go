@@ -166,19 +166,22 @@ func (r *rig) withStore(use func(*storage.Store)) {
 	use(store)
 }
 
+// newCrawler returns a crawler of the fake web.
+func (r *rig) newCrawler(store *storage.Store) *Crawler {
+	r.Helper()
+	c, err := New(r.cfg, store)
+	r.ok(err)
+	c.transport = r
+	if r.tune != nil {
+		r.tune(c)
+	}
+	return c
+}
+
 func (r *rig) run(ctx context.Context) (result Result, err error) {
 	r.Helper()
 	time.Sleep(time.Millisecond) // so that two runs never share an instant
-	r.withStore(func(store *storage.Store) {
-		var c *Crawler
-		c, err = New(r.cfg, store)
-		r.ok(err)
-		c.transport = r
-		if r.tune != nil {
-			r.tune(c)
-		}
-		result, err = c.Run(ctx)
-	})
+	r.withStore(func(store *storage.Store) { result, err = r.newCrawler(store).Run(ctx) })
 	return result, err
 }
 
