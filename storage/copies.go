@@ -1,6 +1,7 @@
 package storage
 
 import (
+	"cmp"
 	"encoding/binary"
 	"slices"
 	"time"
@@ -31,10 +32,13 @@ func (s *Store) Copies(q CopyQuery) (urls []string, err error) {
 		search.sizes[text.Size] = true
 		search.starts[binary.BigEndian.Uint16(digest[:])] = true
 	}
-	for more := len(q.Texts) > 0; more; more = search.after != nil {
-		if stepErr := s.view(search.step); stepErr != nil {
-			err = stepErr
-		}
+	var after []byte
+	for more := len(q.Texts) > 0; more; more = after != nil {
+		// A store that has been closed takes no step, and that must end the search.
+		var next []byte
+		stepErr := s.view(func(v *view) { next = search.step(v, after) })
+		err = cmp.Or(stepErr, err)
+		after = next
 	}
 	slices.Sort(search.found)
 	return search.found, err
@@ -48,28 +52,26 @@ type textSearch struct {
 	sizes   map[int]bool
 	// starts has the first two bytes of each digest, and spares nearly every lookup among them.
 	starts [1 << 16]bool
-	// after is the key after which the next step goes on. It is nil at the start and at the end.
-	after []byte
-	found []string
+	found  []string
 }
 
-func (t *textSearch) step(v *view) {
+// step searches the records after a key. It returns the key after which the next step goes on, or nil at the end.
+func (t *textSearch) step(v *view, after []byte) (next []byte) {
 	// Documents of format 1 are not in the index, so every decision has to be read.
 	b, visit := v.bucket(digestBucket), t.searchGroup
 	if v.edition.Unsealed {
 		b, visit = v.bucket(pageBucket), t.searchPage
 	}
-	after := t.after
-	t.after = nil
 	read := 0
 	b.Each(nil, after, func(key, value []byte) bool {
 		visit(v, key, value)
 		read++
 		if read == chunk {
-			t.after = slices.Clone(key)
+			next = slices.Clone(key)
 		}
 		return read < chunk
 	})
+	return next
 }
 
 func (t *textSearch) searchGroup(v *view, key, digests []byte) {

@@ -117,6 +117,10 @@ func TestCopiesOfAForgottenTextAreFound(t *testing.T) {
 				tx.Store(Page{URL: url}, permit(t, url, "<title>"+url+"</title>Home text."))
 			}
 			tx.Store(Page{URL: "https://c.test/"}, permit(t, "https://c.test/", "Other text"))
+			// In the old store, these put the two copies in different steps of the search.
+			for n := range chunk {
+				tx.Decide(Page{URL: fmt.Sprint("https://ab.test/", n), Outcome: Skipped})
+			}
 		}))
 		for _, dryRun := range []bool{true, false} {
 			request := ForgetRequest{Takedowns: []Takedown{"a.test"}, DryRun: dryRun}
