@@ -62,16 +62,10 @@ func (t *textSearch) step(v *view, after []byte) (next []byte) {
 	if v.edition.Unsealed {
 		b, visit = v.bucket(pageBucket), t.searchPage
 	}
-	read := 0
-	b.Each(nil, after, func(key, value []byte) bool {
+	return b.EachOfChunk(nil, after, chunk, func(key, value []byte) bool {
 		visit(v, key, value)
-		read++
-		if read == chunk {
-			next = slices.Clone(key)
-		}
-		return read < chunk
+		return true
 	})
-	return next
 }
 
 func (t *textSearch) searchGroup(v *view, key, digests []byte) {

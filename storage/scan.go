@@ -30,6 +30,21 @@ func (b *bucket) EachFrom(prefix, from []byte, visit func(key, value []byte) boo
 	}
 }
 
+// EachOfChunk is Each for a scan that spans several transactions. It stops after limit records, or when
+// visit returns false, and returns the key after which the next chunk starts. That is nil at the end.
+func (b *bucket) EachOfChunk(prefix, after []byte, limit int, visit func(key, value []byte) bool) (next []byte) {
+	read := 0
+	b.Each(prefix, after, func(key, value []byte) bool {
+		wantsMore := visit(key, value)
+		read++
+		if !wantsMore || read == limit {
+			next = bytes.Clone(key)
+		}
+		return next == nil
+	})
+	return next
+}
+
 // Has reports whether any key has a prefix.
 func (b *bucket) Has(prefix []byte) (found bool) {
 	b.Each(prefix, nil, func(_, _ []byte) bool {

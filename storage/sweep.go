@@ -75,18 +75,11 @@ func (w *sweep) run() error {
 // scan visits the records that have a prefix, in read transactions that are short, and commits between them.
 func (w *sweep) scan(k *kind, prefix []byte, visit func(v *view, key, value []byte)) error {
 	var after []byte
-	for more := true; more; {
-		more = false
+	for more := true; more; more = after != nil {
 		err := w.store.view(func(v *view) {
-			read := 0
-			v.bucket(k).Each(prefix, after, func(key, value []byte) bool {
+			after = v.bucket(k).EachOfChunk(prefix, after, reviewChunk, func(key, value []byte) bool {
 				visit(v, key, value)
-				read++
-				more = read == reviewChunk || len(w.changes) >= w.chunk
-				if more {
-					after = bytes.Clone(key)
-				}
-				return !more
+				return len(w.changes) < w.chunk
 			})
 		})
 		if err == nil && len(w.changes) >= w.chunk {

@@ -91,6 +91,12 @@ func spelling(url string) string {
 	})
 }
 
+// Covers reports whether a canonical URL is among those that t names.
+func (t Takedown) Covers(url string) bool {
+	_, covered := coveredBy(url, func(candidate Takedown) bool { return candidate == t })
+	return covered
+}
+
 // coveredBy tries every takedown that would cover url, and returns the first that is in force.
 // A URL's prefixes end where a segment or parameter does, so /3 does not cover /30.
 func coveredBy(url string, inForce func(Takedown) bool) (Takedown, bool) {
