@@ -103,9 +103,7 @@ func TestRecheckOnlyLeavesAnUnfinishedRecheckAsItWas(t *testing.T) {
 	onFakeWeb(t, func(r *rig) {
 		r.seed(within(ScopeHost), r.tree("http://a.test", 9))
 		r.crawl()
-		ctx, cancel := context.WithTimeout(r.Context(), 6500*time.Millisecond)
-		defer cancel()
-		first := r.recheck(ctx, false)
+		first := r.recheckFor(6500 * time.Millisecond)
 		before := r.summary()
 
 		r.wantRechecked(r.recheckOnly(false, "a.test/0"), 1, 0, 0, 0)
@@ -124,9 +122,7 @@ func TestRecheckOnlyDoesNotReviveAnOldRecheck(t *testing.T) {
 	onFakeWeb(t, func(r *rig) {
 		r.seed(within(ScopeHost), r.tree("http://a.test", 9))
 		r.crawl()
-		ctx, cancel := context.WithTimeout(r.Context(), 6500*time.Millisecond)
-		defer cancel()
-		r.recheck(ctx, false)
+		r.recheckFor(6500 * time.Millisecond)
 		time.Sleep(week)
 		r.recheckOnly(false, "a.test/0")
 		r.wantRechecked(r.recheck(r.Context(), false), 9, 0, 0, 0)

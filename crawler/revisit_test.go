@@ -55,6 +55,13 @@ func (r *rig) recheck(ctx context.Context, dryRun bool) (result Rechecked) {
 	return result
 }
 
+// recheckFor stops a recheck after that long.
+func (r *rig) recheckFor(d time.Duration) Rechecked {
+	ctx, cancel := context.WithTimeout(r.Context(), d)
+	defer cancel()
+	return r.recheck(ctx, false)
+}
+
 func (r *rig) forget(request storage.ForgetRequest) (f storage.Forgotten) {
 	r.withStore(func(store *storage.Store) {
 		var err error
@@ -147,9 +154,7 @@ func TestRecheckResumesAndSparesRequests(t *testing.T) {
 		r.hits = nil
 		r.robots("http://refuses.test", "Content-Usage: train-ai=n")
 		r.serve("http://down.test/robots.txt", answer{status: 503})
-		ctx, cancel := context.WithTimeout(r.Context(), 15500*time.Millisecond)
-		defer cancel()
-		r.recheck(ctx, false)
+		r.recheckFor(15500 * time.Millisecond)
 		equal(r, "stored", r.recheck(r.Context(), false).Summary.Stored, 39)
 		equal(r, "page requests", len(r.pageRequests("")), 30)
 		r.recheck(r.Context(), false)
@@ -234,9 +239,7 @@ func TestCrawlEndsAnUnfinishedRecheck(t *testing.T) {
 	onFakeWeb(t, func(r *rig) {
 		r.seed(within(ScopeHost), r.tree("http://a.test", 9))
 		r.crawl()
-		ctx, cancel := context.WithTimeout(r.Context(), 7500*time.Millisecond)
-		defer cancel()
-		r.recheck(ctx, false)
+		r.recheckFor(7500 * time.Millisecond)
 		r.crawl()
 		equal(r, "confirmed", r.recheck(r.Context(), false).Confirmed, 9)
 	})
