@@ -3,6 +3,8 @@ package language
 import (
 	"strings"
 	"unicode"
+
+	"github.com/heedbot/heedbot/storage/dataset/internal/markdown"
 )
 
 const (
@@ -48,8 +50,8 @@ func (p *prose) add(b block) {
 	code := 0
 	for raw := range strings.Lines(string(b)) {
 		lines++
-		switch line := withoutSpans(strings.TrimSpace(raw)); {
-		case isCode(line):
+		switch line := markdown.WithoutSpans(strings.TrimSpace(raw)); {
+		case markdown.LooksLikeCode(line):
 			code++
 		case !strings.ContainsFunc(line, unicode.IsLetter):
 		case !isSentence(line):
