@@ -76,16 +76,18 @@ linters:
           list-mode: lax
           files: ["${config-path}/storage/dataset/**", "!$test"]
           allow:
+            - github.com/heedbot/heedbot/policy/pattern$
             - github.com/heedbot/heedbot/storage
           deny:
             - pkg: github.com/heedbot/heedbot
-              desc: dataset imports only storage, so it can export nothing but what was stored
+              desc: dataset imports only storage and URL patterns, so it can export nothing but what was stored
         crawler:
           list-mode: lax
           files: ["${config-path}/crawler/**", "!${config-path}/crawler/cluster/**", "!$test"]
           allow:
             - github.com/heedbot/heedbot/crawler/internal
             - github.com/heedbot/heedbot/policy$
+            - github.com/heedbot/heedbot/policy/pattern$
             - github.com/heedbot/heedbot/storage$
           deny:
             - pkg: github.com/heedbot/heedbot

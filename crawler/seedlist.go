@@ -8,6 +8,7 @@ import (
 	"github.com/heedbot/heedbot/crawler/internal/scope"
 	"github.com/heedbot/heedbot/crawler/internal/seeds"
 	"github.com/heedbot/heedbot/policy"
+	"github.com/heedbot/heedbot/policy/pattern"
 )
 
 // seedsShown is how many seeds have their scope logged.
@@ -22,14 +23,14 @@ type seedList struct {
 	// reaches lets seeds that share a reach in the config share it afterwards too.
 	reaches map[*Reach]*seeds.Reach
 	// These have each list compiled once, since many reaches may inherit the same one.
-	patterns   map[string]scope.Patterns
+	patterns   map[string]pattern.List
 	selections map[string]*policy.Selection
 }
 
 func newSeedList(given []Seed) seedList {
 	return seedList{
 		given: given, reaches: map[*Reach]*seeds.Reach{},
-		patterns: map[string]scope.Patterns{}, selections: map[string]*policy.Selection{},
+		patterns: map[string]pattern.List{}, selections: map[string]*policy.Selection{},
 	}
 }
 
@@ -71,10 +72,10 @@ func (l seedList) compile(r *Reach) (*seeds.Reach, error) {
 	return l.reaches[r], nil
 }
 
-func (l seedList) compilePatterns(written []string) (patterns scope.Patterns, err error) {
+func (l seedList) compilePatterns(written []string) (patterns pattern.List, err error) {
 	key := fmt.Sprintf("%q", written)
 	if l.patterns[key] == nil {
-		l.patterns[key], err = scope.Compile(written...)
+		l.patterns[key], err = pattern.Compile(written...)
 	}
 	return l.patterns[key], err
 }

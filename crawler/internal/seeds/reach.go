@@ -6,12 +6,13 @@ import (
 
 	"github.com/heedbot/heedbot/crawler/internal/scope"
 	"github.com/heedbot/heedbot/policy"
+	"github.com/heedbot/heedbot/policy/pattern"
 )
 
 // A Reach bounds what is crawled from a seed. Many seeds may share one.
 type Reach struct {
 	Scope                   scope.Kind
-	Include, Exclude, Store scope.Patterns
+	Include, Exclude, Store pattern.List
 	MaxDepth, MaxPages      int
 	License                 string
 	// Selection may be nil.

@@ -5,6 +5,7 @@ import (
 
 	"github.com/heedbot/heedbot/crawler/internal/scope"
 	"github.com/heedbot/heedbot/crawler/internal/seeds"
+	"github.com/heedbot/heedbot/policy/pattern"
 	"github.com/heedbot/heedbot/storage"
 )
 
@@ -18,9 +19,9 @@ func tableOf(reach *seeds.Reach, urls ...string) *seeds.Table {
 	return table
 }
 
-func patterns(t *testing.T, written ...string) scope.Patterns {
+func patterns(t *testing.T, written ...string) pattern.List {
 	t.Helper()
-	compiled, err := scope.Compile(written...)
+	compiled, err := pattern.Compile(written...)
 	if err != nil {
 		t.Fatal(err)
 	}

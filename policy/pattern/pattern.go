@@ -1,4 +1,5 @@
-package scope
+// Package pattern matches URLs against the patterns that an operator writes, for a crawl or an export.
+package pattern
 
 import (
 	"fmt"
@@ -6,25 +7,26 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/heedbot/heedbot/policy/internal/weburl"
 )
 
-// A Pattern is written as in robots.txt, or is a regular expression after "re:".
-type Pattern struct {
+type pattern struct {
 	written    string
 	expression *regexp.Regexp // nil for a plain pattern
 }
 
 // String returns the pattern as it was written.
-func (p Pattern) String() string { return p.written }
+func (p pattern) String() string { return p.written }
 
-// Patterns are alternatives. They are safe for concurrent use.
-type Patterns []Pattern
+// A List holds alternatives. It is safe for concurrent use.
+type List []pattern
 
-// Compile reads patterns, and fails on a bad regular expression.
-func Compile(written ...string) (Patterns, error) {
-	var patterns Patterns
+// Compile reads patterns. Each is a prefix as in robots.txt, with * and a final $, or a regular expression after "re:".
+func Compile(written ...string) (List, error) {
+	var patterns List
 	for _, text := range written {
-		p := Pattern{written: text}
+		p := pattern{written: text}
 		if expression, ok := strings.CutPrefix(text, "re:"); ok {
 			var err error
 			p.expression, err = regexp.Compile(strings.TrimSpace(expression))
@@ -39,16 +41,16 @@ func Compile(written ...string) (Patterns, error) {
 
 // Match reports whether any of the patterns matches the path and query of a URL.
 // Escapes are decoded, and an operator may write a pattern either way.
-func (patterns Patterns) Match(link string) bool {
+func (patterns List) Match(link string) bool {
 	if len(patterns) == 0 {
 		return false
 	}
-	escaped := Target(link)
+	_, escaped := weburl.Split(link)
 	decoded := unescape(escaped)
-	return slices.ContainsFunc(patterns, func(p Pattern) bool { return p.matches(decoded, escaped) })
+	return slices.ContainsFunc(patterns, func(p pattern) bool { return p.matches(decoded, escaped) })
 }
 
-func (p Pattern) matches(decoded, escaped string) bool {
+func (p pattern) matches(decoded, escaped string) bool {
 	if p.expression == nil {
 		return match(p.written, decoded)
 	}
@@ -63,14 +65,14 @@ func unescape(s string) string {
 	return s
 }
 
-// match reports whether target begins with pattern. A * stands for any text, and
+// match reports whether target begins with a plain pattern. A * stands for any text, and
 // a final $ for the end of target.
-func match(pattern, target string) bool {
-	pattern, anchored := strings.CutSuffix(pattern, "$")
-	part, pattern, more := strings.Cut(pattern, "*")
+func match(plain, target string) bool {
+	plain, anchored := strings.CutSuffix(plain, "$")
+	part, plain, more := strings.Cut(plain, "*")
 	target, ok := strings.CutPrefix(target, unescape(part))
 	for ok && more {
-		part, pattern, more = strings.Cut(pattern, "*")
+		part, plain, more = strings.Cut(plain, "*")
 		if !more && anchored {
 			return strings.HasSuffix(target, unescape(part))
 		}
