@@ -93,6 +93,7 @@ func (s *Site) Judge(page Page) Verdict {
 	doc.Time = page.Time
 	doc.Expires = directives.expires()
 	doc.Canonical = e.canonical()
+	doc.Hreflang = e.hreflang()
 	doc.RobotsSHA256 = s.robotsSHA256()
 	v.Permitted = Permitted{document: &doc, withheld: newWithheld(e, v.Reasons)}
 	for _, r := range noImages {

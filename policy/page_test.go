@@ -41,7 +41,7 @@ func verdictFields(v policy.Verdict) map[string]string {
 	}
 	return map[string]string{
 		"text": doc.Text, "flag": doc.Flag, "title": doc.Title, "description": doc.Description, "canonical": doc.Canonical, "license": doc.License,
-		"excluded_elements": strconv.Itoa(doc.ExcludedElements), "skipped": v.Skipped, "needs": fmt.Sprint(v.Needs), "refused_by": fmt.Sprint(v.RefusedBy),
+		"hreflang": doc.Hreflang, "excluded_elements": strconv.Itoa(doc.ExcludedElements), "skipped": v.Skipped, "needs": fmt.Sprint(v.Needs), "refused_by": fmt.Sprint(v.RefusedBy),
 		"links": strings.Join(v.Links, " "), "reasons": strings.Join(reasons, "; "), "warnings": strings.Join(v.Warnings, "; "),
 	}
 }

@@ -11,6 +11,7 @@ type Document struct {
 	Canonical        string    // the page's rel=canonical, or empty
 	Parent           string    // the page above it, if a sitemap says
 	Language         string    // as a sitemap gives it
+	Hreflang         string    // the languages for which its hreflang links name the page itself, as in "da,nb"
 	License          string    // an SPDX id, else the licence's URL, or empty
 	Flag             string    // why the text is likely junk: listing, redirect, needs-script, soft-404, wall; or empty
 	Expires          time.Time // its unavailable_after date, or zero

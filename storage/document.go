@@ -41,6 +41,7 @@ type fields struct {
 	Canonical        string `json:"canonical,omitempty"`
 	Parent           string `json:"parent,omitempty"`
 	Language         string `json:"language,omitempty"`
+	Hreflang         string `json:"hreflang,omitempty"`
 	License          string `json:"license,omitempty"`
 	Flag             string `json:"flag,omitempty"`
 	ExcludedElements int    `json:"excluded_elements,omitempty"`
@@ -67,6 +68,7 @@ func fieldsOf(d *policy.Document) fields {
 		Canonical:        d.Canonical,
 		Parent:           d.Parent,
 		Language:         d.Language,
+		Hreflang:         d.Hreflang,
 		License:          d.License,
 		Flag:             d.Flag,
 		ExcludedElements: d.ExcludedElements,
@@ -151,6 +153,7 @@ func (c codec) tryDocument(v *view, record *pageRecord) (Document, bool) {
 		Canonical:        f.Canonical,
 		Parent:           f.Parent,
 		Language:         f.Language,
+		Hreflang:         f.Hreflang,
 		License:          cmp.Or(f.License, record.License),
 		Flag:             f.Flag,
 		ExcludedElements: f.ExcludedElements,

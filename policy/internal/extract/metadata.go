@@ -1,7 +1,6 @@
 package extract
 
 import (
-	"slices"
 	"strings"
 
 	"golang.org/x/net/html"
@@ -19,6 +18,8 @@ type Metadata struct {
 	Base, Canonical    string
 	// Described says that there is a description tag, though it may be empty.
 	Described bool
+	// Translations are the link elements that have an hreflang.
+	Translations []markup.Translation
 }
 
 // Describe returns a page's metadata. Of each single value, the first counts.
@@ -41,8 +42,11 @@ func (m *Metadata) walk(n *html.Node) {
 			m.Base = markup.NodeAttr(n, "href")
 		}
 	case atom.Link:
-		if m.Canonical == "" && slices.Contains(strings.Fields(strings.ToLower(markup.NodeAttr(n, "rel"))), "canonical") {
+		if m.Canonical == "" && markup.Relates(n, "canonical") {
 			m.Canonical = markup.NodeAttr(n, "href")
+		}
+		if translation, ok := markup.NodeTranslation(n); ok {
+			m.Translations = append(m.Translations, translation)
 		}
 	case atom.Meta:
 		if m.Description == "" && strings.EqualFold(markup.NodeAttr(n, "name"), "description") {

@@ -2,6 +2,7 @@ package markup
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 
 	"golang.org/x/net/html"
@@ -53,6 +54,20 @@ func namesPage(link *html.Node) (names bool) {
 		}
 	}
 	return names
+}
+
+// A Translation is a page in some language, as a link element names it.
+type Translation struct{ Hreflang, Href string }
+
+// NodeTranslation returns the translation that a link element names, if it names one.
+func NodeTranslation(link *html.Node) (Translation, bool) {
+	t := Translation{NodeAttr(link, "hreflang"), NodeAttr(link, "href")}
+	return t, t.Hreflang != "" && t.Href != "" && Relates(link, "alternate")
+}
+
+// Relates reports whether an element's rel holds a relation, which is in lower case.
+func Relates(n *html.Node, relation string) bool {
+	return slices.Contains(strings.Fields(strings.ToLower(NodeAttr(n, "rel"))), relation)
 }
 
 // isPageType tells a page from a feed or a document for programs, which may have a language or a sequel too.
