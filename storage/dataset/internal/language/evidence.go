@@ -6,6 +6,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/heedbot/heedbot/storage/dataset/internal/language/ngram"
+	"github.com/heedbot/heedbot/storage/dataset/internal/memo"
 )
 
 // These are in steps of log probability, of which ngram.Unit make a nat.
@@ -41,6 +42,14 @@ type clue struct {
 	best int32
 }
 
+type tableWord struct {
+	table  *ngram.Table
+	folded string
+}
+
+// commonClues spares most of the weighing, since a few thousand words make up most of any site's text.
+var commonClues = memo.New[tableWord, clue](1 << 12)
+
 // gather weighs each word once, since a word that is repeated tells nothing new.
 func gather(table *ngram.Table, words []string) evidence {
 	clues := make([]clue, 0, len(words))
@@ -48,7 +57,9 @@ func gather(table *ngram.Table, words []string) evidence {
 	for _, word := range words {
 		if folded := ngram.Fold(word); !seen[folded] {
 			seen[folded] = true
-			clues = append(clues, newClue(table, folded, weightOf(word)))
+			c := commonClues.Get(tableWord{table, folded}, func() clue { return newClue(table, folded) })
+			c.weight = weightOf(word)
+			clues = append(clues, c)
 		}
 	}
 	e := evidence{profiles: table.Profiles}
@@ -65,7 +76,7 @@ func weightOf(word string) float64 {
 	return 1
 }
 
-func newClue(table *ngram.Table, folded string, weight float64) clue {
+func newClue(table *ngram.Table, folded string) clue {
 	var sums ngram.Sums
 	symbols := table.Weigh(folded, &sums)
 	logs := slices.Clone(sums[:len(table.Profiles)])
@@ -74,7 +85,7 @@ func newClue(table *ngram.Table, folded string, weight float64) clue {
 			logs[p] += int32(symbols * smallBonus)
 		}
 	}
-	return clue{float64(symbols), weight, logs, slices.Max(logs)}
+	return clue{symbols: float64(symbols), logs: logs, best: slices.Max(logs)}
 }
 
 // loss is how much likelier the word is under the profile that suits it best than under p, in nats.

@@ -7,6 +7,7 @@ import (
 	"testing"
 	"unicode/utf8"
 
+	"github.com/heedbot/heedbot/storage/dataset/internal/memo"
 	"golang.org/x/text/unicode/norm"
 )
 
@@ -140,6 +141,10 @@ func BenchmarkDetect(b *testing.B) {
 	for code := range strings.FieldsSeq("af ca cs cy de en es eu fi fr") {
 		mixed.WriteString(known[code])
 	}
+	// A text that is detected again and again would otherwise have all its words remembered.
+	usual := commonClues
+	commonClues = memo.New[tableWord, clue](1)
+	b.Cleanup(func() { commonClues = usual })
 	// In the mixed text hardly a word is repeated, which is the slowest case.
 	for _, text := range []struct{ name, text string }{{"sentence", english}, {"long", strings.Repeat(story, 200)}, {"mixed", mixed.String()}} {
 		b.Run(text.name, func(b *testing.B) {
