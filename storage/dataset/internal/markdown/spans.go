@@ -13,8 +13,27 @@ func CodeSpans(line string) iter.Seq[Span] {
 	return spans(line, '`', func(string) bool { return true })
 }
 
-// Formulas returns the TeX in a line, with its dollar signs.
-func Formulas(line string) iter.Seq[Span] { return spans(line, '$', isTeX) }
+// Spans returns the code spans of a line and its TeX, in order and with their marks.
+func Spans(line string) iter.Seq[Span] {
+	return func(yield func(Span) bool) {
+		from := 0
+		formulasUpTo := func(end int) bool {
+			for formula := range spans(line[from:end], '$', isTeX) {
+				if !yield(Span{from + formula.Start, from + formula.End}) {
+					return false
+				}
+			}
+			return true
+		}
+		for code := range CodeSpans(line) {
+			if !formulasUpTo(code.Start) || !yield(code) {
+				return
+			}
+			from = code.End
+		}
+		formulasUpTo(len(line))
+	}
+}
 
 // isTeX tells a formula from the words between two prices, which begin or end with a space.
 func isTeX(inside string) bool {
@@ -78,14 +97,9 @@ func isEscaped(line string, at int) bool {
 
 // WithoutSpans takes the code spans and the TeX out of a line.
 func WithoutSpans(line string) string {
-	line = without(line, CodeSpans(line))
-	return without(line, Formulas(line))
-}
-
-func without(line string, cuts iter.Seq[Span]) string {
 	var kept strings.Builder
 	from := 0
-	for cut := range cuts {
+	for cut := range Spans(line) {
 		kept.WriteString(line[from:cut.Start])
 		from = cut.End
 	}
