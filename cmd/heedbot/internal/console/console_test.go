@@ -1,6 +1,7 @@
 package console
 
 import (
+	"encoding/json"
 	"errors"
 	"strings"
 	"testing"
@@ -13,6 +14,21 @@ func TestEscape(t *testing.T) {
 		if got := Escape(s); got != want {
 			t.Errorf("Escape(%q) = %s, want %s", s, got, want)
 		}
+	}
+}
+
+func TestJSONEscapesControlsAndKeepsValues(t *testing.T) {
+	const text = "é\x1b\x7f\u0085\u009b<\u061c\u200f\u202e\u2069\u2028日本\\"
+	var out strings.Builder
+	if err := JSONLines(&out).Encode(text); err != nil {
+		t.Fatal(err)
+	}
+	if want := `"é\u001b\u007f\u0085\u009b<\u061c\u200f\u202e\u2069\u2028日本\\"` + "\n"; out.String() != want {
+		t.Errorf("got %q, want %q", out.String(), want)
+	}
+	var back string
+	if err := json.Unmarshal([]byte(out.String()), &back); err != nil || back != text {
+		t.Errorf("it reads back as %q, %v", back, err)
 	}
 }
 
