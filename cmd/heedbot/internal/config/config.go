@@ -8,7 +8,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/heedbot/heedbot/crawler"
 	"github.com/heedbot/heedbot/policy"
@@ -95,15 +94,6 @@ func ClusterOf(file string) (Cluster, error) {
 		err = place{file: file}.errorf("no cluster section with nats, name and shards; name the config that the workers use")
 	}
 	return cluster, err
-}
-
-// Duration reads a flag's value as the config's durations are read.
-func Duration(flag, value string) (time.Duration, error) {
-	d, err := duration(0).read(argument(flag, value))
-	if err != nil {
-		return 0, locate(err, place{file: flag}, "")
-	}
-	return d, nil
 }
 
 // A loader builds a Config from a file, flags and seed lists.
