@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/heedbot/heedbot/cmd/heedbot/internal/config"
+	"github.com/heedbot/heedbot/cmd/heedbot/internal/console"
 	"github.com/heedbot/heedbot/cmd/heedbot/internal/inspector"
 	"github.com/heedbot/heedbot/crawler"
 	"github.com/heedbot/heedbot/policy"
@@ -213,7 +214,7 @@ func (o *checkOptions) fetches(in input) bool { return in.url != "" && !o.offlin
 
 func (o *checkOptions) print(cmd *cobra.Command, v verdict) error {
 	if o.json {
-		return jsonLines(cmd.OutOrStdout()).Encode(v)
+		return console.JSONLines(cmd.OutOrStdout()).Encode(v)
 	}
 	return v.print(cmd.OutOrStdout())
 }

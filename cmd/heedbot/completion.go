@@ -20,6 +20,7 @@ func addCompletion(root *cobra.Command) {
 	flags := map[string]cobra.CompletionFunc{
 		"dedup":      words("none", "exact", "near"),
 		"format":     words("parquet", "jsonl"),
+		"mask":       words("email", "phone", "ip", "secret"),
 		"log-format": words("text", "json"),
 	}
 	for _, cmd := range append([]*cobra.Command{root}, root.Commands()...) {

@@ -4,32 +4,20 @@ import (
 	"bufio"
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/spf13/cobra"
 
-	"github.com/heedbot/heedbot/cmd/heedbot/internal/config"
 	"github.com/heedbot/heedbot/cmd/heedbot/internal/console"
-	"github.com/heedbot/heedbot/cmd/heedbot/internal/keyfile"
+	"github.com/heedbot/heedbot/cmd/heedbot/internal/progress"
 	"github.com/heedbot/heedbot/storage"
 	"github.com/heedbot/heedbot/storage/dataset"
 )
-
-type exportOptions struct {
-	dataset.Options
-	data               dataFlag
-	out, checkedWithin string
-	keyFile            string
-	removed            bool
-}
 
 func newExport() *cobra.Command {
 	var o exportOptions
@@ -37,7 +25,9 @@ func newExport() *cobra.Command {
 		Use:   "export",
 		Short: "Print the documents as JSON Lines, or write a dataset folder",
 		Example: `  heedbot export > pages.jsonl
-  heedbot export --out dataset --dedup near --language en,fr --min-words 50
+  heedbot export --since 7d --exclude /blog/ --license 'CC0-*,CC-BY-4.0'
+  heedbot export --out dataset --dedup near --language en,fr --drop-low-quality
+  heedbot export --out dataset --mask email,phone,ip,secret --split validation=0.05
   heedbot export --out dataset --sign key.pem
   heedbot export --removed`,
 		Args: func(_ *cobra.Command, args []string) error {
@@ -48,116 +38,88 @@ func newExport() *cobra.Command {
 		},
 		RunE: o.run,
 	}
-	o.data.add(cmd)
-	f := cmd.Flags()
-	f.StringVar(&o.out, "out", "", "write a dataset into this `folder`")
-	f.StringVar((*string)(&o.Format), "format", "", "the shards' `format`: parquet or jsonl (default parquet)")
-	f.BoolVar(&o.Force, "force", false, "replace an earlier export in the --out folder")
-	f.StringVar(&o.keyFile, "sign", "", "with --out, sign the manifest with the private key in this `file`")
-	f.StringVar((*string)(&o.Dedup), "dedup", "", "the `kind` of duplicates to leave out: none, exact or near (default none; exact with --out)")
-	f.StringSliceVar(&o.Languages, "language", nil, "keep only these `codes`, such as en,fr")
-	f.IntVar(&o.MinWords, "min-words", 0, "keep only texts of at least `N` words")
-	f.BoolVar(&o.KeepFlagged, "keep-flagged", false, "with --out, keep flagged rows, such as soft 404s and listings")
-	f.StringVar(&o.checkedWithin, "checked-within", "", "keep only rows whose permission was confirmed within this `duration`, such as 30d")
-	f.BoolVar(&o.removed, "removed", false, "list the erased documents instead")
+	o.addFlags(cmd)
 	return cmd
-}
-
-func (o *exportOptions) complete(cmd *cobra.Command) error {
-	o.Format = dataset.Format(strings.ToLower(string(o.Format)))
-	o.Dedup = dataset.Dedup(strings.ToLower(string(o.Dedup)))
-	for _, name := range []string{"out", "sign", "dedup", "language", "min-words", "checked-within"} {
-		if o.removed && cmd.Flags().Changed(name) {
-			return fmt.Errorf("--removed prints the whole ledger; leave out --%s", name)
-		}
-	}
-	needsFolder := o.Format == dataset.Parquet || o.Force || cmd.Flags().Changed("out")
-	switch {
-	case o.Format != "" && o.Format != dataset.Parquet && o.Format != dataset.JSONL:
-		return fmt.Errorf("--format: unknown format %q; use parquet or jsonl", o.Format)
-	case o.out == "" && cmd.Flags().Changed("sign"):
-		return errors.New("--sign signs a dataset folder; name one with --out")
-	case o.out == "" && needsFolder:
-		return errors.New("a dataset needs a folder; name one with --out")
-	case o.out == "":
-		o.KeepFlagged = true
-	default:
-		o.Dedup = cmp.Or(o.Dedup, dataset.DedupExact)
-	}
-	if o.checkedWithin != "" {
-		age, err := config.Duration("--checked-within", o.checkedWithin)
-		if err != nil {
-			return err
-		}
-		o.CheckedSince = time.Now().Add(-age)
-	}
-	if cmd.Flags().Changed("sign") {
-		if err := o.readKey(); err != nil {
-			return err
-		}
-	}
-	return o.Validate()
-}
-
-func (o *exportOptions) readKey() (err error) {
-	// An unset shell variable must not give a dataset without a signature.
-	if o.keyFile == "" {
-		return errors.New("--sign is empty; name the private key's file")
-	}
-	o.Key, err = keyfile.Read(o.keyFile)
-	if err != nil {
-		return fmt.Errorf("--sign: %w", err)
-	}
-	return nil
 }
 
 func (o *exportOptions) run(cmd *cobra.Command, _ []string) error {
 	if err := o.complete(cmd); err != nil {
 		return usageError{err}
 	}
+	export, err := dataset.NewExport(o.Options)
+	if err != nil {
+		return usageError{err}
+	}
 	return o.data.read(func(folders []folder) error {
-		if o.out == "" {
-			return o.print(cmd, readers(folders))
+		from := readers(folders)
+		switch {
+		case o.removed:
+			return printRemoved(cmd, from)
+		case o.out == "":
+			return printRows(cmd, export, from)
 		}
 		return untilSignal(cmd.Context(), logsOf(cmd).log, func(ctx context.Context) error {
-			return o.write(ctx, console.NewPrinter(cmd.ErrOrStderr()), readers(folders))
+			return o.write(ctx, logsOf(cmd), export, from)
 		})
 	})
 }
 
-func (o *exportOptions) print(cmd *cobra.Command, from []storage.Reader) error {
+func printRemoved(cmd *cobra.Command, from []storage.Reader) error {
 	buffered := bufio.NewWriterSize(cmd.OutOrStdout(), 64<<10)
-	lines := jsonLines(buffered)
-	if o.removed {
-		return cmp.Or(dataset.Removed(from, func(row dataset.RemovedRow) error { return lines.Encode(row) }), buffered.Flush())
-	}
-	// A dataset's card names the signals that were off. JSON Lines have no card, so they get a warning.
-	if sum, err := storage.Total(from...); err == nil && len(sum.Run.Disabled) > 0 {
-		logsOf(cmd).log.Warn("these rows were crawled with signals switched off", "signals", fmt.Sprint(sum.Run.Disabled))
-	}
-	tally, err := dataset.Rows(cmd.Context(), from, o.Selection, func(row dataset.Row) error { return lines.Encode(row) })
-	// The flush comes after a failure too, so that the output ends on a whole row.
-	err = cmp.Or(err, buffered.Flush())
-	if err == nil && tally.Rows == 0 {
-		console.NewPrinter(cmd.ErrOrStderr()).Printf("No rows: %s.\n", leftOut(tally))
-	}
-	return err
+	lines := console.JSONLines(buffered)
+	return cmp.Or(dataset.Removed(from, func(row dataset.RemovedRow) error { return lines.Encode(row) }), buffered.Flush())
 }
 
-func (o *exportOptions) write(ctx context.Context, out *console.Printer, from []storage.Reader) error {
+func printRows(cmd *cobra.Command, export *dataset.Export, from []storage.Reader) error {
+	logs := logsOf(cmd)
+	total, _ := storage.Total(from...) // The export meets any fault too, and reports it.
+	// A dataset's card names the signals that were off. JSON Lines have no card, so they get a warning.
+	if len(total.Run.Disabled) > 0 {
+		logs.log.Warn("these rows were crawled with signals switched off", "signals", fmt.Sprint(total.Run.Disabled))
+	}
+	buffered := bufio.NewWriterSize(cmd.OutOrStdout(), 64<<10)
+	lines := console.JSONLines(buffered)
+	// The rows may be going to the same terminal, where a view that redraws itself would erase them.
+	stopProgress := logs.showLines(progress.Export{Documents: total.Stored, Source: export.Progress})
+	report, err := export.Rows(cmd.Context(), from, func(row dataset.Row) error { return lines.Encode(row) })
+	stopProgress()
+	// The flush comes after a failure too, so that the output ends on a whole row.
+	err = cmp.Or(err, buffered.Flush())
+	if err != nil {
+		return err
+	}
+	out := console.NewPrinter(logs)
+	switch {
+	case report.Tally.Rows == 0:
+		out.Printf("No rows: %s.\n", whyEmpty(report))
+	case len(report.Steps) > 0:
+		out.Printf("Printed %s; %s.\n", console.Count(report.Tally.Rows, "row"), leftOut(report))
+		printEdits(out, report)
+	}
+	return nil
+}
+
+func (o *exportOptions) write(ctx context.Context, logs *logs, export *dataset.Export, from []storage.Reader) error {
 	wasSigned := isSigned(o.out)
-	tally, err := dataset.Write(ctx, from, o.out, o.Options)
+	total, _ := storage.Total(from...) // The export meets any fault too, and reports it.
+	stopProgress := logs.showProgress(progress.Export{Documents: total.Stored, Source: export.Progress})
+	report, err := export.Write(ctx, from, o.out)
+	stopProgress()
 	switch {
 	case errors.Is(err, dataset.ErrOccupied):
 		return usageError{err}
 	case errors.Is(err, dataset.ErrEmpty):
-		return fmt.Errorf("%w, so nothing was written: %s", err, leftOut(tally))
+		return fmt.Errorf("%w, so nothing was written: %s", err, whyEmpty(report))
 	case errors.Is(err, dataset.ErrUnfinished):
 		return err
 	case err != nil:
 		return fmt.Errorf("the export failed, and left nothing of itself in %s: %w", o.out, err)
 	}
-	out.Printf("Wrote %s to %s; %s.\n", console.Count(tally.Rows, "row"), o.out, leftOut(tally))
+	out := console.NewPrinter(logs)
+	out.Printf("Wrote %s to %s; %s.\n", console.Count(report.Tally.Rows, "row"), o.out, leftOut(report))
+	printEdits(out, report)
+	printSplits(logs, report.Splits)
+	printUnknowns(out, o.Publication)
 	o.printProofs(out, wasSigned)
 	return printFlaggedHosts(out, from)
 }
@@ -182,30 +144,4 @@ func (o *exportOptions) printProofs(out *console.Printer, wasSigned bool) {
 // isOutsideProof reports the name of a timestamp or a signature that another tool has made.
 func isOutsideProof(name string) bool {
 	return slices.Contains([]string{".tsq", ".tsr", ".tst", ".ots", ".asc", ".minisig"}, strings.ToLower(filepath.Ext(name)))
-}
-
-// leftOut says how many documents each filter left out.
-func leftOut(t dataset.Tally) string {
-	if t.Documents == 0 {
-		return "the crawl holds no documents (see heedbot status)"
-	}
-	var parts []string
-	for _, filter := range []struct {
-		n   int
-		why string
-	}{
-		{t.Unchecked, "by --checked-within"}, {t.Flagged, "as flagged (see --keep-flagged)"}, {t.Short, "by --min-words"},
-		{t.OtherLanguage, "by --language"}, {t.Duplicates, "as duplicates"},
-	} {
-		if filter.n > 0 {
-			parts = append(parts, console.Number(filter.n)+" "+filter.why)
-		}
-	}
-	return "of " + console.Count(t.Documents, "document") + ", left out " + cmp.Or(strings.Join(parts, ", "), "none")
-}
-
-func jsonLines(w io.Writer) *json.Encoder {
-	lines := json.NewEncoder(w)
-	lines.SetEscapeHTML(false)
-	return lines
 }

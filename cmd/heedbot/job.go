@@ -10,6 +10,7 @@ import (
 	"github.com/heedbot/heedbot/cmd/heedbot/internal/console"
 	"github.com/heedbot/heedbot/cmd/heedbot/internal/control"
 	"github.com/heedbot/heedbot/cmd/heedbot/internal/metrics"
+	"github.com/heedbot/heedbot/cmd/heedbot/internal/progress"
 	"github.com/heedbot/heedbot/crawler"
 	"github.com/heedbot/heedbot/storage"
 )
@@ -101,7 +102,7 @@ func withJob(j job, open func(string) (*storage.Store, error), cfg *config.Confi
 		j.logs.log.Warn("other commands cannot reach this crawl while it runs; use a data folder that can hold a socket", "why", err.Error())
 	}
 	defer j.rechecks.end()
-	j.endProgress = j.logs.showProgress(j.crawler.Progress)
+	j.endProgress = j.logs.showProgress(&progress.Crawl{Source: j.crawler.Progress})
 	defer j.endProgress()
 	return use(j)
 }

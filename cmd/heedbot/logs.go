@@ -65,7 +65,7 @@ func (l *logs) start() error {
 		level = slog.LevelDebug
 	}
 	if l.format == "json" {
-		l.log = slog.New(slog.NewJSONHandler(&l.stderr, &slog.HandlerOptions{Level: level}))
+		l.log = slog.New(slog.NewJSONHandler(console.JSONWriter{To: &l.stderr}, &slog.HandlerOptions{Level: level}))
 	} else {
 		l.log = console.NewLogger(&l.stderr, level)
 	}
@@ -97,10 +97,10 @@ func (l *logs) fail(err error) {
 	}
 }
 
-// showProgress shows a crawl's progress until stop is called, which may be done more than once.
-func (l *logs) showProgress(source progress.Source) (stop func()) {
+// showProgress shows a job's progress until stop is called, which may be done more than once.
+func (l *logs) showProgress(job progress.Job) (stop func()) {
 	if file, ok := l.stderr.w.(*os.File); ok && l.showsLiveView(file) {
-		live := progress.NewLive(file, source)
+		live := progress.NewLive(file, job)
 		l.stderr.swap(func(io.Writer) io.Writer { return live })
 		return sync.OnceFunc(func() {
 			l.stderr.swap(func(io.Writer) io.Writer {
@@ -109,9 +109,14 @@ func (l *logs) showProgress(source progress.Source) (stop func()) {
 			})
 		})
 	}
+	return l.showLines(job)
+}
+
+// showLines is showProgress without the live view.
+func (l *logs) showLines(job progress.Job) (stop func()) {
 	ctx, cancel := context.WithCancel(context.Background())
 	var lines sync.WaitGroup
-	lines.Go(func() { progress.Lines(ctx, l.log, source) })
+	lines.Go(func() { progress.Lines(ctx, l.log, job) })
 	return func() {
 		cancel()
 		lines.Wait()

@@ -102,7 +102,7 @@ func printClusterStatus(cmd *cobra.Command, file string, asJSON bool) error {
 	}
 	s.counts = counts(total)
 	if asJSON {
-		return jsonLines(cmd.OutOrStdout()).Encode(s)
+		return console.JSONLines(cmd.OutOrStdout()).Encode(s)
 	}
 	const row = "%5s %11s %11s %11s %11s %11s %9s\n"
 	out := console.NewPrinter(cmd.OutOrStdout())

@@ -93,7 +93,7 @@ func printStatus(cmd *cobra.Command, folders []folder, hosts int, asJSON bool) e
 		return err
 	}
 	if asJSON {
-		return jsonLines(cmd.OutOrStdout()).Encode(s)
+		return console.JSONLines(cmd.OutOrStdout()).Encode(s)
 	}
 	out := console.NewPrinter(cmd.OutOrStdout())
 	state := "Not running. The last run began"

@@ -91,7 +91,7 @@ func why(cmd *cobra.Command, folders []folder, url string, asJSON bool) error {
 		return err
 	}
 	if asJSON {
-		return jsonLines(cmd.OutOrStdout()).Encode(d)
+		return console.JSONLines(cmd.OutOrStdout()).Encode(d)
 	}
 	out := console.NewPrinter(cmd.OutOrStdout())
 	if d.URL != url {

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	_ "embed"
 	"io"
-	"reflect"
 	"slices"
 	"strconv"
 	"strings"
@@ -21,6 +20,8 @@ type facts struct {
 	First, Last                 string
 	Languages, Licences, Source shares
 	Crawl                       storage.Summary
+	Publication                 Publication
+	Columns                     []column
 }
 
 // shares counts rows by some column.
@@ -47,33 +48,22 @@ func (s shares) Top(n int) (top []share) {
 	return append(top[:n], rest)
 }
 
-func newFacts(name string) *facts {
-	return &facts{Name: name, Languages: shares{}, Licences: shares{}, Source: shares{}}
+func newFacts(name string, o *Options) *facts {
+	return &facts{Name: name, Languages: shares{}, Licences: shares{}, Source: shares{}, Publication: o.Publication, Columns: o.columns()}
 }
 
-func (f *facts) add(row Row) {
+func (f *facts) add(row *Row) {
 	const maxLicences = 1000 // a site may give every page a licence URL of its own
 	f.Words += row.Words
 	f.First = min(cmp.Or(f.First, row.Date), row.Date)
 	f.Last = max(f.Last, row.Date)
 	f.Languages[row.Language]++
 	f.Source[row.Source]++
-	if len(f.Licences) >= maxLicences && f.Licences[row.License] == 0 {
-		row.License = "other"
+	licence := row.License
+	if len(f.Licences) >= maxLicences && f.Licences[licence] == 0 {
+		licence = "other"
 	}
-	f.Licences[row.License]++
-}
-
-// A column is a field of Row.
-type column struct {
-	Name, Type, About string
-}
-
-func columns() (list []column) {
-	for field := range reflect.TypeFor[Row]().Fields() {
-		list = append(list, column{field.Tag.Get("json"), field.Type.String(), field.Tag.Get("about")})
-	}
-	return list
+	f.Licences[licence]++
 }
 
 // inline makes any text one line of plain Markdown, fit for a table cell.
@@ -91,17 +81,26 @@ func inline(text string) string {
 	return b.String()
 }
 
+// yamlWord quotes a split's name only if YAML would read it as something other than text.
+func yamlWord(name string) string {
+	if slices.Contains([]string{"y", "n", "yes", "no", "on", "off", "true", "false", "null"}, name) {
+		return strconv.Quote(name)
+	}
+	return name
+}
+
 //go:embed card.md
 var cardSource string
 
-var card = template.Must(template.New("card").Funcs(template.FuncMap{"inline": inline, "quote": strconv.QuoteToASCII}).Parse(cardSource))
+var card = template.Must(template.New("card").Funcs(template.FuncMap{
+	"inline": inline, "quote": strconv.QuoteToASCII, "yaml": yamlWord, "pattern": shardPattern,
+}).Parse(cardSource))
 
 func writeCard(w io.Writer, f *facts, m manifest) error {
 	return card.Execute(w, struct {
 		*facts
 		Manifest manifest
-		Pattern  string
-		Columns  []column
+		Splits   []SplitSize
 		Signals  []storage.SignalCount
-	}{f, m, "data/train-*" + m.Format.extension(), columns(), f.Crawl.Signals()})
+	}{f, m, m.filledSplits(), f.Crawl.Signals()})
 }

@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"crypto/sha256"
 	"encoding/binary"
+	"fmt"
 	"slices"
-
-	"github.com/heedbot/heedbot/storage"
+	"unique"
 )
 
 // Dedup says which documents count as copies of each other.
@@ -19,28 +19,66 @@ const (
 	DedupNear  Dedup = "near"  // by MinHash
 )
 
-// A fingerprint is all that is remembered of a document while duplicates are found.
-type fingerprint struct {
-	text           [2]uint64
-	url, canonical uint64
-	store, urlLen  uint16
-}
+const dedupStep = "dedup"
 
-func newFingerprint(doc *storage.Document, store int) fingerprint {
-	sum := sha256.Sum256([]byte(withoutTargets(doc.Text)))
-	return fingerprint{
-		text: [2]uint64{binary.BigEndian.Uint64(sum[:]), binary.BigEndian.Uint64(sum[8:])},
-		url:  hash(doc.URL), canonical: hash(doc.Canonical), store: uint16(store), urlLen: uint16(len(doc.URL)),
+func (d Dedup) isOn() bool { return d == DedupExact || d == DedupNear }
+
+func (d Dedup) validate() error {
+	if d != "" && d != DedupNone && !d.isOn() {
+		return fmt.Errorf("unknown kind of dedup %q; use none, exact or near", d)
 	}
+	return nil
 }
 
-func keptKey(url uint64, store int) uint64 { return url + uint64(store)*golden }
+// A fingerprint is all that is remembered of a document while duplicates are found. Its fields are in the order that packs them.
+type fingerprint struct {
+	url, canonical uint64
+	traits         unique.Handle[traits]
+	text           [3]uint32
+	version        uint32
+	store, urlLen  uint16
+	agreement      int8
+}
+
+// A signature is a fingerprint, and for DedupNear the bands.
+type signature struct {
+	fingerprint
+	bands [bands]uint64
+}
 
 // duplicates groups documents. Its lists grow in blocks, so that none is ever copied.
 type duplicates struct {
+	isNear bool
 	prints blocks[fingerprint]
-	bands  blocks[[bands]uint64] // only for DedupNear
+	bands  blocks[[bands]uint64]
 	parent []int32
+}
+
+// signatureOf may be called by many goroutines.
+func (d *duplicates) signatureOf(c *candidate) (s signature) {
+	sum := sha256.Sum256([]byte(c.bareText()))
+	for i := range s.text {
+		s.text[i] = binary.BigEndian.Uint32(sum[4*i:])
+	}
+	s.url = hash(c.URL)
+	s.urlLen = uint16(len(c.URL))
+	s.canonical = hash(c.Canonical)
+	s.store = uint16(c.store)
+	s.version = versionOf(c)
+	s.agreement = agreement(c)
+	// The traits come last, since the agreement may add to them.
+	s.traits = unique.Make(c.known)
+	if d.isNear {
+		s.bands = bandHashes(c.bareText())
+	}
+	return s
+}
+
+func (d *duplicates) add(s signature) {
+	d.prints.add(s.fingerprint)
+	if d.isNear {
+		d.bands.add(s.bands)
+	}
 }
 
 const blockSize = 4096
@@ -69,73 +107,71 @@ func (d *duplicates) root(i int32) int32 {
 	return i
 }
 
-type keyed struct {
-	key uint64
-	doc int32
-}
-
-// runs sorts the documents by key, and calls each for every group that shares one.
-func runs(order []keyed, key func(int32) uint64, each func([]keyed)) {
-	for i := range order {
-		order[i] = keyed{key(int32(i)), int32(i)}
-	}
-	slices.SortFunc(order, func(a, b keyed) int { return cmp.Compare(a.key, b.key) })
+// runs sorts the documents, and calls each for every group that compares as equal.
+func runs(order []int32, compare func(a, b int32) int, each func(run []int32)) {
+	slices.SortFunc(order, compare)
 	for start, end := 0, 0; start < len(order); start = end {
-		for end < len(order) && order[end].key == order[start].key {
+		for end < len(order) && compare(order[end], order[start]) == 0 {
 			end++
 		}
 		each(order[start:end])
 	}
 }
 
-// keepers returns the sorted keys of one document from each group.
-func (d *duplicates) keepers() (kept []uint64) {
-	order := make([]keyed, d.prints.n)
-	d.parent = make([]int32, len(order))
-	for i := range d.parent {
-		d.parent[i] = int32(i)
+// keepers returns one document from each group.
+func (d *duplicates) keepers() keepers {
+	order := make([]int32, d.prints.n)
+	for i := range order {
+		order[i] = int32(i)
 	}
-	join := func(a, b keyed) { d.parent[d.root(a.doc)] = d.root(b.doc) }
-	runs(order, func(i int32) uint64 { return d.prints.at(i).text[0] }, func(run []keyed) {
+	d.parent = slices.Clone(order)
+	groups := len(order)
+	join := func(run []int32) {
 		for _, other := range run[1:] {
-			if d.prints.at(other.doc).text == d.prints.at(run[0].doc).text {
-				join(other, run[0])
+			if a, b := d.root(other), d.root(run[0]); a != b {
+				d.parent[a] = b
+				groups--
 			}
 		}
-	})
-	if d.bands.n > 0 {
+	}
+	runs(order, func(a, b int32) int { return slices.Compare(d.prints.at(a).text[:], d.prints.at(b).text[:]) }, join)
+	if d.isNear {
 		for band := range bands {
-			runs(order, func(i int32) uint64 { return d.bands.at(i)[band] }, func(run []keyed) {
-				for _, other := range run[1:] {
-					join(other, run[0])
-				}
-			})
+			runs(order, func(a, b int32) int { return cmp.Compare(d.bands.at(a)[band], d.bands.at(b)[band]) }, join)
 		}
 	}
-	runs(order, func(i int32) uint64 { return uint64(d.root(i)) }, func(group []keyed) {
+	kept := make(keepers, 0, groups)
+	runs(order, func(a, b int32) int { return cmp.Compare(d.root(a), d.root(b)) }, func(group []int32) {
 		best := d.best(group)
-		kept = append(kept, keptKey(best.url, int(best.store)))
+		kept = append(kept, keeper{keyOf(best.url, int(best.store)), best.version, best.traits})
 	})
-	slices.Sort(kept)
+	kept.sort()
 	return kept
 }
 
-// best prefers the URL that most of the group name as canonical, then the shortest.
-func (d *duplicates) best(group []keyed) *fingerprint {
+// best prefers the URL that most of the group name as canonical, then one that agrees with its text's language, then the shortest.
+func (d *duplicates) best(group []int32) *fingerprint {
 	if len(group) == 1 {
-		return d.prints.at(group[0].doc)
+		return d.prints.at(group[0])
 	}
 	votes := map[uint64]int{}
 	for _, member := range group {
 		// A page that names itself as canonical is weaker evidence than one that names another page.
-		if p := d.prints.at(member.doc); p.canonical == p.url {
+		if p := d.prints.at(member); p.canonical == p.url {
 			votes[p.canonical]++
 		} else {
 			votes[p.canonical] += 2
 		}
 	}
-	return d.prints.at(slices.MinFunc(group, func(x, y keyed) int {
-		a, b := d.prints.at(x.doc), d.prints.at(y.doc)
-		return cmp.Or(votes[b.url]-votes[a.url], cmp.Compare(a.urlLen, b.urlLen), cmp.Compare(a.url, b.url), cmp.Compare(a.text[0], b.text[0]), cmp.Compare(a.store, b.store))
-	}).doc)
+	return d.prints.at(slices.MinFunc(group, func(x, y int32) int {
+		a, b := d.prints.at(x), d.prints.at(y)
+		return cmp.Or(
+			cmp.Compare(votes[b.url], votes[a.url]),
+			cmp.Compare(b.agreement, a.agreement),
+			cmp.Compare(a.urlLen, b.urlLen),
+			cmp.Compare(a.url, b.url),
+			slices.Compare(a.text[:], b.text[:]),
+			cmp.Compare(a.store, b.store),
+		)
+	}))
 }

@@ -36,7 +36,7 @@ type manifest struct {
 	Ledgers   []ledgerMark `json:"ledgers,omitempty"`
 	Format    Format       `json:"format"`
 	Selection Selection    `json:"selection"`
-	Tally     Tally        `json:"tally"`
+	Report
 	// Incomplete says that a store was damaged, so that rows or evidence may be missing.
 	Incomplete bool   `json:"incomplete,omitempty"`
 	Files      []file `json:"files"`
@@ -84,6 +84,11 @@ func parseManifest(dir string, data []byte) (m manifest, err error) {
 func (m manifest) isValid() bool {
 	isOutside := func(f file) bool { return !filepath.IsLocal(f.Path) }
 	return m.Generator == generator && len(m.Files) > 0 && !slices.ContainsFunc(m.Files, isOutside)
+}
+
+// filledSplits returns the splits that have rows. A loader fails on any other.
+func (m manifest) filledSplits() []SplitSize {
+	return slices.DeleteFunc(slices.Clone(m.Splits), func(s SplitSize) bool { return s.Rows == 0 })
 }
 
 func (m manifest) lists(path string) bool {

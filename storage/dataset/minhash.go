@@ -3,6 +3,8 @@ package dataset
 import (
 	"math"
 	"unicode"
+
+	"github.com/heedbot/heedbot/storage/dataset/internal/words"
 )
 
 // FineWeb's settings. Two texts that share 75% of their shingles match in some band about 3 times in 4.
@@ -42,11 +44,11 @@ var multipliers = func() (odd [bands * bandRows]uint64) {
 }()
 
 // wordHashes ignores case and punctuation.
-func wordHashes(text string) (words []uint64) {
+func wordHashes(text string) (hashes []uint64) {
 	h := uint64(fnvOffset)
 	end := func() {
 		if h != fnvOffset {
-			words = append(words, h)
+			hashes = append(hashes, h)
 			h = fnvOffset
 		}
 	}
@@ -56,12 +58,12 @@ func wordHashes(text string) (words []uint64) {
 			continue
 		}
 		h = (h ^ uint64(unicode.ToLower(r))) * fnvPrime
-		if unspaced(r) {
+		if words.Unspaced(r) {
 			end()
 		}
 	}
 	end()
-	return words
+	return hashes
 }
 
 func isWordRune(r rune) bool {
@@ -78,13 +80,13 @@ func combine(hashes []uint64) (h uint64) {
 
 // bandHashes returns a text's MinHash signature, with each band folded into one number.
 func bandHashes(text string) (folded [bands]uint64) {
-	words := wordHashes(withoutTargets(text))
-	if len(words) == 0 {
-		words = []uint64{hash(text)}
+	hashes := wordHashes(text)
+	if len(hashes) == 0 {
+		hashes = []uint64{hash(text)}
 	}
-	shingles := make([]uint64, max(1, len(words)-shingleWords+1))
+	shingles := make([]uint64, max(1, len(hashes)-shingleWords+1))
 	for i := range shingles {
-		shingles[i] = combine(words[i:min(len(words), i+shingleWords)])
+		shingles[i] = combine(hashes[i:min(len(hashes), i+shingleWords)])
 	}
 	var least [bands * bandRows]uint64
 	for i, a := range multipliers {

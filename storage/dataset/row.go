@@ -5,9 +5,7 @@ package dataset
 import (
 	"crypto/sha256"
 	"encoding/hex"
-	"strings"
 	"time"
-	"unicode"
 
 	"github.com/heedbot/heedbot/storage"
 )
@@ -33,18 +31,16 @@ type Row struct {
 	ExcludedElements int64   `json:"excluded_elements" parquet:"excluded_elements" about:"How many parts the publisher's marks removed"`
 	Checked          string  `json:"checked" parquet:"checked" about:"When permission was last confirmed"`
 	RobotsSHA256     string  `json:"robots_sha256" parquet:"robots_sha256" about:"The hash of the robots.txt in force then; empty if there was none"`
+	Quality          string  `json:"quality" parquet:"quality" about:"The quality rules that the text's prose fails, with commas; empty if none"`
+	Masked           int64   `json:"masked" parquet:"masked" about:"How many parts of the text, title and description were masked"`
+	// TokenCount is a column only if tokens are counted.
+	TokenCount int64 `json:"token_count,omitempty" parquet:"token_count" about:"Tokens in the text, by o200k_base"`
 }
 
 // NewRow returns a document's row.
 func NewRow(doc storage.Document) Row {
-	row := Row{
-		ID: doc.ID(), Text: doc.Text, URL: doc.URL, Date: stamp(doc.Time), Source: doc.Source(),
-		Title: doc.Title, Description: doc.Description, License: doc.License, Parent: doc.Parent, Canonical: doc.Canonical,
-		Flag: doc.Flag, Words: countWords(doc.Text), SHA256: textHash(doc.Text), ExcludedElements: int64(doc.ExcludedElements),
-		Checked: stamp(doc.Checked), RobotsSHA256: doc.RobotsSHA256,
-	}
-	row.Language, row.LanguageScore = detect(doc.Text, doc.Language)
-	return row
+	c := candidate{Document: &doc}
+	return c.row()
 }
 
 // A RemovedRow is one line of the ledger of removals.
@@ -81,22 +77,4 @@ func stamp(t time.Time) string { return t.UTC().Format(time.RFC3339) }
 func textHash(text string) string {
 	sum := sha256.Sum256([]byte(text))
 	return hex.EncodeToString(sum[:])
-}
-
-// unspaced reports a letter of a script that is written without spaces. Each counts as a word.
-func unspaced(r rune) bool {
-	return r >= 0xe00 && unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Thai, unicode.Lao, unicode.Khmer, unicode.Myanmar)
-}
-
-func countWords(text string) (n int64) {
-	for field := range strings.FieldsSeq(text) {
-		letters := int64(0)
-		for _, r := range field {
-			if unspaced(r) {
-				letters++
-			}
-		}
-		n += max(1, letters)
-	}
-	return n
 }

@@ -32,18 +32,21 @@ func (f Format) extension() string {
 const rowGroupBytes = 32 << 20
 
 type rowWriter interface {
-	write(Row) error
+	write(*Row) error
 	Close() error
 }
 
-func (f Format) newWriter(w io.Writer) rowWriter {
-	if f == JSONL {
+func (o *Options) newRowWriter(w io.Writer) rowWriter {
+	if o.Format == JSONL {
 		zipped := gzip.NewWriter(w)
 		return &jsonlWriter{zipped, newEncoder(zipped)}
 	}
 	// Bounds and statistics would copy whole documents into the metadata.
-	return &parquetWriter{GenericWriter: parquet.NewGenericWriter[Row](w,
-		parquet.Compression(&parquet.Zstd), parquet.SkipPageBounds("text"), parquet.SkipPageStatistics("text"))}
+	options := []parquet.WriterOption{parquet.Compression(&parquet.Zstd), parquet.SkipPageBounds("text"), parquet.SkipPageStatistics("text")}
+	if !o.CountTokens {
+		options = append(options, &parquet.StructTagOption{ColumnPath: []string{tokenField}, StructTag: `parquet:"-"`})
+	}
+	return &parquetWriter{GenericWriter: parquet.NewGenericWriter[Row](w, options...)}
 }
 
 func newEncoder(w io.Writer) *json.Encoder {
@@ -57,15 +60,15 @@ type jsonlWriter struct {
 	lines *json.Encoder
 }
 
-func (w *jsonlWriter) write(row Row) error { return w.lines.Encode(row) }
+func (w *jsonlWriter) write(row *Row) error { return w.lines.Encode(row) }
 
 type parquetWriter struct {
 	*parquet.GenericWriter[Row]
 	held int
 }
 
-func (w *parquetWriter) write(row Row) error {
-	_, err := w.Write([]Row{row})
+func (w *parquetWriter) write(row *Row) error {
+	_, err := w.Write([]Row{*row})
 	w.held += len(row.Text) + 512
 	if err == nil && w.held >= rowGroupBytes {
 		w.held = 0

@@ -24,6 +24,8 @@ type witness struct {
 	lacksLines bool
 	// removed holds the removals since the export, by URL.
 	removed map[string]storage.Removal
+	// masker is the export's own.
+	masker rowMasker
 }
 
 func newWitness(store storage.Reader, m manifest) (*witness, error) {
@@ -39,6 +41,7 @@ func newWitness(store storage.Reader, m manifest) (*witness, error) {
 		isSource:   slices.ContainsFunc(m.Crawls, l.belongsTo),
 		lacksLines: isRewound || l.lastLost > mark.Position,
 		removed:    map[string]storage.Removal{},
+		masker:     newRowMasker(m.Selection.Mask),
 	}
 	for r, err := range storage.Removals(store) {
 		if err != nil {
@@ -94,11 +97,11 @@ func (w *witness) testify(rows []rowKey) ([]testimony, error) {
 func (w *witness) ofHeld(row rowKey, doc storage.Document) testimony {
 	r, wasRemoved := w.removed[row.URL]
 	// A publisher may have lifted the refusal, so that the same document is stored again.
-	if wasRemoved && (r.Partial || !row.equals(doc)) {
+	if wasRemoved && (r.Partial || !w.wouldExport(doc, row)) {
 		return testimony{removal: &r}
 	}
 	// Without all of the ledger, a page that has changed cannot be told from one that was cut.
-	return testimony{vouches: w.isSource && (!w.lacksLines || row.equals(doc))}
+	return testimony{vouches: w.isSource && (!w.lacksLines || w.wouldExport(doc, row))}
 }
 
 // removalOfAbsent returns the removal of a page that the store does not show, or nil if there was none since the export.
@@ -133,8 +136,12 @@ func refusalIn(url string, record storage.Record) *storage.Removal {
 	return nil
 }
 
-func (row rowKey) equals(doc storage.Document) bool {
-	return row.SHA256 == textHash(doc.Text) && row.Title == doc.Title && row.Description == doc.Description
+// wouldExport reports whether a document, masked as the dataset was, gives this row.
+func (w *witness) wouldExport(doc storage.Document, row rowKey) bool {
+	now := Row{Title: doc.Title, Description: doc.Description}
+	now.setText(doc.Text)
+	w.masker.apply(&now)
+	return row.SHA256 == now.SHA256 && row.Title == now.Title && row.Description == now.Description
 }
 
 // witnesses are all the stores that a dataset is checked against.

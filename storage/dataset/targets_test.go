@@ -12,10 +12,12 @@ func TestURLsOfLinksAreNotJudged(t *testing.T) {
 	var one, mirror storage.Document
 	one.Text = strings.ReplaceAll(text, "URL", `https://example.org/the/pilots?of=the&harbour=\(east\)`)
 	mirror.Text = strings.ReplaceAll(text, "URL", "http://mirror.example/")
-	if newFingerprint(&one, 0).text != newFingerprint(&mirror, 0).text || bandHashes(one.Text) != bandHashes(mirror.Text) {
+	near := duplicates{isNear: true}
+	a, b := near.signatureOf(&candidate{Document: &one}), near.signatureOf(&candidate{Document: &mirror})
+	if a.text != b.text || a.bands != b.bands {
 		t.Error("two copies of a page differ by the URLs of their links")
 	}
-	if code, _ := detect(one.Text, ""); code != "de" {
+	if code := NewRow(one).Language; code != "de" {
 		t.Errorf("the language is %q", code)
 	}
 }

@@ -32,8 +32,13 @@ const (
 
 func exported(t *testing.T, from ...storage.Reader) string {
 	t.Helper()
+	return written(t, Options{}, from...)
+}
+
+func written(t *testing.T, o Options, from ...storage.Reader) string {
+	t.Helper()
 	dir := filepath.Join(t.TempDir(), "set")
-	_, err := Write(t.Context(), from, dir, Options{})
+	_, err := Write(t.Context(), from, dir, o)
 	ok(t, err)
 	return dir
 }

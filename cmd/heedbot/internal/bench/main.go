@@ -2,7 +2,7 @@
 
 // Command bench measures heedbot on sites that it generates and serves on loopback.
 //
-//	go run ./cmd/heedbot/internal/bench [compare | scale HOSTS | crowds | tls]
+//	go run ./cmd/heedbot/internal/bench [compare | scale HOSTS | crowds | tls | export [OTHER-HEEDBOT]]
 package main
 
 import (
@@ -43,8 +43,10 @@ func main() {
 		b.crowds()
 	case args[0] == "tls":
 		b.overTLS()
+	case args[0] == "export":
+		b.export(args[1])
 	default:
-		fmt.Println("usage: bench [compare | scale HOSTS | crowds | tls]")
+		fmt.Println("usage: bench [compare | scale HOSTS | crowds | tls | export [OTHER-HEEDBOT]]")
 	}
 }
 

@@ -53,8 +53,8 @@ func sentence(random *rand.Rand, length int) string {
 }
 
 // manualPage is about 15 KB of a manual: menus, prose, code, a table and some fifty links.
-func manualPage(n, pages int) []byte {
-	random := rand.New(rand.NewPCG(uint64(n), 0))
+func manualPage(n, pages int, edition uint64) []byte {
+	random := rand.New(rand.NewPCG(uint64(n), edition))
 	var b bytes.Buffer
 	link := func(to int) string {
 		return fmt.Sprintf(`<a class="xref" href="%d.html">%s</a>`, to%pages, sentence(random, 2))
@@ -82,7 +82,7 @@ func manualPage(n, pages int) []byte {
 func manual(pages int) http.HandlerFunc {
 	bodies := make([][]byte, pages)
 	for n := range bodies {
-		bodies[n] = manualPage(n, pages)
+		bodies[n] = manualPage(n, pages, 0)
 	}
 	return func(w http.ResponseWriter, r *http.Request) {
 		n, ok := pageNumber(r)
@@ -96,6 +96,26 @@ func manual(pages int) http.HandlerFunc {
 	}
 }
 
+// distinctManuals serves another manual on each host, so that no page is a duplicate.
+func distinctManuals(pages int) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		n, ok := pageNumber(r)
+		if !ok || n >= pages {
+			w.WriteHeader(http.StatusNotFound)
+			return
+		}
+		w.Header().Set("Content-Type", "text/html")
+		_, _ = w.Write(manualPage(n, pages, hostNumber(r)))
+	}
+}
+
+func hostNumber(r *http.Request) (host uint64) {
+	for _, c := range r.Host {
+		host = host*31 + uint64(c)
+	}
+	return host
+}
+
 // endless serves pages of 200 words that each link to eleven new ones.
 func endless(w http.ResponseWriter, r *http.Request) {
 	n, ok := pageNumber(r)
@@ -103,12 +123,8 @@ func endless(w http.ResponseWriter, r *http.Request) {
 		w.WriteHeader(http.StatusNotFound)
 		return
 	}
-	var host uint64
-	for _, c := range r.Host {
-		host = host*31 + uint64(c)
-	}
 	w.Header().Set("Content-Type", "text/html")
-	fmt.Fprintf(w, "<title>Page %d</title><p>%s</p>", n, sentence(rand.New(rand.NewPCG(host, uint64(n))), 200))
+	fmt.Fprintf(w, "<title>Page %d</title><p>%s</p>", n, sentence(rand.New(rand.NewPCG(hostNumber(r), uint64(n))), 200))
 	for child := range 11 {
 		fmt.Fprintf(w, `<a href="%d.html">next</a>`, 11*n+child+1)
 	}

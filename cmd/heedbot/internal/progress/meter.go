@@ -1,4 +1,3 @@
-// Package progress shows how a crawl is going: live on a terminal, or as a line now and then.
 package progress
 
 import (
@@ -8,9 +7,6 @@ import (
 
 	"github.com/heedbot/heedbot/crawler"
 )
-
-// Source is [crawler.Crawler.Progress].
-type Source func() (crawler.Progress, error)
 
 // rateWindow is how far back the rate looks.
 const rateWindow = 30 * time.Second

@@ -37,7 +37,12 @@ func TestTimeLeftOnlyWhereItCanBeKnown(t *testing.T) {
 func TestViewFitsAndKeepsTextText(t *testing.T) {
 	p := after(1, 5, 0)
 	p.Busiest = []crawler.HostProgress{{Name: "a.test", WaitsFor: "\x1b[2J" + strings.Repeat("x", 99)}}
-	for line := range strings.Lines(new(view).draw(p, time.Now(), 50)) {
+	crawl := Crawl{Source: func() (crawler.Progress, error) { return p, nil }}
+	view, err := crawl.view(screen{width: 50}, time.Now())
+	if err != nil || !strings.Contains(view, "a.test") {
+		t.Fatalf("got %q, %v", view, err)
+	}
+	for line := range strings.Lines(view) {
 		if len([]rune(line)) > 50 || strings.Contains(line, "\x1b") {
 			t.Errorf("got %q", line)
 		}
@@ -50,9 +55,28 @@ func TestLinesGrowRarer(t *testing.T) {
 		start := time.Now()
 		ctx, cancel := context.WithTimeout(t.Context(), 3*time.Minute)
 		defer cancel()
-		Lines(ctx, console.NewLogger(&out, nil), func() (crawler.Progress, error) { return after(int(time.Since(start).Seconds()), 1, 0), nil })
+		source := func() (crawler.Progress, error) { return after(int(time.Since(start).Seconds()), 1, 0), nil }
+		Lines(ctx, console.NewLogger(&out, nil), &Crawl{Source: source})
 		if got := strings.Count(out.String(), "rate=10\n"); got != 5 {
 			t.Errorf("got %s", &out)
 		}
 	})
+}
+
+func TestExportCountsEachPass(t *testing.T) {
+	for _, test := range []struct {
+		documents, read, passes int
+		want                    string
+	}{
+		{2000, 500, 2, "Finding duplicates 25%   500 of 2,000 documents"},
+		{2000, 3500, 2, "Writing rows 75%   1,500 of 2,000 documents"},
+		{2000, 4100, 2, "Writing rows 100%   2,000 of 2,000 documents"},
+		{2000, 500, 1, "Writing rows 25%   500 of 2,000 documents"},
+		{0, 3, 1, "Writing rows 0%   0 of 0 documents"},
+	} {
+		export := Export{test.documents, func() (int, int) { return test.read, test.passes }}
+		if got, err := export.view(screen{width: 80}, time.Time{}); err != nil || got != test.want+"\n" {
+			t.Errorf("%+v: got %q, %v", test, got, err)
+		}
+	}
 }
