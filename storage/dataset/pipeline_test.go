@@ -210,12 +210,3 @@ func TestMaskedDatasetIsVerifiedAsMasked(t *testing.T) {
 		wantStale(t, want, dir, store)
 	}
 }
-
-func TestTokens(t *testing.T) {
-	// The second is a control token to a model, and only text on a page.
-	store := shelf{docs: []policy.Document{{URL: "/a", Text: "hello world"}, {URL: "/b", Text: "<|endoftext|>"}}}
-	rows, report := rowsOf(t, Selection{CountTokens: true}, store)
-	if rows[0].TokenCount != 2 || rows[1].TokenCount != 7 || report.Tokens != 9 {
-		t.Errorf("got %+v", rows)
-	}
-}

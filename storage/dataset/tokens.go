@@ -2,7 +2,9 @@ package dataset
 
 import (
 	"fmt"
+	"iter"
 	"sync"
+	"unicode"
 
 	"github.com/tiktoken-go/tokenizer/codec"
 )
@@ -18,13 +20,38 @@ func countTokens(s *Selection) (*edit, error) {
 	return &edit{
 		name:  "count-tokens",
 		about: "Counts each text's tokens, by o200k_base",
-		apply: func(row *Row) error {
-			n, err := tokenizer().Count(row.Text)
-			if err != nil {
-				return fmt.Errorf("cannot count the tokens of %s: %w", row.URL, err)
-			}
-			row.TokenCount = int64(n)
-			return nil
-		},
+		apply: setTokenCount,
 	}, nil
+}
+
+func setTokenCount(row *Row) error {
+	for part := range cutBeforeIndents(row.Text) {
+		n, err := tokenizer().Count(part)
+		if err != nil {
+			return fmt.Errorf("cannot count the tokens of %s: %w", row.URL, err)
+		}
+		row.TokenCount += int64(n)
+	}
+	return nil
+}
+
+// cutBeforeIndents cuts a text before each line that starts with a space. The
+// tokenizer ends a token there anyway, but only after it has read to the end of
+// the white space, which takes quadratic time over many lines that hold nothing else.
+func cutBeforeIndents(text string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		start := 0
+		followsBreak := false
+		for at, r := range text {
+			isBreak := r == '\n' || r == '\r'
+			if followsBreak && !isBreak && unicode.IsSpace(r) {
+				if !yield(text[start:at]) {
+					return
+				}
+				start = at
+			}
+			followsBreak = isBreak
+		}
+		yield(text[start:])
+	}
 }
