@@ -26,7 +26,7 @@ func masking(s *Selection) (*edit, error) {
 	m := newRowMasker(names)
 	return &edit{
 		name:  "mask",
-		about: "Replaces what it knows as " + strings.Join(names, " or ") + " with that word in brackets",
+		about: "Replaces each of these with its name in brackets: " + strings.Join(names, ", "),
 		apply: func(row *Row) error {
 			m.apply(row)
 			return nil

@@ -84,28 +84,25 @@ func manual(pages int) http.HandlerFunc {
 	for n := range bodies {
 		bodies[n] = manualPage(n, pages, 0)
 	}
-	return func(w http.ResponseWriter, r *http.Request) {
-		n, ok := pageNumber(r)
-		if !ok || n >= pages {
-			w.WriteHeader(http.StatusNotFound)
-			return
-		}
-		w.Header().Set("Content-Type", "text/html")
-		w.Header().Set("Content-Length", strconv.Itoa(len(bodies[n])))
-		_, _ = w.Write(bodies[n])
-	}
+	return numberedPages(pages, func(_ *http.Request, n int) []byte { return bodies[n] })
 }
 
 // distinctManuals serves another manual on each host, so that no page is a duplicate.
 func distinctManuals(pages int) http.HandlerFunc {
+	return numberedPages(pages, func(r *http.Request, n int) []byte { return manualPage(n, pages, hostNumber(r)) })
+}
+
+func numberedPages(pages int, page func(r *http.Request, n int) []byte) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
 		n, ok := pageNumber(r)
 		if !ok || n >= pages {
 			w.WriteHeader(http.StatusNotFound)
 			return
 		}
+		body := page(r, n)
 		w.Header().Set("Content-Type", "text/html")
-		_, _ = w.Write(manualPage(n, pages, hostNumber(r)))
+		w.Header().Set("Content-Length", strconv.Itoa(len(body)))
+		_, _ = w.Write(body)
 	}
 }
 
