@@ -30,11 +30,12 @@ func (l Line) End() int { return l.Start + len(l.Text) }
 
 const formulaFence = "$$"
 
-// Lines returns the lines of a text. A fence that is never closed holds all the rest.
+// Lines returns the lines of a text. A fence that is never closed is text, such as a divider or a price band.
 func Lines(text string) iter.Seq[Line] {
 	return func(yield func(Line) bool) {
 		fence := ""
 		previous := Line{Kind: Blank}
+		ends := fenceEnds{text: text, searchedTo: map[byte]int{}}
 		for raw := range strings.Lines(text) {
 			line := Line{Text: raw, Start: previous.End()}
 			trimmed := strings.TrimSpace(raw)
@@ -48,6 +49,9 @@ func Lines(text string) iter.Seq[Line] {
 				line.Kind = Blank
 			default:
 				fence = opensFence(trimmed, previous.Kind != Text)
+				if fence != "" && !ends.has(fence, line.End()) {
+					fence = ""
+				}
 				line.Kind = kindWithin(fence)
 			}
 			if !yield(line) {
@@ -56,6 +60,33 @@ func Lines(text string) iter.Seq[Line] {
 			previous = line
 		}
 	}
+}
+
+// fenceEnds looks ahead for the lines that close fences.
+type fenceEnds struct {
+	text string
+	// searchedTo says, for each kind of mark, how far a search has gone in vain.
+	// That stretch is not searched again, which keeps the cost linear.
+	searchedTo map[byte]int
+}
+
+// has reports whether a fence is closed, from some byte on. As in TeX, a formula holds no blank line.
+func (e *fenceEnds) has(fence string, from int) bool {
+	if from <= e.searchedTo[fence[0]] {
+		return false
+	}
+	for raw := range strings.Lines(e.text[from:]) {
+		line := strings.TrimSpace(raw)
+		if closes(line, fence) {
+			return true
+		}
+		if line == "" && fence == formulaFence {
+			break
+		}
+		from += len(raw)
+	}
+	e.searchedTo[fence[0]] = from
+	return false
 }
 
 func kindWithin(fence string) Kind {

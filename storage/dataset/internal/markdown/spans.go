@@ -10,7 +10,21 @@ type Span struct{ Start, End int }
 
 // CodeSpans returns the code spans of a line, with their backticks.
 func CodeSpans(line string) iter.Seq[Span] {
-	return spans(line, '`', func(string) bool { return true })
+	return spans(line, '`', isCode)
+}
+
+// An enclosure is what stands between two like runs of a mark, and the bytes just outside them, or 0.
+type enclosure struct {
+	before, after byte
+	inside        string
+}
+
+// isCode rules out the backticks of plain text that are apostrophes, as in it`s, or open a quote, as in `this'.
+func isCode(e enclosure) bool {
+	areApostrophes := isLetter(e.before) && isLetter(e.after) && strings.Contains(e.inside, " ")
+	isPadded := strings.HasPrefix(e.inside, " ")
+	openQuotes := strings.Contains(e.inside, "'") && strings.HasSuffix(e.inside, " ") && !isPadded
+	return !areApostrophes && !openQuotes
 }
 
 // Spans returns the code spans of a line and its TeX, in order and with their marks.
@@ -35,14 +49,24 @@ func Spans(line string) iter.Seq[Span] {
 	}
 }
 
-// isTeX tells a formula from the words between two prices, which begin or end with a space.
-func isTeX(inside string) bool {
-	return inside == strings.TrimSpace(inside) || strings.ContainsAny(inside, `\^_=`)
+// isTeX tells a formula from the words between two prices. Those begin or end with a space, or a sign has its amount outside.
+func isTeX(e enclosure) bool {
+	if isDigit(e.before) || isDigit(e.after) {
+		return strings.ContainsAny(e.inside, `\^`)
+	}
+	return e.inside == strings.TrimSpace(e.inside) || strings.ContainsAny(e.inside, `\^_=`)
 }
+
+func isDigit(c byte) bool { return '0' <= c && c <= '9' }
+
+func isLetter(c byte) bool { return 'a' <= c && c <= 'z' || 'A' <= c && c <= 'Z' }
+
+// longestDoubtfulRun bounds how often a byte is read again, after a pair of runs around it has proved to be no span.
+const longestDoubtfulRun = 2
 
 // spans returns what stands between two like runs of a mark, where isSpan agrees.
 // It stops at a run that is never closed, so that no byte is searched many times.
-func spans(line string, mark byte, isSpan func(inside string) bool) iter.Seq[Span] {
+func spans(line string, mark byte, isSpan func(enclosure) bool) iter.Seq[Span] {
 	return func(yield func(Span) bool) {
 		for from := 0; ; {
 			opener, found := nextRun(line, from, mark)
@@ -58,7 +82,8 @@ func spans(line string, mark byte, isSpan func(inside string) bool) iter.Seq[Spa
 				return
 			}
 			from = opener.End
-			if !isSpan(line[opener.End:closer.Start]) {
+			isDoubtful := opener.End-opener.Start <= longestDoubtfulRun
+			if isDoubtful && !isSpan(enclosedBy(line, opener, closer)) {
 				continue
 			}
 			if !yield(Span{opener.Start, closer.End}) {
@@ -67,6 +92,17 @@ func spans(line string, mark byte, isSpan func(inside string) bool) iter.Seq[Spa
 			from = closer.End
 		}
 	}
+}
+
+func enclosedBy(line string, opener, closer Span) enclosure {
+	e := enclosure{inside: line[opener.End:closer.Start]}
+	if opener.Start > 0 {
+		e.before = line[opener.Start-1]
+	}
+	if closer.End < len(line) {
+		e.after = line[closer.End]
+	}
+	return e
 }
 
 func nextRun(line string, from int, mark byte) (run Span, found bool) {
