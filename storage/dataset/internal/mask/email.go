@@ -42,13 +42,14 @@ func isMailbox(before, local, after string) bool {
 	return !isHandle && !isLogin(before, local, after) && !isMessageID(before, local)
 }
 
-// isMessageID reports a name that a machine made, in a link to a mailing list's archive.
+// isMessageID reports a name that a machine made, in the path of a mailing list's archive.
 func isMessageID(before, local string) bool {
 	const timestampDigits = 14
 	word := trailing(before, func(r rune) bool { return isURLSafe(r) || isOneOf(r, ":/.?=&%+#~") })
 	digits := countOf(local, isDigit)
 	isMachineMade := digits >= timestampDigits || digits > 0 && countOf(local, isUpper) > 2
-	return strings.Contains(word, "://") && isMachineMade
+	isInPath := strings.Contains(word, "://") && !strings.Contains(word, "?")
+	return isInPath && isMachineMade
 }
 
 // localPartAtEnd returns the name that ends a text, without the punctuation that leads up to it.
@@ -165,8 +166,7 @@ var loginCommands = newVocabulary("ssh scp sftp rsync mosh")
 // isLogin reports a user at a host, which only looks like an address.
 func isLogin(before, user, after string) bool {
 	command := trailing(strings.TrimSuffix(before, " "), isAlnum)
-	hasPassword := strings.HasSuffix(before, ":") && strings.HasPrefix(after, "/")
-	return loginCommands.words[command] || hasPassword || endsInAuthority(before) || startsWithRemotePath(user, after)
+	return loginCommands.words[command] || endsInAuthority(before) || startsWithRemotePath(user, after)
 }
 
 // endsInAuthority reports whether a text ends between a URL's "//" and its path.
@@ -185,5 +185,6 @@ func startsWithRemotePath(user, after string) bool {
 	path := leading(head(after, maxLookAround), func(r rune) bool { return isAlnum(r) || isOneOf(r, "/~._-") })
 	path = strings.TrimRight(path, ".")
 	isRepository := user == "git" && path != ""
-	return isRepository || strings.ContainsAny(path, "/~.") || consistsOf(path, isDigit)
+	isPort := consistsOf(path, isDigit) && len(path) <= len("65535")
+	return isRepository || isPort || strings.ContainsAny(path, "/~")
 }

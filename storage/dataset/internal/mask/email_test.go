@@ -13,6 +13,7 @@ func TestEmails(t *testing.T) {
 		"https://x.org/join?to=⟦ann%2Bb%40x.org⟧&a=1", "?next=to%3D⟦ann%40x.org⟧", "https://x.org,⟦ann@x.org⟧",
 		"Mail:⟦ann@x.org⟧: she answers", "well...⟦ann@x.org⟧", "⟦ann@x.org⟧.It works", "⟦ann@x.de⟧Telefon",
 		"⟦git@vger.kernel.org⟧", "⟦ann@x.org⟧-or not",
+		"Email:⟦ann@x.org⟧/Phone", "⟦ann@x.org⟧:123456", "⟦ann@x.org⟧:Pass.word1", "https://x.org/leave?who=⟦AnnBergLund85@x.org⟧",
 	)
 }
 
@@ -20,7 +21,7 @@ func TestNotEmails(t *testing.T) {
 	checkMarked(t, Email,
 		"image@2x.png pkg@1.2.3 actions/checkout@v4 a@b root@localhost x@W.T getty@tty1.service",
 		"git@code.example:tides.git git@code.example:tides ann@host.example:/srv ann@host.example:22",
-		"https://ann:pw@host.example/ ftp://ann@host.example ann:pw@db.example/tides ssh root@host.example",
+		"https://ann:pw@host.example/ ftp://ann@host.example ssh root@host.example",
 		"@ann@social.example @app.route https://medium.com/@ann.be medium.com%2F%40ann.be",
 		"https://lists.example/id/20050407102319.GA28@mail.example",
 	)

@@ -14,7 +14,7 @@ type quad struct {
 
 var numberingWords = newVocabulary(`§ §§ section sections subsection sec sect chapter clause clauses paragraph para
 	article appendix annex table figure fig item step rule requirement oid ec
-	version versions ver v release build revision rev firmware
+	version versions ver v release build revision rev firmware driver
 	abschnitt kapitel ziffer absatz punkt chapitre paragraphe sección seção secção capítulo apartado sezione
 	capitolo paragraaf hoofdstuk rozdział bölüm раздел разделе пункт пункте глава
 	versión versão versione versie wersja wersji sürüm sürümü версия версии версию
@@ -34,17 +34,17 @@ func (q quad) isAddress() bool {
 	if q.runsOn() {
 		return false
 	}
-	if q.isHostOfURL() || q.isMapped() {
+	if q.isHostOfURL() || q.isMapped() || q.hasPort() || q.hasPrefixLength() || q.startsLogEntry() {
 		return true
 	}
 	word, earlier := introduction(q.before)
 	switch {
 	case numberingWords.has(strings.TrimSuffix(word, ".")), q.numbersTitle(), q.isAmount(), q.followsProduct():
 		return false
-	case q.hasPort(), q.hasPrefixLength(), q.hasLargeParts(), slices.Contains(resolvers, q.parts):
+	case q.hasLargeParts(), slices.Contains(resolvers, q.parts):
 		return true
 	}
-	return networkWords.has(word) && !endsProductName(earlier, word)
+	return networkWords.has(word) && !endsProductName(earlier, word) || q.isLabelledIP()
 }
 
 // runsOn reports that the numbers only start a name, as in 1.2.3.4b or 1.2.3.4.tar.gz.
@@ -91,10 +91,24 @@ func (q quad) followsProduct() bool {
 	return hasSlash && isLetter(firstRune(name)) && !isPath && !networkWords.has(name)
 }
 
+// hasPort reports ":22" and " port 22".
 func (q quad) hasPort() bool {
-	port, hasColon := strings.CutPrefix(head(q.after, 8), ":")
+	port, isNamed := strings.CutPrefix(head(q.after, 16), ":")
+	if !isNamed {
+		port, isNamed = strings.CutPrefix(port, " port ")
+	}
 	digits := leading(port, isDigit)
-	return hasColon && 2 <= len(digits) && len(digits) <= 5
+	return isNamed && 2 <= len(digits) && len(digits) <= 5 && !hasMarkThen(port[len(digits):], ".", isDigit)
+}
+
+// startsLogEntry reports the client in a web server's log.
+func (q quad) startsLogEntry() bool { return strings.HasPrefix(q.after, " - - ") }
+
+// isLabelledIP reports a sentence that has spoken of an IP address, as in "The IP address of my machine is".
+func (q quad) isLabelledIP() bool {
+	line := lastLine(tail(q.before, maxLookAround))
+	_, since, isLabelled := strings.Cut(strings.ToLower(line), "ip address")
+	return isLabelled && !strings.Contains(since, ". ") && slices.Max(q.parts[:]) >= 100
 }
 
 // hasPrefixLength reports /8 to /32.

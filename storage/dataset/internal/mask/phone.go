@@ -4,6 +4,7 @@ import (
 	"iter"
 	"slices"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 )
 
@@ -24,11 +25,8 @@ func phoneAt(text string, at int) (span, bool) {
 	const maxBytes = 96
 	_, signSize := utf8.DecodeRuneInString(text[at:])
 	before, after := strings.TrimSuffix(text[:at], `\`), head(text[at+signSize:], maxBytes)
-	if endsInOperand(before) {
-		return span{}, false
-	}
 	groups := digitGroups(after)
-	if len(groups.digits()) < minPhoneDigits {
+	if isDigit(lastRune(before)) || len(groups.digits()) < minPhoneDigits {
 		return span{}, false
 	}
 	word, _ := introduction(before)
@@ -79,11 +77,15 @@ func digitGroups(text string) number {
 }
 
 func isPhoneSeparator(r rune) bool {
-	return isBlank(r) || isDash(r) || r == zeroWidthSpace || isOneOf(r, "./()·（）")
+	return isBlank(r) || isDash(r) || isInvisible(r) || isOneOf(r, "./()·（）")
 }
+
+// isInvisible reports a mark that lets a number wrap, or keeps it left to right in Hebrew or Arabic.
+func isInvisible(r rune) bool { return r >= utf8.RuneSelf && unicode.Is(unicode.Cf, r) }
 
 func joinsGroups(separator string, isFirst bool) bool {
 	if isFirst {
+		separator = strings.TrimLeftFunc(separator, isInvisible)
 		return strings.TrimSuffix(strings.TrimFunc(separator, isBlank), "(") == "" && len(separator) <= 3
 	}
 	const maxRunes = len(") - (")
@@ -101,13 +103,19 @@ func (n number) digits() string {
 	return digits.String()
 }
 
-// isAddedTo reports a sum: a space follows the plus sign, and either
-// a term stands before it or too few groups follow to show a phone number.
+// isAddedTo reports a sum. Inline elements can join a label to its number,
+// so a term straight before the sign is not enough where the digits are set out as for dialling.
 func (n number) isAddedTo(before string) bool {
-	if !isBlank(firstRune(n[0].separator)) {
-		return false
+	if isBlank(firstRune(n[0].separator)) {
+		return len(n) < 3 || endsInOperand(strings.TrimSuffix(before, " "))
 	}
-	return len(n) < 3 || endsInOperand(strings.TrimSuffix(before, " "))
+	return endsInOperand(before) && !n.isSetOut()
+}
+
+// isSetOut reports a calling code, a space, and at least two more groups.
+func (n number) isSetOut() bool {
+	code, _ := n.split()
+	return len(n) >= 3 && n[0].digits == code && isBlank(firstRune(n[1].separator))
 }
 
 // closesOuterBracket reports a number that is written as in "(+48) 22 525 80 00".
@@ -147,12 +155,15 @@ func (n number) phone(text string, isAnnounced bool) number {
 func (n number) endsBefore(after string) bool {
 	last := n.last()
 	switch {
-	case hasMarkThen(after, ".:-", isDigit), startsWithUnit(after):
+	case hasMarkThen(after, ".:-", isDigit):
+		return false
+	case startsWithUnit(after) && len(last.digits) <= len("999"):
 		return false
 	case n.endsInPrice(after):
 		return false
 	case len(n) == 1:
-		return !isWordRune(firstRune(after))
+		hasExtension := hasMarkThen(after, "x", isDigit)
+		return hasExtension || !isWordRune(firstRune(after))
 	}
 	return !strings.ContainsAny(last.separator, "(（") && !n.endsInYear()
 }

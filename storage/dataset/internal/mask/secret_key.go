@@ -18,8 +18,40 @@ func privateKeyAt(text string, at int) (span, bool) {
 	if !hasDashes || !isPrivate {
 		return span{}, false
 	}
-	rest, hasData := cutKeyData(skipKeyHeaders(rest))
-	return span{Start: len(before), End: len(text) - len(rest)}, hasData
+	after, isKey := cutWholeKey(rest)
+	if !isKey {
+		after, isKey = cutKeyData(skipKeyHeaders(rest))
+	}
+	return span{Start: len(before), End: len(text) - len(after)}, isKey
+}
+
+// cutWholeKey cuts off all up to the END line, if much of that is full lines of data. What
+// stands between them does not matter then: line numbers, a diff's signs, or a program's code.
+func cutWholeKey(text string) (rest string, found bool) {
+	const maxBytes = 32 << 10
+	searched, _, _ := strings.Cut(head(text, maxBytes), "BEGIN ")
+	for from := 0; ; {
+		offset := strings.Index(searched[from:], "END ")
+		if offset < 0 {
+			return text, false
+		}
+		at := from + offset
+		from = at + len("END ")
+		body, hasDashes := cutDashesAtEnd(strings.TrimSuffix(text[:at], " "))
+		if rest, isPrivate := cutPrivateLabel(text[from:]); hasDashes && isPrivate {
+			return rest, isMostlyKeyData(body)
+		}
+	}
+}
+
+func isMostlyKeyData(text string) bool {
+	data := 0
+	for word := range strings.FieldsFuncSeq(text, func(r rune) bool { return !isBase64(r) }) {
+		if len(word) >= fullLineBytes && isKeyData(word) {
+			data += len(word)
+		}
+	}
+	return data > 0 && 5*data >= 2*len(text)
 }
 
 // armourDashes is how many stand at each end of a label. There are fewer where a

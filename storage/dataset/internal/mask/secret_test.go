@@ -24,7 +24,7 @@ func TestTokens(t *testing.T) {
 		githubToken, webToken,
 		"github_pat_" + filling(22) + "_" + filling(59),
 		"glpat-" + filling(20), "glpat-" + filling(27) + ".01." + filling(9),
-		"AKIA" + strings.ToUpper(filling(16)), "AIza" + filling(33) + "-_",
+		"AKIA" + strings.ToUpper(filling(16)), "ASIA" + strings.ToUpper(filling(16)), "AIza" + filling(33) + "-_",
 		"xoxb-" + "123456789012-123456789012-" + filling(24),
 		"https://hooks.slack.com/" + "services/T00000000/B00000000/" + filling(24),
 		"sk_live_" + filling(24), "sk-" + filling(48), "sk-proj-" + filling(70) + "_" + filling(80),
@@ -40,7 +40,7 @@ func TestTokens(t *testing.T) {
 func TestNotTokens(t *testing.T) {
 	checkMarked(t, Secret,
 		"sk-learn-is-a-library-for-machine-learning-in-python-3", "hf_hub_download", "npm_config_registry",
-		"task-"+filling(48), "ghp_"+filling(12), "pk_live_"+filling(24), "ASIAN", "AKIA"+strings.Repeat("A", 40),
+		"task-"+filling(48), "ghp_"+filling(12), "pk_live_"+filling(24), "ASIAN", "ASIANDEVELOPMENTBANK", "AKIA"+strings.Repeat("A", 40),
 		"xoxb-"+"your-bot-token-goes-in-here", "eyJ"+filling(80)+".png",
 	)
 }
@@ -71,6 +71,13 @@ func TestPrivateKeys(t *testing.T) {
 	checkMarked(t, Secret, whole+whole, "⟦—–BEGIN PRIVATE KEY—– "+keyLine+" —–END PRIVATE KEY—–⟧")
 }
 
+func TestWholePrivateKeyInAnyLayout(t *testing.T) {
+	lines := []string{begin, keyLine, keyLine, keyLine, "<snip>", keyLine, keyLine, keyLine, "abc==", end}
+	for _, gap := range []string{"\n", "\n-", "\n; ", "\n12  ", " |\n| 2 | ", "%0A", "\\n\"\n  b\"", "\\n\");\nsb.append(\"", "\" >> id\necho \""} {
+		checkMarked(t, Secret, "```\n⟦"+strings.Join(lines, gap)+"⟧\n```\n\nKeep it safe.")
+	}
+}
+
 func TestNotPrivateKeys(t *testing.T) {
 	for _, label := range []string{"PUBLIC KEY", "CERTIFICATE", "PGP PUBLIC KEY BLOCK"} {
 		begin, end := armour(label)
@@ -80,6 +87,7 @@ func TestNotPrivateKeys(t *testing.T) {
 		"It starts with "+begin+" and ends with "+end+".",
 		"`"+begin+"`, `"+end+"`",
 		begin+"\n... (the key) ...\n"+end,
+		"It starts with "+begin+". "+strings.Repeat("Its public half is no secret. ", 4)+keyLine+" is ours. It ends with "+end,
 		"```\n"+begin+"\n```\n"+keyLine,
 	)
 }

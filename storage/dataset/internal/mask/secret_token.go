@@ -19,8 +19,9 @@ var tokenFormats = []tokenFormat{
 	{prefixes: "ghp_ gho_ ghu_ ghs_ ghr_", alphabet: isAlnum, min: 36}, // GitHub
 	{prefixes: "github_pat_", alphabet: isURLSafe, min: 60},
 	{prefixes: "glpat- gloas- gldt- glrt- glrtr- glcbt- glptt- glft- glimt- glagent- glsoat-", alphabet: isDotted, min: 20}, // GitLab
-	{prefixes: "AKIA ASIA", alphabet: isAlnum, min: 16, max: 16, isValid: hasNoLower},                                       // AWS
-	{prefixes: "AIza", alphabet: isURLSafe, min: 35, max: 40},                                                               // Google
+	{prefixes: "AKIA", alphabet: isAlnum, min: 16, max: 16, isValid: hasNoLower},                                            // AWS
+	{prefixes: "ASIA", alphabet: isAlnum, min: 16, max: 16, isValid: isCapitalsAndDigits},
+	{prefixes: "AIza", alphabet: isURLSafe, min: 35, max: 40}, // Google
 	{prefixes: "GOCSPX-", alphabet: isURLSafe, min: 28},
 	{prefixes: "ya29.", alphabet: isDotted, min: 40},
 	{prefixes: "xoxb- xoxp- xoxa- xoxr- xoxs- xoxc- xoxe- xoxe.xoxb- xoxe.xoxp- xapp-", alphabet: isURLSafe, min: 20}, // Slack
@@ -60,6 +61,10 @@ func isPathRune(r rune) bool { return isURLSafe(r) || r == '/' }
 func isBase64(r rune) bool { return isAlnum(r) || r == '+' || r == '/' || r == '=' }
 
 func hasNoLower(body string) bool { return !strings.ContainsFunc(body, isLower) }
+
+func isCapitalsAndDigits(body string) bool {
+	return hasNoLower(body) && strings.ContainsFunc(body, isDigit)
+}
 
 func hasTwoSegments(body string) bool { return strings.Count(body, ".") == 1 }
 
