@@ -7,23 +7,20 @@ import (
 	"strings"
 )
 
-// agreement says how well a page's hreflang and URL fit its text. Each adds 1
-// if it names the text's language, and takes 1 away if it names only others.
-// A site often serves its English text under every language that lacks a translation.
-func agreement(c *candidate) (sum int8) {
+// agreement counts how many of a page's hreflang and URL name its text's language. A site often serves
+// its English text under every language that lacks a translation. Naming another language does not
+// count against a page, since /hr/ and /os.html are seldom Croatian and Ossetian.
+func agreement(c *candidate) (count int8) {
 	for _, tags := range [][]string{strings.Split(c.Hreflang, ","), tagsInURL(c.URL)} {
 		named := languagesOf(tags)
 		if len(named) == 0 {
 			continue
 		}
-		switch code, _ := c.language(); {
-		case slices.Contains(named, code):
-			sum++
-		case code != "":
-			sum--
+		if code, _ := c.language(); slices.Contains(named, code) {
+			count++
 		}
 	}
-	return sum
+	return count
 }
 
 func languagesOf(tags []string) (codes []string) {

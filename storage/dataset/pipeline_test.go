@@ -158,7 +158,7 @@ func TestCopyThatAgreesWithItsLanguageIsKept(t *testing.T) {
 		"a parameter":                 {{URL: "/a?x=1&hl=en_US"}, {URL: "/a?hl=de"}},
 		"a host":                      {{URL: "https://en.wiki.test/long"}, {URL: "https://da.wiki.test/a"}, {URL: "https://en.test/a"}},
 		"hreflang":                    {{URL: "/english", Hreflang: "de,en"}, {URL: "/dansk", Hreflang: "da"}, {URL: "/a"}},
-		"no language before another":  {{URL: "/manual/dso.html"}, {URL: "/da/dso.html"}},
+		"a word that is also a code":  {{URL: "/hr/os.html"}, {URL: "/mirror/of/the/page.html"}},
 		"the shortest that agrees":    {{URL: "/en/a"}, {URL: "/en/bb"}},
 		"a canonical URL before that": {{URL: "/da/a"}, {URL: "/en/a", Canonical: site + "/da/a"}},
 		"each its own canonical URL":  {{URL: "/en/long", Canonical: site + "/en/long"}, {URL: "/da/a", Canonical: site + "/da/a"}},
