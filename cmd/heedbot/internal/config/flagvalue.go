@@ -23,7 +23,10 @@ var dateLayouts = []string{time.RFC3339, "2006-01-02T15:04Z07:00", "2006-01-02T1
 func Moment(flag, value string, now time.Time) (time.Time, error) {
 	value = strings.TrimSpace(value)
 	for _, layout := range dateLayouts {
-		if date, err := time.Parse(layout, strings.Replace(strings.ToUpper(value), " ", "T", 1)); err == nil {
+		date, err := time.Parse(layout, strings.Replace(strings.ToUpper(value), " ", "T", 1))
+		// Go reads a zone of +24:00, but refuses to write it into the manifest.
+		_, writeErr := date.MarshalText()
+		if err == nil && writeErr == nil {
 			return date, nil
 		}
 	}

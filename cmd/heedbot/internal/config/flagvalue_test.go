@@ -21,7 +21,7 @@ func TestMoment(t *testing.T) {
 			t.Errorf("%q: got %v, %v", written, got, err)
 		}
 	}
-	for _, written := range []string{"2026", "20260301", "2026-02-30", "01/03/2026", "yesterday", "-7d", " "} {
+	for _, written := range []string{"2026", "20260301", "2026-02-30", "01/03/2026", "yesterday", "2026-03-01T12:00:00+24:00", "-7d", " "} {
 		if _, err := Moment("--since", written, now); err == nil || !strings.Contains(err.Error(), "--since") {
 			t.Errorf("%q: got %v", written, err)
 		}

@@ -84,12 +84,17 @@ func (h *hints) consider(key string, n *node) {
 	h.warnings = append(h.warnings, fmt.Sprintf("%s: %s: %s %s", n.place, key, quote(written), doubt))
 }
 
+// patternList matches a comma before what could start another pattern.
+var patternList = regexp.MustCompile(`, ?(/|\*|re:)`)
+
 func doubtAbout(pattern string) string {
 	switch {
 	case wholeURLExpression.MatchString(pattern):
 		return "is matched against the path and query alone; leave out the scheme and host"
 	case !strings.HasPrefix(pattern, "re:") && expressionSyntax.MatchString(pattern):
 		return "looks like a regular expression, but only * and a final $ are special here; if it is one, start it with re:"
+	case !strings.HasPrefix(pattern, "re:") && patternList.MatchString(pattern):
+		return "is one pattern, commas and all; if you mean several, give each on its own"
 	}
 	return ""
 }

@@ -10,11 +10,12 @@ func TestOnlyDoubtfulPatternsGetAHint(t *testing.T) {
 	for want, patterns := range map[string][]string{
 		"": {
 			"/docs/", "/*.pdf$", "/*?sort=", "/*?$", "/*.*$", "*.php*", "/c++/", "/wiki/Mercury_(planet)", "/*?f[content-type]=",
-			"/*?ids[]=*", "/*?a[0]=", "/.well-known/", "/a%20b", "/2020-01-01/", "re:^/v[0-9]+/.*", "re:=https?://",
+			"/*?ids[]=*", "/*?a[0]=", "/.well-known/", "/a%20b", "/map/1,2/", "/2020-01-01/", "re:^/v[0-9]+/.*", "re:=https?://",
 		},
 		"start it with re:": {
 			"/v[0-9]+/.*", "/tag/.*", "/.+/edit", `/page/\d`, `*\.pdf$`, "/(de|fr)/", "/[a-z][a-z]/", "/[^/]*/x", "/x{2,4}", "/docs/?$", "/[ab]+", "/a(b)?",
 		},
+		"give each on its own":          {"/blog/,/tag/", "/blog/, *.pdf"},
 		"leave out the scheme and host": {"re:^https?://example.org/a", "re:https://example.org/a"},
 	} {
 		for _, pattern := range patterns {
