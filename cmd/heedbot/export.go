@@ -101,6 +101,10 @@ func printRows(cmd *cobra.Command, export *dataset.Export, from []storage.Reader
 
 func (o *exportOptions) write(ctx context.Context, logs *logs, export *dataset.Export, from []storage.Reader) error {
 	wasSigned := isSigned(o.out)
+	// Whoever exports again after verify may forget the flags, and publish what was masked or held out.
+	if lapses := export.Lapses(o.out); o.Force && len(lapses) > 0 {
+		logs.log.Warn("the earlier export had steps that this one lacks; to keep them, export again with their flags", "steps", strings.Join(lapses, ", "))
+	}
 	total, _ := storage.Total(from...) // The export meets any fault too, and reports it.
 	stopProgress := logs.showProgress(progress.Export{Documents: total.Stored, Source: export.Progress})
 	report, err := export.Write(ctx, from, o.out)

@@ -119,7 +119,7 @@ func (o *verifyOptions) verify(cmd *cobra.Command, folders []folder) error {
 	case o.SkipRemovals:
 		return fmt.Errorf("%s: %s; get a new copy", o.dir, strings.Join(problems, "; "))
 	}
-	return fmt.Errorf("%s: %s; export it again with --force", o.dir, strings.Join(problems, "; "))
+	return fmt.Errorf("%s: %s; export it again with --force and the same flags", o.dir, strings.Join(problems, "; "))
 }
 
 func problemsOf(v dataset.Verification) []string {

@@ -8,6 +8,8 @@ import (
 	"github.com/heedbot/heedbot/storage/dataset/internal/mask"
 )
 
+const maskStep = "mask"
+
 func masking(s *Selection) (*edit, error) {
 	if len(s.Mask) == 0 {
 		return nil, nil
@@ -25,7 +27,7 @@ func masking(s *Selection) (*edit, error) {
 	s.Mask = names
 	m := newRowMasker(names)
 	return &edit{
-		name:  "mask",
+		name:  maskStep,
 		about: "Replaces each of these with its name in brackets: " + strings.Join(names, ", "),
 		apply: func(row *Row) error {
 			m.apply(row)
