@@ -69,6 +69,9 @@ var expressionSyntax = regexp.MustCompile(strings.Join([]string{
 // wholeURLExpression matches a pattern that expects a scheme and a host.
 var wholeURLExpression = regexp.MustCompile(`^re: *(\^\(?http|https?\??://\w)`)
 
+// patternList matches a comma before what could start another pattern.
+var patternList = regexp.MustCompile(`, ?(/|\*|re:)`)
+
 // hints are warnings about patterns, one for each pattern however often it is written.
 type hints struct {
 	patterns, warnings []string
@@ -83,9 +86,6 @@ func (h *hints) consider(key string, n *node) {
 	h.patterns = append(h.patterns, written)
 	h.warnings = append(h.warnings, fmt.Sprintf("%s: %s: %s %s", n.place, key, quote(written), doubt))
 }
-
-// patternList matches a comma before what could start another pattern.
-var patternList = regexp.MustCompile(`, ?(/|\*|re:)`)
 
 func doubtAbout(pattern string) string {
 	switch {

@@ -42,14 +42,15 @@ func isMailbox(before, local, after string) bool {
 	return !isHandle && !isLogin(before, local, after) && !isMessageID(before, local)
 }
 
-// isMessageID reports a name that a machine made, in the path of a mailing list's archive.
+// isMessageID reports a name that a machine made, in a link to a mailing list's archive.
 func isMessageID(before, local string) bool {
 	const timestampDigits = 14
 	word := trailing(before, func(r rune) bool { return isURLSafe(r) || isOneOf(r, ":/.?=&%+#~") })
 	digits := countOf(local, isDigit)
 	isMachineMade := digits >= timestampDigits || digits > 0 && countOf(local, isUpper) > 2
-	isInPath := strings.Contains(word, "://") && !strings.Contains(word, "?")
-	return isInPath && isMachineMade
+	// A query often holds a reader's own address, such as AnnBergLund85.
+	mayBePerson := strings.Contains(word, "?") && digits <= len("1985")
+	return strings.Contains(word, "://") && isMachineMade && !mayBePerson
 }
 
 // localPartAtEnd returns the name that ends a text, without the punctuation that leads up to it.

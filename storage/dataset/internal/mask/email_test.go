@@ -23,6 +23,6 @@ func TestNotEmails(t *testing.T) {
 		"git@code.example:tides.git git@code.example:tides ann@host.example:/srv ann@host.example:22",
 		"https://ann:pw@host.example/ ftp://ann@host.example ssh root@host.example",
 		"@ann@social.example @app.route https://medium.com/@ann.be medium.com%2F%40ann.be",
-		"https://lists.example/id/20050407102319.GA28@mail.example",
+		"https://lists.example/id/20050407102319.GA28@mail.example", "https://news.example/find?id=51B07722.DE4@mail.example",
 	)
 }
