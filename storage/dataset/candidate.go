@@ -24,6 +24,8 @@ type traits struct {
 	language                string
 	score                   float64
 	quality                 string
+	// agreement is worked out only to choose among duplicates.
+	agreement int8
 }
 
 // seed is for the hashes that never leave the process, and on which no result depends.

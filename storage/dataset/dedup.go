@@ -6,7 +6,6 @@ import (
 	"encoding/binary"
 	"fmt"
 	"slices"
-	"unique"
 )
 
 // Dedup says which documents count as copies of each other.
@@ -33,16 +32,16 @@ func (d Dedup) validate() error {
 // A fingerprint is all that is remembered of a document while duplicates are found. Its fields are in the order that packs them.
 type fingerprint struct {
 	url, canonical uint64
-	traits         unique.Handle[traits]
 	text           [3]uint32
 	version        uint32
+	traits         traitsID
 	store, urlLen  uint16
-	agreement      int8
 }
 
-// A signature is a fingerprint, and for DedupNear the bands.
+// A signature is a fingerprint, the traits that it will refer to, and for DedupNear the bands.
 type signature struct {
 	fingerprint
+	known traits
 	bands [bands]uint64
 }
 
@@ -51,6 +50,7 @@ type duplicates struct {
 	isNear bool
 	prints blocks[fingerprint]
 	bands  blocks[[bands]uint64]
+	traits traitTable
 	parent []int32
 }
 
@@ -65,9 +65,8 @@ func (d *duplicates) signatureOf(c *candidate) (s signature) {
 	s.canonical = hash(c.Canonical)
 	s.store = uint16(c.store)
 	s.version = versionOf(c)
-	s.agreement = agreement(c)
-	// The traits come last, since the agreement may add to them.
-	s.traits = unique.Make(c.known)
+	c.known.agreement = agreement(c)
+	s.known = c.known
 	if d.isNear {
 		s.bands = bandHashes(c.bareText())
 	}
@@ -75,6 +74,7 @@ func (d *duplicates) signatureOf(c *candidate) (s signature) {
 }
 
 func (d *duplicates) add(s signature) {
+	s.traits = d.traits.add(s.known)
 	d.prints.add(s.fingerprint)
 	if d.isNear {
 		d.bands.add(s.bands)
@@ -140,10 +140,10 @@ func (d *duplicates) keepers() keepers {
 			runs(order, func(a, b int32) int { return cmp.Compare(d.bands.at(a)[band], d.bands.at(b)[band]) }, join)
 		}
 	}
-	kept := make(keepers, 0, groups)
+	kept := keepers{list: make([]keeper, 0, groups), traits: d.traits.list}
 	runs(order, func(a, b int32) int { return cmp.Compare(d.root(a), d.root(b)) }, func(group []int32) {
 		best := d.best(group)
-		kept = append(kept, keeper{keyOf(best.url, int(best.store)), best.version, best.traits})
+		kept.list = append(kept.list, keeper{keyOf(best.url, int(best.store)), best.version, best.traits})
 	})
 	kept.sort()
 	return kept
@@ -167,7 +167,7 @@ func (d *duplicates) best(group []int32) *fingerprint {
 		a, b := d.prints.at(x), d.prints.at(y)
 		return cmp.Or(
 			cmp.Compare(votes[b.url], votes[a.url]),
-			cmp.Compare(b.agreement, a.agreement),
+			cmp.Compare(d.traits.list[b.traits].agreement, d.traits.list[a.traits].agreement),
 			cmp.Compare(a.urlLen, b.urlLen),
 			cmp.Compare(a.url, b.url),
 			slices.Compare(a.text[:], b.text[:]),

@@ -142,7 +142,7 @@ func (e *Export) findKeepers(ctx context.Context, from []storage.Reader, report 
 		signature
 		dropper place
 	}
-	d := duplicates{isNear: e.pipeline.dedup == DedupNear}
+	d := duplicates{isNear: e.pipeline.dedup == DedupNear, traits: traitTable{ids: map[traits]traitsID{}}}
 	err := scan(ctx, from, func(c *candidate) sifted {
 		isKept, dropper := e.sift(c)
 		if !isKept {
@@ -159,10 +159,10 @@ func (e *Export) findKeepers(ctx context.Context, from []storage.Reader, report 
 		return nil
 	})
 	if err != nil {
-		return nil, err
+		return keepers{}, err
 	}
 	kept := d.keepers()
-	report.addRemoved(e.pipeline.dedupPlace(), int(d.prints.n)-len(kept))
+	report.addRemoved(e.pipeline.dedupPlace(), int(d.prints.n)-len(kept.list))
 	return kept, nil
 }
 
@@ -176,6 +176,6 @@ func (e *Export) siftAgain(c *candidate, kept keepers) (isKept bool, dropper pla
 	if k.version != versionOf(c) {
 		return e.sift(c)
 	}
-	c.known = k.traits.Value()
+	c.known = kept.traits[k.traits]
 	return true, nowhere
 }

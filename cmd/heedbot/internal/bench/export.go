@@ -46,8 +46,17 @@ func (b bench) export(other string) {
 			}
 		}
 		for i, run := range runs {
-			slices.SortFunc(usages[i], func(a, b usage) int { return cmp.Compare(a.cpu, b.cpu) })
-			usages[i][rounds/2].print(run.name, c.Stored)
+			medianOf(usages[i]).print(run.name, c.Stored)
 		}
 	}
+}
+
+// medianOf takes the median of memory apart from that of time, since the peak depends on when garbage is collected.
+func medianOf(usages []usage) usage {
+	middle := len(usages) / 2
+	slices.SortFunc(usages, func(a, b usage) int { return cmp.Compare(a.cpu, b.cpu) })
+	median := usages[middle]
+	slices.SortFunc(usages, func(a, b usage) int { return cmp.Compare(a.mib, b.mib) })
+	median.mib = usages[middle].mib
+	return median
 }
