@@ -28,6 +28,8 @@ const (
 	SignalDirectives    Signal = "directives"
 	SignalNoArchive     Signal = "noarchive"
 	SignalNoSnippet     Signal = "nosnippet"
+	SignalPLUS          Signal = "plus"
+	SignalNoCopy        Signal = "no-copy"
 )
 
 // Signals lists every signal.
@@ -35,7 +37,7 @@ func Signals() []Signal {
 	return []Signal{
 		SignalRobots, SignalMLNoIndex, SignalNoAI, SignalTrainingGroup, SignalAICrawlers,
 		SignalContentUsage, SignalContentSignal, SignalTDMRep, SignalRSL, SignalAITxt,
-		SignalOperator, SignalDirectives, SignalNoArchive, SignalNoSnippet,
+		SignalOperator, SignalDirectives, SignalNoArchive, SignalNoSnippet, SignalPLUS, SignalNoCopy,
 	}
 }
 
