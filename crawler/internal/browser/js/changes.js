@@ -1,0 +1,71 @@
+// Changes are one batch of mutation records. An observer hears of them only after a script
+// has run to its end, so they are all that is left of the states in between.
+class Changes {
+  // moved holds the nodes that were added or removed.
+  moved = new Set();
+  // removed holds those that were taken from a parent.
+  removed = new Set();
+  // oldData maps a text or a comment to what it held before.
+  oldData = new Map();
+  // attributeRecords maps an element to the changes of its attributes, oldest first.
+  attributeRecords = new Map();
+  #formerParents = new Map();
+
+  constructor(records) {
+    for (const record of records) {
+      const { target } = record;
+      if (record.type === 'attributes') entry(this.attributeRecords, target, () => []).push(record);
+      if (record.type === 'characterData') entry(this.oldData, target, () => new Set()).add(record.oldValue);
+      for (const node of record.addedNodes) this.moved.add(node);
+      for (const node of record.removedNodes) {
+        this.moved.add(node);
+        this.removed.add(node);
+        entry(this.#formerParents, node, () => new Set()).add(target);
+      }
+    }
+  }
+
+  formerParentsOf(node) {
+    return [...(this.#formerParents.get(node) ?? [])];
+  }
+
+  // holdersOf returns a node and all that held it or showed it at any time in this batch.
+  holdersOf(node) {
+    const holders = new Set([node]);
+    for (const held of holders) {
+      const parent = isRoot(held) ? held.host : parentOf(held);
+      for (const holder of [parent, slotOf(held), ...this.formerParentsOf(held), ...this.#formerSlotsOf(held)]) {
+        if (holder) holders.add(holder);
+      }
+    }
+    return holders;
+  }
+
+  wasInPage(node) {
+    return isConnected(node) || this.holdersOf(node).has(document);
+  }
+
+  // pastAttributesOf returns the attributes that an element had before each change, with the name that then changed.
+  pastAttributesOf(element) {
+    const past = [];
+    let attributes = attributesOf(element);
+    for (const { attributeName: name, oldValue } of (this.attributeRecords.get(element) ?? []).toReversed()) {
+      const newValue = attributes.get(name) ?? null;
+      attributes = new Map(attributes);
+      if (oldValue === null) attributes.delete(name);
+      else attributes.set(name, oldValue);
+      past.push({ attributes, name, oldValue, newValue });
+    }
+    return past.reverse();
+  }
+
+  // The slots that may have shown a node go by each name that it asked for, in each host that it had.
+  #formerSlotsOf(node) {
+    const renames = (this.attributeRecords.get(node) ?? []).filter((record) => record.attributeName === 'slot');
+    if (renames.length === 0 && !this.removed.has(node)) return [];
+    const names = renames.map((record) => record.oldValue ?? '');
+    names.push((isElement(node) && getAttribute.call(node, 'slot')) || '');
+    const roots = [parentOf(node), ...this.formerParentsOf(node)].map((host) => host && rootOf(host)).filter(Boolean);
+    return roots.flatMap((root) => [...root.querySelectorAll('slot')]).filter((slot) => names.includes(slot.name));
+  }
+}
