@@ -39,6 +39,7 @@ const (
 	maxMemory   = 256 << 20 // of the sandbox, which holds a copy of the file
 	maxPages    = 2000
 	maxText     = 8 << 20
+	maxWords    = 1_500_000
 	maxMetadata = 16 << 20 // all packets together, decoded
 )
 
@@ -54,6 +55,7 @@ var (
 	ErrMemory     = fmt.Errorf("the PDF takes more than %d MiB of memory to read", maxMemory>>20)
 	ErrPages      = fmt.Errorf("the PDF has more than %d pages", maxPages)
 	ErrText       = fmt.Errorf("the PDF has more than %d MiB of text", maxText>>20)
+	ErrWords      = fmt.Errorf("the PDF has more than %d words", maxWords)
 	ErrSandbox    = errors.New("the sandbox for PDFs cannot be started on this system")
 )
 

@@ -1,0 +1,172 @@
+package pdf
+
+import (
+	"math"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf16"
+
+	"github.com/klippa-app/go-pdfium/requests"
+	"github.com/klippa-app/go-pdfium/structs"
+
+	"github.com/heedbot/heedbot/policy/internal/pdf/layout"
+)
+
+// This file finds a page's words and their places. A call into the sandbox takes over
+// a microsecond, so it asks for the ends of each word and not for each character.
+
+// A word still has the characters that PDFium gave.
+type word struct {
+	layout.Word
+	// unmappedIn is its font if that does not say which characters it draws. The text then holds the font's own codes.
+	unmappedIn *font
+}
+
+// words returns the words of a page, in the order of drawing.
+func (d document) words(page requests.Page, fonts fontTable) ([]word, error) {
+	text, err := d.openText(page)
+	if err != nil {
+		return nil, err
+	}
+	defer text.close()
+	characters, err := text.characters()
+	if err != nil {
+		return nil, err
+	}
+	finder := wordFinder{text: text, fonts: fonts, characters: characters}
+	var words []word
+	for start := 0; start < len(characters) && text.err == nil; {
+		end := wordEnd(characters, start)
+		if end > start {
+			if w, isShown := finder.word(start, end); isShown {
+				words = append(words, w)
+			}
+		}
+		start = max(end, start+1)
+	}
+	if text.err != nil {
+		return nil, ErrUnreadable
+	}
+	return words, nil
+}
+
+// lineEndHyphen stands for a hyphen at the end of a line. PDFium puts no line break after it.
+const lineEndHyphen = '\ufffe'
+
+func wordEnd(characters []rune, start int) int {
+	for i := start; i < len(characters); i++ {
+		switch r := characters[i]; {
+		case r == lineEndHyphen:
+			return i + 1
+		case isSeparator(r):
+			return i
+		}
+	}
+	return len(characters)
+}
+
+// isSeparator does not count form feeds and vertical tabs, which are ligatures in TeX's fonts.
+func isSeparator(r rune) bool { return unicode.IsSpace(r) && r != '\f' && r != '\v' }
+
+// A wordFinder measures the words of one page.
+type wordFinder struct {
+	text       *textPage
+	fonts      fontTable
+	characters []rune
+
+	// These describe the last word whose setting was asked for.
+	box     structs.FPDF_FS_RECTF
+	setting setting
+}
+
+// A setting is how a word is set: in which font, how large and along which line.
+type setting struct {
+	font           *font
+	size, baseline float32
+	angle          int16
+	cos, sin       float32
+}
+
+// word measures the characters from start to end. isShown is false if they lie outside the page.
+func (f *wordFinder) word(start, end int) (w word, isShown bool) {
+	first := f.text.box(start)
+	final := first
+	if end-start > 1 {
+		final = f.text.box(end - 1)
+	}
+	// A box reaches from the font's descent to its ascent, so equal heights mean an equal setting.
+	if f.setting.font == nil || f.setting.angle != 0 || first.Top != f.box.Top || first.Bottom != f.box.Bottom {
+		f.box, f.setting = first, f.settingAt(start)
+	}
+	s := f.setting
+	w.Word = layout.Word{
+		Text: f.spell(start, end), Baseline: s.baseline, Size: s.size, Angle: s.angle,
+		Bold: s.font.bold, Monospaced: s.font.monospaced,
+	}
+	w.Left, w.Right = s.extent(first, final)
+	if f.text.isUnmapped(start) {
+		w.unmappedIn = s.font
+	}
+	isMeasured := isFinite(w.Left) && isFinite(w.Right) && isFinite(w.Baseline) && isFinite(w.Size)
+	return w, isMeasured && (f.text.shows(first) || f.text.shows(final))
+}
+
+func isFinite(x float32) bool { return x > -1e9 && x < 1e9 }
+
+func (f *wordFinder) settingAt(i int) setting {
+	m, size := f.text.matrix(i), f.text.fontSize(i)
+	radians := math.Atan2(float64(m.B*size), float64(m.A*size))
+	// Steps of five degrees keep the slightly skewed lines of a scan's text layer together.
+	angle := (int16(math.Round(radians*36/math.Pi))*5 + 360) % 360
+	sin, cos := math.Sincos(float64(angle) * math.Pi / 180)
+	s := setting{font: f.fonts.named(f.text.fontName(i)), angle: angle, cos: float32(cos), sin: float32(sin)}
+	s.baseline = m.F*s.cos - m.E*s.sin
+	s.size = float32(math.Abs(float64(size * (m.D*s.cos - m.C*s.sin))))
+	if s.size < 2 {
+		s.size = 10 // a bitmap font has a scale of its own, which PDFium does not tell
+	}
+	return s
+}
+
+// extent returns how far two boxes reach along the baseline.
+func (s setting) extent(a, b structs.FPDF_FS_RECTF) (left, right float32) {
+	x1, x2 := min(a.Left, b.Left)*s.cos, max(a.Right, b.Right)*s.cos
+	y1, y2 := min(a.Bottom, b.Bottom)*s.sin, max(a.Top, b.Top)*s.sin
+	return min(x1, x2) + min(y1, y2), max(x1, x2) + max(y1, y2)
+}
+
+// spell returns a word's characters in the order of reading.
+func (f *wordFinder) spell(start, end int) string {
+	for i := start; i < end; i++ {
+		from := i
+		for i < end && layout.IsRightToLeft(f.characters[i]) {
+			i++
+		}
+		if i-from > 1 && f.runsRightwards(from, i-1) {
+			slices.Reverse(f.characters[from:i])
+		}
+	}
+	var text strings.Builder
+	for i := start; i < end; i++ {
+		r := f.characters[i]
+		switch {
+		case r == lineEndHyphen:
+			r = '-'
+		case utf16.IsSurrogate(r) && i+1 < end:
+			i++
+			r = utf16.DecodeRune(r, f.characters[i])
+		}
+		text.WriteRune(r)
+	}
+	return text.String()
+}
+
+// runsRightwards reports whether a later character stands to the right of an earlier one.
+// PDFium leaves some words of Arabic and Hebrew in that order.
+func (f *wordFinder) runsRightwards(earlier, later int) bool {
+	a, b := f.text.box(earlier), f.text.box(later)
+	aLeft, aRight := f.setting.extent(a, a)
+	bLeft, bRight := f.setting.extent(b, b)
+	return aLeft+aRight < bLeft+bRight
+}
