@@ -48,13 +48,7 @@ func (a *aiTxt) size() int {
 // its query. The rules of ai.txt are patterns such as *.html, which a bare path would not match.
 func asFile(url, media string) []string {
 	path, query, hasQuery := strings.Cut(target(url), "?")
-	extension := ".html"
-	switch media {
-	case decode.Plain:
-		extension = ".txt"
-	case anyImage:
-		extension = ""
-	}
+	extension := extensionOf(media)
 	if !strings.HasSuffix(path, extension) {
 		path += extension
 	}
@@ -62,6 +56,27 @@ func asFile(url, media string) []string {
 		return []string{path, path + "?" + query}
 	}
 	return []string{path}
+}
+
+// mediaScript stands for every media type of a script.
+const mediaScript = "text/javascript"
+
+func extensionOf(media string) string {
+	switch media {
+	case decode.Plain:
+		return ".txt"
+	case decode.PDF:
+		return ".pdf"
+	case mediaScript:
+		return ".js"
+	case "application/json":
+		return ".json"
+	case "text/markdown":
+		return ".md"
+	case anyImage:
+		return ""
+	}
+	return ".html"
 }
 
 // A pathTest returns the line that refuses a path, if any.
@@ -107,7 +122,11 @@ func (s *Site) aiTxtFor(url, media string) []Reason {
 
 // aiTxtForAnyType spares the request when the page is refused whatever it turns out to be.
 func (s *Site) aiTxtForAnyType(url string) []Reason {
-	if len(s.aiTxtFor(url, decode.Plain)) == 0 {
+	if s.aiTxt == nil {
+		return nil
+	}
+	mayBePermittedPDF := namesPDF(url) && len(s.aiTxtFor(url, decode.PDF)) == 0
+	if len(s.aiTxtFor(url, decode.Plain)) == 0 || mayBePermittedPDF {
 		return nil
 	}
 	return s.aiTxtFor(url, decode.HTML)

@@ -31,6 +31,9 @@ func (e *evidence) cuts() (c cuts) {
 	for _, f := range e.frames {
 		c.add(f.cuts())
 	}
+	if e.history != nil {
+		e.history.addCuts(&c)
+	}
 	return c
 }
 
@@ -67,6 +70,16 @@ func (c cuts) emptied(v Verdict) Verdict {
 	}
 	for _, r := range others {
 		v.addReason(r)
+	}
+	return v
+}
+
+// refuseForCopy returns the verdict on a page whose text holds a copy that could not be cut.
+func (c cuts) refuseForCopy(v Verdict) Verdict {
+	v.Reasons = nil
+	for _, r := range c.reasons {
+		r.Rule += copyRemains
+		v.refuse(r)
 	}
 	return v
 }

@@ -26,6 +26,7 @@ var errCostlyRules = errors.New("the site's Element-robots rules are too many or
 // An elementRule is one selector of an Element-robots line.
 type elementRule struct {
 	selector *selector.Selector
+	written  string
 	// attribute is "rel" or "rev" for a rule that presets it, at level 5.
 	attribute string
 	level     cascade
@@ -77,6 +78,7 @@ func (r *robotsRules) readElementRules(p *Policy) {
 				r.warn(line, "a selector is skipped: "+err.Error())
 				continue
 			}
+			rule.written = text
 			r.elementRules = append(r.elementRules, rule)
 		}
 	}, robots.ElementRobots)

@@ -10,6 +10,7 @@ import (
 
 	"github.com/heedbot/heedbot/policy/internal/decode"
 	"github.com/heedbot/heedbot/policy/internal/extract"
+	"github.com/heedbot/heedbot/policy/internal/pdf"
 	"github.com/heedbot/heedbot/policy/internal/redact"
 )
 
@@ -25,12 +26,14 @@ type evidence struct {
 	licences []string // the URLs of the RSL licences that it names
 	credit   string   // the licence under which those, or an inline one, ask for attribution
 	metas    []meta
-	html     *redact.Page // nil for plain text, and for a body that could not be read
+	html     *redact.Page // nil for any other format, and for a body that could not be read
 	elements elements
 	frames   []*frame // the srcdoc documents that it shows
 	// unreadFrames says that the document has further frames, which were past a limit.
 	unreadFrames bool
-	plain        []byte
+	body         body      // nil if it could not be read, and in a frame
+	pdf          *pdf.File // nil for any other format
+	history      *history  // nil unless the page was rendered
 }
 
 // isPlain reports whether a body is plain text in fact, and not only by its label.
@@ -40,6 +43,10 @@ func (p *Policy) isPlain(media string, text []byte) bool {
 
 // gather reads a page. Its error is a Verdict's Skipped, and the header is usable despite it.
 func (s *Site) gather(page Page, reveal bool, guard *growthGuard) (*evidence, error) {
+	if page.IsPDF() {
+		e := &evidence{url: page.URL, media: decode.PDF, base: page.URL, header: page.Header, guard: guard}
+		return e, s.readPDF(e, page)
+	}
 	media, text, err := s.decodeBody(page)
 	e := &evidence{url: page.URL, media: media, base: page.URL, header: page.Header, guard: guard}
 	if err != nil {
@@ -57,9 +64,10 @@ func (s *Site) gather(page Page, reveal bool, guard *growthGuard) (*evidence, er
 // read fills in the evidence from a page's text.
 func (e *evidence) read(s *Site, text []byte, reveal bool) error {
 	if s.policy.isPlain(e.media, text) {
-		e.plain = text
+		e.body = plainBody(text)
 		return nil
 	}
+	e.body = htmlBody{e}
 	return newReader(s, reveal).read(e, text)
 }
 

@@ -34,19 +34,16 @@ type Passage struct {
 // Inspect reads a page as [Site.Judge] does, and marks what would be removed
 // instead of removing it. It is empty for a page that cannot be read.
 func (s *Site) Inspect(page Page) (in Inspection) {
+	if page.Rendering != nil {
+		page = s.newHistory(page).shown(page)
+	}
 	guard := s.policy.guard(page)
 	defer guard.release()
 	e, err := s.gather(page, true, guard)
 	c, _ := s.pageCascade(page.URL, e)
 	in.Rulings = c.rulings(nil)
-	switch {
-	case err != nil:
-	case e.html == nil:
-		for block := range strings.SplitSeq(extract.Plain(e.plain), "\n\n") {
-			in.Blocks = append(in.Blocks, []Passage{{Text: block}})
-		}
-	default:
-		in.Blocks = e.blocks()
+	if err == nil {
+		in.Blocks = e.body.blocks()
 	}
 	return in
 }

@@ -48,11 +48,15 @@ func (e *evidence) links(p *Policy) (links []string) {
 			e.guard.noteLink(link)
 		}
 	}
+	resolve := (*weburl.Base).Resolve
+	if e.history != nil {
+		resolve = newRouter(e).resolve
+	}
 	for _, ref := range e.elements.links {
 		if e.guard.hasTooManyLinks() {
 			return nil
 		}
-		add(base.Resolve(e.asSent(ref)))
+		add(resolve(base, e.asSent(ref)))
 	}
 	// Neither the base element nor the charset of the body applies to a header.
 	for _, ref := range p.headerLinks(e) {

@@ -19,6 +19,12 @@ import (
 // each damaged mark that counts all the same. It changes no verdict.
 func (s *Site) Lint(page Page) []string {
 	warnings := s.policy.lintHeaders(page)
+	if page.IsPDF() {
+		return warnings
+	}
+	if page.Rendering != nil {
+		page = s.newHistory(page).shown(page)
+	}
 	media, text, err := s.decodeBody(page)
 	text = decode.ReplaceNULs(text, "")
 	if err != nil || s.policy.isPlain(media, text) {

@@ -5,11 +5,11 @@ import (
 	"errors"
 	"net/http"
 	"strings"
-	"sync"
 	"time"
 
 	"github.com/heedbot/heedbot/policy/internal/decode"
 	"github.com/heedbot/heedbot/policy/internal/extract"
+	"github.com/heedbot/heedbot/policy/internal/pdf"
 	"github.com/heedbot/heedbot/policy/internal/redact"
 )
 
@@ -19,6 +19,8 @@ type Page struct {
 	Header http.Header
 	Body   []byte    // complete and decompressed, in its own charset
 	Time   time.Time // of the fetch; without it, every unavailable_after counts as past
+	// Rendering is what a browser made of the page, or nil. It counts only if [Unread.MayRender] holds for the source.
+	Rendering *Rendering
 }
 
 var endOfTime = time.Date(9999, 1, 1, 0, 0, 0, 0, time.UTC)
@@ -41,19 +43,31 @@ func ContentType(header http.Header) string {
 // Judge decides on a fetched page, and seals its permitted text.
 // It neither changes page.Body nor keeps a reference to it.
 func (s *Site) Judge(page Page) Verdict {
+	source := s.judge(page, nil)
+	if page.Rendering == nil || !source.Unread.MayRender() {
+		return source
+	}
+	return s.judgeRendering(page, source)
+}
+
+// judge decides on a page's source, or on its last state in a browser if it has a history.
+func (s *Site) judge(page Page, h *history) Verdict {
 	v := s.access(page.URL)
 	guard := s.policy.guard(page)
 	defer guard.release()
 	e, err := s.gather(page, false, guard)
 	defer e.release()
+	if err == nil && h != nil {
+		err = h.apply(e)
+	}
 	s.applyOptOuts(&v, e)
+	h.refuse(&v, s.policy.followExcluded)
 	directives, warnings := s.pageCascade(page.URL, e)
 	directives.apply(&v, cmp.Or(page.Time, endOfTime))
 	v.Warnings = warnings
 	v.Licences = append(v.Licences, e.licences...)
 	if err != nil {
-		v.Follow = false
-		return v.skip(err.Error())
+		return v.skipUnread(err)
 	}
 	if needs := s.unread(e.licences); len(needs) > 0 {
 		// An unread licence may forbid following the links as well as storing the text.
@@ -80,8 +94,15 @@ func (s *Site) Judge(page Page) Verdict {
 	if !v.Store {
 		return v
 	}
+	return s.seal(v, page, e, cuts, directives.expires())
+}
+
+// seal extracts the text of a page that nothing refuses, and completes its verdict.
+func (s *Site) seal(v Verdict, page Page, e *evidence, cuts cuts, expires time.Time) Verdict {
 	noImages := s.imageRefusals(e)
-	doc, err := e.document(s, cuts, s.policy.images && len(noImages) == 0)
+	how := &extraction{site: s, cuts: cuts, images: s.policy.images && len(noImages) == 0}
+	doc, err := e.document(how)
+	e.noteScripts(&v, page, how)
 	if err != nil {
 		// A stored version may hold what has been cut since, so it must not outlast this verdict.
 		v.NoText = errors.Is(err, errAllDropped) || len(cuts.reasons) > 0
@@ -90,10 +111,13 @@ func (s *Site) Judge(page Page) Verdict {
 	if strings.TrimSpace(doc.Text) == "" {
 		return cuts.emptied(v)
 	}
+	if clean := e.history.screen(&doc); !clean {
+		return cuts.refuseForCopy(v)
+	}
 	doc.License = cmp.Or(doc.License, s.credit(e))
 	doc.URL = strings.ToValidUTF8(page.URL, "\ufffd")
 	doc.Time = page.Time
-	doc.Expires = directives.expires()
+	doc.Expires = expires
 	doc.Canonical = e.canonical()
 	doc.Hreflang = e.hreflang()
 	doc.RobotsSHA256 = s.robotsSHA256()
@@ -138,43 +162,31 @@ func (v Verdict) skip(why string) Verdict {
 	return v
 }
 
+// skipUnread is skip for a page whose body was not read.
+func (v Verdict) skipUnread(cause error) Verdict {
+	v.Follow = false
+	v.NoText = v.Store && errors.Is(cause, pdf.ErrNoText)
+	if v.Store && errors.Is(cause, errPDFUnread) {
+		v.Unread = UnreadPDF
+	}
+	return v.skip(cause.Error())
+}
+
 // document extracts what the page supplies of a Document, and lets its listing fill in the rest.
 // Its error is a Verdict's Skipped.
-func (e *evidence) document(s *Site, cuts cuts, images bool) (Document, error) {
+func (e *evidence) document(how *extraction) (Document, error) {
 	about := e.about
-	listed := s.listed()
+	listed := how.site.listed()
 	doc := Document{
 		Title:            cmp.Or(about.Title, extract.Line(listed.Title)),
 		Description:      about.Description,
-		ExcludedElements: len(cuts.reasons),
+		ExcludedElements: len(how.cuts.reasons),
 		Parent:           extract.Line(listed.Parent),
 		Language:         extract.Line(listed.Language),
 	}
 	if !about.Described {
 		doc.Description = extract.Line(listed.Description)
 	}
-	if e.html == nil {
-		doc.Text = extract.Plain(e.plain)
-		return doc, nil
-	}
-	targets := s.newTargets(e, images)
-	if len(cuts.reasons) > 0 {
-		kept := sync.OnceValue(func() string { return extract.Text(e.html.Root) }) // few pages need it
-		// Descriptions and titles are often copies of the body, and would bring back what was cut.
-		if cuts.optedOut || e.html.Repeats(doc.Description, kept) {
-			doc.Description = ""
-		}
-		if e.html.Repeats(doc.Title, kept) {
-			doc.Title = ""
-		}
-		targets.screen(e.html, kept)
-	}
-	content, err := e.content(s, targets)
-	if err == nil && content.Emptied {
-		return doc, errAllDropped
-	}
-	doc.Text = content.Text
-	doc.License = e.absolute(content.Licence)
-	doc.Flag = content.Flag
+	err := e.body.fill(&doc, how)
 	return doc, err
 }

@@ -213,7 +213,7 @@ func TestDocumentOutlivesTheBody(t *testing.T) {
 		page.Time = time.Unix(1e9, 0)
 		v := openSite(t, policy.Options{}).Judge(page)
 		clear(page.Body)
-		want := policy.Document{URL: pageURL, Text: "tides", Time: page.Time}
+		want := policy.Document{URL: pageURL, Text: "tides", Time: page.Time, MediaType: contentType}
 		if got, ok := v.Permitted.Document(); !ok || got != want {
 			t.Errorf("%s: got %+v, want %+v", contentType, got, want)
 		}

@@ -18,6 +18,8 @@ type Document struct {
 	RobotsSHA256     string    // of the robots.txt in force
 	ExcludedElements int       // how many parts the publisher's marks removed
 	Time             time.Time // of the fetch
+	MediaType        string    // what the body was read as; empty in a document that the first release stored
+	Rendered         bool      // the text is what a browser showed
 }
 
 // Permitted is a sealed Document, and proof that its publisher allows it.

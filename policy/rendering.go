@@ -10,6 +10,8 @@ type Rendering struct {
 	Forward string
 	// Sightings tell of every node that the [Watchlist] names, at any time while the page ran.
 	Sightings []Sighting
+	// Resources are the verdicts on the scripts and data that the page asked for.
+	Resources []Resource
 }
 
 // A Watchlist tells a browser which nodes may be marks. Besides these, it must watch

@@ -74,9 +74,13 @@ func (s *Site) confirmable(e *evidence) bool {
 // Confirm judges a 304 response by its headers and today's site files. Use it
 // for a page whose Verdict was Confirmable, while its Stamp is unchanged. Store
 // says that the document may stay; Skipped, that only the body can tell.
+// Give it the document's MediaType as the Content-Type, which ai.txt goes by and a 304 lacks.
 func (s *Site) Confirm(page Page) Verdict {
 	v := s.access(page.URL)
-	e := &evidence{url: page.URL, base: page.URL, header: page.Header}
+	e := &evidence{url: page.URL, base: page.URL, header: page.Header, media: decode.MediaType(ContentType(page.Header))}
+	if page.IsPDF() {
+		e.media = decode.PDF
+	}
 	s.applyOptOuts(&v, e)
 	directives, _ := s.pageCascade(page.URL, e)
 	if s.presets(page.URL).withholds() == nil {

@@ -1,6 +1,7 @@
 package policy
 
 import (
+	"context"
 	"slices"
 	"time"
 
@@ -23,6 +24,8 @@ type Site struct {
 	selection *Selection // nil without the operator's selectors
 	// withoutLinks says that verdicts leave out their Links.
 	withoutLinks bool
+	// pdfContext ends the reading of a PDF. It is nil if PDFs are not read.
+	pdfContext context.Context
 }
 
 // Site compiles an origin's files. Of two for the same thing, the later counts.
@@ -111,6 +114,7 @@ var afterFetch = []func(*Site, *evidence) []Reason{
 	reservedInResponse,
 	(*Site).pageLicences,
 	(*Site).aiTxtForPage,
+	pdfRefusals,
 }
 
 // Access returns the verdict on url before it is fetched. The page itself may

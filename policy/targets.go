@@ -90,17 +90,8 @@ func (t *targets) Link(a *html.Node) string {
 	if link == "" || fragment == "" || len(fragment) > weburl.MaxLength {
 		return link
 	}
-	return link + "#" + weburl.Escape(fragment, escapedInFragment)
+	return link + "#" + weburl.EscapeFragment(fragment)
 }
-
-// escapedInFragment is the ASCII part of the URL standard's fragment percent-encode set.
-var escapedInFragment = func() string {
-	set := []byte("\"<>`\x7f")
-	for c := range byte(' ' + 1) {
-		set = append(set, c)
-	}
-	return string(set)
-}()
 
 // Image returns an img element's URL and alternative text.
 func (t *targets) Image(img *html.Node) (source, alt string) {

@@ -21,6 +21,8 @@ type Verdict struct {
 	Skipped string
 	// NoText says that the page was skipped because it gave no text, although it could be read.
 	NoText bool
+	// Unread says what more could be read of a page that nothing refuses. It is empty if there is no more.
+	Unread Unread
 	// Needs lists licences that the page names. Bring them, and judge it again.
 	Needs []FileRef
 	// Licences are the URLs of the RSL files that robots.txt or the page names.
@@ -34,6 +36,19 @@ type Verdict struct {
 	// Permitted holds the document when Judge sets Store, and is zero otherwise.
 	Permitted Permitted
 }
+
+// Unread names what [Site.Judge] has left unread, and could read if asked.
+type Unread string
+
+// The kinds of Unread. A page with either of the last two may be given a [Rendering], and no other page may.
+const (
+	UnreadPDF        Unread = "pdf"         // The body is a PDF: see [Site.ReadingPDF].
+	UnreadScriptOnly Unread = "script-only" // The page has a script, and almost no text.
+	UnreadScripts    Unread = "scripts"     // Scripts may add to the page's text.
+)
+
+// MayRender reports whether the page may be given to a browser.
+func (u Unread) MayRender() bool { return u == UnreadScriptOnly || u == UnreadScripts }
 
 // Refusals returns the reasons without those whose signal only restricts the page.
 func (v Verdict) Refusals() []Reason {

@@ -39,13 +39,15 @@ func Compile(written ...string) (List, error) {
 	return patterns, nil
 }
 
-// Match reports whether any of the patterns matches the path and query of a URL.
+// Match reports whether any of the patterns matches the path and query of a URL, with its route.
 // Escapes are decoded, and an operator may write a pattern either way.
 func (patterns List) Match(link string) bool {
 	if len(patterns) == 0 {
 		return false
 	}
 	_, escaped := weburl.Split(link)
+	_, route := weburl.CutRoute(link)
+	escaped += route
 	decoded := unescape(escaped)
 	return slices.ContainsFunc(patterns, func(p pattern) bool { return p.matches(decoded, escaped) })
 }

@@ -15,6 +15,7 @@ const (
 	HTML  = "text/html"
 	XHTML = "application/xhtml+xml"
 	Plain = "text/plain"
+	PDF   = "application/pdf"
 )
 
 var mediaType = regexp.MustCompile(`^[a-z0-9.+_-]{1,40}/[a-z0-9.+_-]{1,80}$`)

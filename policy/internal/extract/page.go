@@ -37,6 +37,8 @@ type Content struct {
 	Kept bool
 	// Emptied says that the page had text, but only in the elements that were to be dropped.
 	Emptied bool
+	// ScriptOnly says that the page has a script, and next to no text.
+	ScriptOnly bool
 
 	size int // of the text without targets
 }
@@ -83,6 +85,7 @@ func extract(root *html.Node, kept map[*html.Node]bool, opts Options) Content {
 	}
 	c.Licence = o.licence()
 	c.size = len(c.Text)
+	c.ScriptOnly = o.scripted && (o.nodes[0].size < maxShell || c.Flag == flagScript)
 	if opts.unfolds() && c.size < maxShell && len(o.fallback) > minFallback {
 		c.Fallback = o.fallback
 	}

@@ -22,6 +22,7 @@ func Selected(root *html.Node, kept map[*html.Node]bool, dropped []*html.Node, o
 	}
 	c := keptOrMain(root, kept, opts)
 	c.Licence = whole.Licence
+	c.ScriptOnly = whole.ScriptOnly
 	if whole.Fallback == "" {
 		c.Fallback = ""
 	}

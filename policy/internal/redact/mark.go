@@ -41,7 +41,16 @@ func Attribute(name string) Mark {
 	return Mark{Words: markup.Words{name}, On: func(t *markup.Token) bool { return t.Has(name) }}
 }
 
-func (m Mark) cite(l *markup.Lexer) string {
+// Begins reports whether the lexer's token bears the mark, or opens its range.
+func (m Mark) Begins(l *markup.Lexer) bool {
+	if m.Toggle != nil {
+		return m.Toggle(l) == Opens
+	}
+	return l.Kind == markup.StartTag && m.On(&l.Token)
+}
+
+// Quote returns the mark as the lexer's token has it, or "" if it has no Cite.
+func (m Mark) Quote(l *markup.Lexer) string {
 	if m.Cite == nil {
 		return ""
 	}

@@ -76,7 +76,7 @@ func (o *outline) startTag(l *markup.Lexer, mark int) {
 	}
 	if mark >= 0 {
 		e.mayBeMoved = o.mayBeMoved(e)
-		e.cited = o.marks[mark].cite(l)
+		e.cited = o.marks[mark].Quote(l)
 		o.marked = append(o.marked, e)
 	}
 	if !leaf {

@@ -158,10 +158,10 @@ func (ps phrases) in(text string) iter.Seq[string] {
 func Words(text string) []string {
 	var list []string
 	text = strings.ReplaceAll(strings.ToLower(text), "\u00ad", "")
-	for word := range strings.FieldsFuncSeq(text, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsNumber(r) && !unicode.IsMark(r) }) {
+	for word := range strings.FieldsFuncSeq(text, func(r rune) bool { return !isWordRune(r) }) {
 		start := 0
 		for i, r := range word {
-			if r >= 0xe00 && unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Thai) {
+			if standsAlone(r) {
 				if start < i {
 					list = append(list, word[start:i])
 				}
@@ -174,4 +174,11 @@ func Words(text string) []string {
 		}
 	}
 	return list
+}
+
+func isWordRune(r rune) bool { return unicode.IsLetter(r) || unicode.IsNumber(r) || unicode.IsMark(r) }
+
+// standsAlone reports a letter of a script that is written without spaces.
+func standsAlone(r rune) bool {
+	return r >= 0xe00 && unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Thai)
 }

@@ -84,7 +84,7 @@ func (r *rewriter) toggle(l *markup.Lexer) int {
 		switch m.Toggle(l) {
 		case Opens:
 			if r.open[i] == 0 {
-				r.page.Hits = append(r.page.Hits, Hit{Mark: i, Cited: m.cite(l)})
+				r.page.Hits = append(r.page.Hits, Hit{Mark: i, Cited: m.Quote(l)})
 			}
 			if r.open[i] == 0 || m.Nests {
 				r.open[i]++

@@ -80,8 +80,9 @@ func Canonical(raw string) (string, error) {
 	return canonicalise(parser.Parse, raw)
 }
 
-// Split divides a canonical URL into its origin and its path with the query.
+// Split divides a canonical URL into its origin and its path with the query. A route is neither.
 func Split(canonical string) (origin, target string) {
+	canonical, _ = CutRoute(canonical)
 	start := 0
 	if i := strings.Index(canonical, "://"); i >= 0 && !strings.ContainsAny(canonical[:i], "/?") {
 		start = i + len("://")

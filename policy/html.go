@@ -4,9 +4,57 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"sync"
 
+	"github.com/heedbot/heedbot/policy/internal/decode"
 	"github.com/heedbot/heedbot/policy/internal/extract"
 )
+
+// An htmlBody is a page that has been parsed and redacted.
+type htmlBody struct{ *evidence }
+
+func (b htmlBody) fill(doc *Document, how *extraction) error {
+	doc.MediaType = decode.HTML
+	if b.media == decode.XHTML {
+		doc.MediaType = decode.XHTML
+	}
+	targets := how.site.newTargets(b.evidence, how.images)
+	if len(how.cuts.reasons) > 0 {
+		kept := sync.OnceValue(func() string { return extract.Text(b.html.Root) }) // few pages need it
+		// Descriptions and titles are often copies of the body, and would bring back what was cut.
+		if how.cuts.optedOut || b.html.Repeats(doc.Description, kept) {
+			doc.Description = ""
+		}
+		if b.html.Repeats(doc.Title, kept) {
+			doc.Title = ""
+		}
+		targets.screen(b.html, kept)
+	}
+	content, err := b.content(how.site, targets)
+	how.scriptOnly = content.ScriptOnly
+	if err == nil && content.Emptied {
+		return errAllDropped
+	}
+	doc.Text = content.Text
+	doc.License = b.absolute(content.Licence)
+	doc.Flag = content.Flag
+	return err
+}
+
+// noteScripts says in a verdict whether the page may be rendered. One with a marked part may not,
+// since a script could copy that part's text, alter it, and show it unmarked.
+func (e *evidence) noteScripts(v *Verdict, page Page, how *extraction) {
+	servedAsText := e.media == decode.Plain && decode.MediaType(ContentType(page.Header)) != ""
+	switch {
+	case e.html == nil || servedAsText || e.history != nil:
+	case e.intact() && how.scriptOnly:
+		v.Unread = UnreadScriptOnly
+	case e.intact():
+		v.Unread = UnreadScripts
+	case how.scriptOnly:
+		v.Warnings = append(v.Warnings, "the page has a script and almost no text, but is never rendered, since its source has a marked part")
+	}
+}
 
 // content extracts a redacted HTML page. Its error is a Verdict's Skipped.
 func (e *evidence) content(s *Site, targets *targets) (extract.Content, error) {
