@@ -150,6 +150,8 @@ func (c codec) tryDocument(v *view, record *pageRecord) (Document, bool) {
 		Time:             record.Fetched,
 		RobotsSHA256:     record.Robots,
 		Expires:          record.Expires,
+		MediaType:        record.MediaType,
+		Rendered:         record.Rendered,
 		Title:            f.Title,
 		Description:      f.Description,
 		Canonical:        f.Canonical,

@@ -6,6 +6,8 @@ import (
 	"encoding/json"
 	"slices"
 	"time"
+
+	"github.com/heedbot/heedbot/policy"
 )
 
 // This file works out what can be known of decisions from before the store kept history.
@@ -108,4 +110,21 @@ func storedBefore(r *Removal) Change {
 		Outcome: Stored,
 		Detail:  "an earlier release stored its text before " + r.Date.UTC().Format(time.RFC3339) + ", and kept no date or hash of it",
 	}
+}
+
+// earlyUnread guesses what the first release left unread of a page, since it kept no note of that.
+// A wrong guess costs one request, after which the record is no longer of format 1.
+func (r *pageRecord) earlyUnread() policy.Unread {
+	const mostShellBytes = 800 // 200 characters
+	switch {
+	case r.BasisID != "":
+		return ""
+	case r.Outcome == Skipped && r.Detail == "media type application/pdf":
+		return policy.UnreadPDF
+	case r.Outcome == Skipped && r.Detail == "no text", r.Outcome == Stored && r.Size < mostShellBytes:
+		return policy.UnreadScriptOnly
+	case r.Outcome == Stored:
+		return policy.UnreadScripts
+	}
+	return ""
 }

@@ -24,6 +24,8 @@ func (tx *Tx) Store(p Page, permitted policy.Permitted) (replaced bool) {
 	}
 	text := []byte(doc.Text)
 	p.Outcome = Stored
+	p.MediaType = doc.MediaType
+	p.Rendered = doc.Rendered
 	p.Expires = doc.Expires.Truncate(time.Second)
 	record := &pageRecord{Page: p, Size: len(text), Flagged: doc.Flag != "", Fetched: doc.Time.UTC(), Robots: doc.RobotsSHA256, SHA256: hashOf(text)}
 

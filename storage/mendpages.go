@@ -74,7 +74,7 @@ func (m *mender) mendSighting(tx *Tx, key, value []byte) {
 		t.Seed = m.seedNear(tx, key)
 	}
 	isCanonical := func() bool {
-		url, err := policy.ResolveURL("", t.URL)
+		url, err := policy.ResolveRoute("", t.URL)
 		return err == nil && url == t.URL
 	}
 	switch {

@@ -62,6 +62,11 @@ type Page struct {
 	Dropped bool `json:"dropped,omitempty"`
 	// LinksOnly says that its text was permitted, but not wanted.
 	LinksOnly bool `json:"links_only,omitempty"`
+	// Unread says what the settings had heedbot leave unread, such as a PDF or a page's scripts.
+	Unread policy.Unread `json:"unread,omitempty"`
+	// MediaType and Rendered are those of a stored document. [Tx.Store] sets them.
+	MediaType string `json:"media_type,omitempty"`
+	Rendered  bool   `json:"rendered,omitempty"`
 	// Spared says that the URL was not requested, because it seems to be part of a trap.
 	Spared bool `json:"spared,omitempty"`
 	// SetsCookie says that a redirect came with a cookie.

@@ -1,5 +1,7 @@
 package storage
 
+import "cmp"
+
 // reviewChunk bounds the pages that one transaction goes through.
 const reviewChunk = 2048
 
@@ -24,6 +26,7 @@ func (tx *Tx) Survey(host, after string) (pages []*Page, last string) {
 	records, last := tx.pagesOf(host, after)
 	for _, record := range records {
 		h.note(&record.Page)
+		record.Unread = cmp.Or(record.Unread, record.earlyUnread())
 		pages = append(pages, &record.Page)
 	}
 	return pages, last

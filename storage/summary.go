@@ -19,6 +19,9 @@ type Counts struct {
 	Queued     int `json:"queued,omitempty"`
 	// Flagged counts the stored pages that are likely junk.
 	Flagged int `json:"flagged,omitempty"`
+	// UnreadPDFs and ScriptOnly count the PDFs that were not read, and the pages that need scripts which were not run.
+	UnreadPDFs int `json:"unread_pdfs,omitempty"`
+	ScriptOnly int `json:"script_only,omitempty"`
 	// Requested counts page URLs over all runs, without retries and revisits.
 	Requested int `json:"requested,omitempty"`
 	// TextBytes is the size of the stored text, uncompressed.
@@ -50,6 +53,12 @@ func (c *Counts) count(p *pageRecord, sign int) {
 		c.Failed += sign
 	case OutOfScope:
 		c.OutOfScope += sign
+	}
+	switch p.Unread {
+	case policy.UnreadPDF:
+		c.UnreadPDFs += sign
+	case policy.UnreadScriptOnly:
+		c.ScriptOnly += sign
 	}
 	c.TextBytes += int64(sign * p.Size)
 }
@@ -152,6 +161,8 @@ func (c *Counts) Add(other Counts) {
 	c.OutOfScope += other.OutOfScope
 	c.Queued += other.Queued
 	c.Flagged += other.Flagged
+	c.UnreadPDFs += other.UnreadPDFs
+	c.ScriptOnly += other.ScriptOnly
 	c.Requested += other.Requested
 	c.TextBytes += other.TextBytes
 }

@@ -36,6 +36,9 @@ func ParseTakedown(written string) (Takedown, error) {
 	return "", fmt.Errorf("%q is not a host or URL; write it like example.org, *.example.org or https://example.org/folder/", written)
 }
 
+// TakedownOf returns the takedown of a canonical URL and all below it. Unlike [ParseTakedown], it keeps a route.
+func TakedownOf(url string) Takedown { return Takedown(spelling(url)) }
+
 // takedownURL returns the canonical URL that text stands for. It reports false
 // if text is malformed, or if the URL parser would have to guess at its meaning.
 func takedownURL(text string) (url string, ok bool) {
@@ -98,7 +101,7 @@ func (t Takedown) Covers(url string) bool {
 }
 
 // coveredBy tries every takedown that would cover url, and returns the first that is in force.
-// A URL's prefixes end where a segment or parameter does, so /3 does not cover /30.
+// A URL's prefixes end where a segment or parameter does, or a route begins, so /3 does not cover /30.
 func coveredBy(url string, inForce func(Takedown) bool) (Takedown, bool) {
 	host := HostOf(url)
 	rest := spelling(url)
@@ -108,7 +111,7 @@ func coveredBy(url string, inForce func(Takedown) bool) (Takedown, bool) {
 	}
 	root := max(strings.IndexByte(rest, '/'), len(host))
 	for i := root; i < len(rest); i++ {
-		if strings.IndexByte("/?&;", rest[i]) >= 0 {
+		if strings.IndexByte("/?&;#", rest[i]) >= 0 {
 			candidates = append(candidates, rest[:max(i, root+1)], rest[:i+1])
 		}
 	}

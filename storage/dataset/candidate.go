@@ -62,10 +62,13 @@ func (c *candidate) row() Row {
 		ID: c.ID(), URL: c.URL, Date: stamp(c.Time), Source: c.Source(),
 		Title: c.Title, Description: c.Description, License: c.License, Parent: c.Parent, Canonical: c.Canonical,
 		Flag: c.Flag, ExcludedElements: int64(c.ExcludedElements),
-		Checked: stamp(c.Checked), RobotsSHA256: c.RobotsSHA256, Quality: c.quality(), Via: viaCrawl,
+		Checked: stamp(c.Checked), RobotsSHA256: c.RobotsSHA256, Quality: c.quality(), Via: viaCrawl, MediaType: c.MediaType,
 	}
-	if c.Archived {
+	switch {
+	case c.Archived:
 		row.Via = viaArchive
+	case c.Rendered:
+		row.Via = viaBrowser
 	}
 	row.setText(c.Text)
 	row.Language, row.LanguageScore = c.language()

@@ -33,7 +33,8 @@ type Row struct {
 	RobotsSHA256     string  `json:"robots_sha256" parquet:"robots_sha256" about:"The hash of the robots.txt in force then; empty if there was none"`
 	Quality          string  `json:"quality" parquet:"quality" about:"The quality rules that the text's prose fails, with commas; empty if none"`
 	Masked           int64   `json:"masked" parquet:"masked" about:"How many parts of the text, title and description were masked"`
-	Via              string  `json:"via" parquet:"via" about:"Where the text came from: crawl, or archive until heedbot has visited the page itself"`
+	Via              string  `json:"via" parquet:"via" about:"Where the text came from: crawl; browser, if the page was rendered; or archive, until heedbot has visited the page itself"`
+	MediaType        string  `json:"media_type" parquet:"media_type" about:"What the page was read as, such as text/html or application/pdf; empty if the first release stored it"`
 	// TokenCount is a column only if tokens are counted.
 	TokenCount int64 `json:"token_count,omitempty" parquet:"token_count" about:"Tokens in the text, by o200k_base"`
 }
@@ -42,6 +43,7 @@ type Row struct {
 const (
 	viaCrawl   = "crawl"
 	viaArchive = "archive"
+	viaBrowser = "browser"
 )
 
 // NewRow returns a document's row.
