@@ -9,8 +9,12 @@ import (
 	"github.com/heedbot/heedbot/storage"
 )
 
-// takedownPoll is how often a task looks whether the takedown that covers it is over.
-const takedownPoll = 100 * time.Millisecond
+const (
+	// takedownPoll is how often a task looks whether the takedown that covers it is over.
+	takedownPoll = 100 * time.Millisecond
+	// backlogPoll is how often it looks whether memory has room for another PDF, or another page to render.
+	backlogPoll = time.Second
+)
 
 // A ruling is what admit says of a task.
 type ruling int
@@ -50,7 +54,7 @@ func (q *queue) admit(t *task) (ruling, time.Time) {
 	if q.settleByStore(t) {
 		return settled, unknown
 	}
-	t.selection = q.seeds.Selection(t.seed, t.URL)
+	q.chooseReading(t)
 	t.origin = q.files.cache.Origin(t.URL)
 	if !q.files.obtain(t.origin, t.URL) {
 		return needsFile, unknown
@@ -68,7 +72,22 @@ func (q *queue) admit(t *task) (ruling, time.Time) {
 	if at := q.pace.PageTurn(t.origin.Rates(), t.URL, now); at.After(now) {
 		return goLater, at
 	}
+	mayJoinBacklog := t.takesPDF || t.render != visit.RenderNever
+	if mayJoinBacklog && q.pool.isBacklogged() {
+		return goLater, now.Add(backlogPoll)
+	}
 	return goNow, now
+}
+
+// chooseReading says how a task's page is to be read. A stored document is read as it was, whatever
+// the settings now say: any other reading would miss a refusal, or take the document for gone.
+func (q *queue) chooseReading(t *task) {
+	t.selection = q.seeds.Selection(t.seed, t.URL)
+	t.takesPDF = q.cfg.PDF || visit.IsStoredPDF(t.Prior)
+	t.render = q.seeds.Render(t.seed, t.URL)
+	if t.isStored() && t.Prior.Rendered {
+		t.render = visit.RenderAlways
+	}
 }
 
 // holdsBack reports whether a task must wait whatever its URL's own rules are, and until when, if that is known.

@@ -29,6 +29,7 @@ type Checked struct {
 
 // Check fetches canonical URLs as politely as a crawl does, and calls each with
 // what became of every one, in order. No text is written to disk.
+// Of cfg's seeds, it takes only the Render of those that are among the URLs.
 func Check(ctx context.Context, cfg Config, urls []string, each func(Checked)) error {
 	// The frontier and the parsed site files still need a store.
 	dir, err := os.MkdirTemp("", "heedbot-check-")
@@ -44,15 +45,12 @@ func Check(ctx context.Context, cfg Config, urls []string, each func(Checked)) e
 
 	cfg.MaxPages = 0
 	cfg.MaxPagesPerHost = 0
-	cfg.Seeds = nil
-	for _, url := range urls {
-		cfg.Seeds = append(cfg.Seeds, Seed{URL: url, Reach: &Reach{Scope: ScopePage}})
-	}
+	cfg.Seeds = seedsToCheck(urls, cfg.Seeds)
 	c, err := New(cfg, store)
 	if err != nil {
 		return err
 	}
-	check := &checkMode{crawlMode: crawlMode{revisitAfter: cfg.RevisitAfter}, found: map[string]Checked{}}
+	check := &checkMode{crawlMode: newCrawlMode(&cfg), found: map[string]Checked{}}
 	_, err = c.run.execute(ctx, check, nil)
 	// A run that got no answer is no failure here: each URL has its own problem to report.
 	if err != nil && !errors.Is(err, ErrNoAnswer) {
@@ -69,6 +67,19 @@ func Check(ctx context.Context, cfg Config, urls []string, each func(Checked)) e
 		each(checked)
 	}
 	return nil
+}
+
+func seedsToCheck(urls []string, given []Seed) (seeds []Seed) {
+	renders := map[string]Render{}
+	for _, seed := range given {
+		if seed.Reach != nil && seed.Reach.Render.IsOn() {
+			renders[seed.URL] = seed.Reach.Render
+		}
+	}
+	for _, url := range urls {
+		seeds = append(seeds, Seed{URL: url, Reach: &Reach{Scope: ScopePage, Render: renders[url]}})
+	}
+	return seeds
 }
 
 // trace follows a URL's redirects to its verdict, or to the reason that it has none.
@@ -96,7 +107,7 @@ func trace(store *storage.Store, found map[string]Checked, url string) (Checked,
 // files stand in for the site's own. One that is missing counts as empty, but a
 // missing licence stays unread; one licence stands for all that are named. The
 // listings are what sitemaps say of the page. If its Body is nil, the verdict
-// is the one that comes before a fetch.
+// is the one that comes before a fetch. A PDF is read, and no page is rendered.
 func CheckOffline(rules *policy.Policy, files map[policy.FileKind][]byte, page policy.Page, listings ...policy.Listing) Checked {
 	library := sitefiles.Library{Policy: rules}
 	origin := library.Cache(storage.HostOf(page.URL)).Origin(page.URL)
@@ -108,11 +119,11 @@ func CheckOffline(rules *policy.Policy, files map[policy.FileKind][]byte, page p
 	}
 
 	reply := visit.Reply{Status: http.StatusOK, Header: page.Header, Body: page.Body}
-	in := &visit.Input{URL: page.URL, Rules: site, Reply: reply, Time: page.Time}
+	in := &visit.Input{URL: page.URL, Rules: site.ReadingPDF(context.Background()), Reply: reply, Time: page.Time}
 	result := visit.Decide(in)
 	if result.Action == visit.FetchLicences && local.Bring(origin, result.Verdict.Needs) {
 		site = origin.Site().Listed(listings...)
-		in.Rules = site
+		in.Rules = site.ReadingPDF(context.Background())
 		result = visit.Decide(in)
 	}
 	if result.Panicked {

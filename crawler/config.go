@@ -42,11 +42,13 @@ type Reach struct {
 	MaxPages int
 	// License is recorded for pages that state none.
 	License string
+	// Render says which pages a browser runs. A stored document that was rendered is rendered again, whatever it says.
+	Render Render
 }
 
 // Seed is a URL that a crawl starts from.
 type Seed struct {
-	// URL is canonical, as policy.ResolveURL("", raw) returns it.
+	// URL is canonical, as policy.ResolveURL("", raw) returns it, or policy.ResolveRoute if it is rendered.
 	URL string
 	// Reach is complete: it inherits nothing. Seeds with no settings of their
 	// own share one, so it must not be modified.
@@ -66,6 +68,10 @@ type Config struct {
 	MaxPages, MaxPagesPerHost int
 	// Keep and Drop stand in for those of a [Reach] on a stored page that no seed covers any more.
 	Keep, Drop []string
+	// Browser is the Chromium that renders, as a path or a name on PATH. If it is empty, one is looked for.
+	Browser string
+	// PDF has the text of PDFs read. A stored PDF is read again, whatever it says.
+	PDF bool
 	// Delay is the least gap between a host's response and its next request.
 	Delay time.Duration
 	// MaxPerAddress is the most requests to one IP address in each Delay; 0 is no limit.
@@ -126,7 +132,7 @@ func DefaultConfig() Config {
 
 // DefaultReach returns the reach of a seed that has no settings of its own.
 func DefaultReach() Reach {
-	return Reach{Scope: ScopePrefix, MaxDepth: 20}
+	return Reach{Scope: ScopePrefix, MaxDepth: 20, Render: RenderNever}
 }
 
 func (cfg *Config) validate() error {

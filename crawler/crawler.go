@@ -78,7 +78,10 @@ func New(cfg Config, store *storage.Store) (*Crawler, error) {
 // Run crawls, or resumes, until no work is left within MaxWait. Cancelling ctx
 // stops it cleanly, with no error.
 func (c *Crawler) Run(ctx context.Context) (Result, error) {
-	return c.run.execute(ctx, crawlMode{revisitAfter: c.run.cfg.RevisitAfter}, c.transport)
+	if err := c.run.cfg.CheckBrowser(); err != nil {
+		return Result{}, err
+	}
+	return c.run.execute(ctx, newCrawlMode(&c.run.cfg), c.transport)
 }
 
 // Forget is [storage.Store.Forget] for a store that this crawler may be using.

@@ -28,6 +28,9 @@ func fingerprint(cfg *Config, list seedList, asksAgain bool) string {
 	if !cfg.SkipTraps {
 		_, _ = io.WriteString(sum, "enter traps")
 	}
+	if cfg.PDF {
+		_, _ = io.WriteString(sum, "pdf")
+	}
 	for i := range list.Len() {
 		if i == 0 || list.Reach(i) != list.Reach(i-1) {
 			_, _ = io.WriteString(sum, list.Reach(i).Note())
@@ -39,11 +42,14 @@ func fingerprint(cfg *Config, list seedList, asksAgain bool) string {
 }
 
 // textChoices names the settings by which a reach chooses pages and their parts. It is empty if there are none.
-func textChoices(r *Reach) string {
-	if len(r.Store)+len(r.Keep)+len(r.Drop) == 0 {
-		return ""
+func textChoices(r *Reach) (choices string) {
+	if len(r.Store)+len(r.Keep)+len(r.Drop) > 0 {
+		choices = fmt.Sprintf("store %q keep %q drop %q", r.Store, r.Keep, r.Drop)
 	}
-	return fmt.Sprintf("store %q keep %q drop %q", r.Store, r.Keep, r.Drop)
+	if r.Render.IsOn() {
+		choices += "render " + string(r.Render)
+	}
+	return choices
 }
 
 // trapSettings names the settings under which a page gives text and links, or does not. What has
@@ -58,5 +64,8 @@ func trapSettings(cfg *Config, list seedList) string {
 	}
 	sum := sha256.New()
 	fmt.Fprintln(sum, p.Agent, p.Disable, p.FollowExcludedLinks, p.Content, slices.Sorted(maps.Keys(reaches)))
+	if cfg.PDF {
+		_, _ = io.WriteString(sum, "pdf")
+	}
 	return hex.EncodeToString(sum.Sum(nil)[:6])
 }

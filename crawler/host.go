@@ -29,6 +29,7 @@ type host struct {
 	learner    *learner
 	files      *siteFiles
 	inbox      *inbox
+	resources  *resources
 	sitemaps   *sitemaps
 	queue      *queue
 	visitor    *visitor
@@ -46,14 +47,19 @@ func (h *host) turn() schedule.Next {
 	if h.shard.Permit().Err() != nil {
 		return schedule.Next{At: time.Now().Add(permitPoll)}
 	}
-	// Other shards go first, then site files and sitemaps, and then pages.
+	// Other shards go first, then site files and sitemaps, then what rendered pages load, and then pages.
 	if at := h.remote.lend(); !at.IsZero() {
 		return schedule.Next{At: at}
 	}
 	file, fileAt := h.inbox.next()
 	if file != nil {
-		return h.fetchFile(file)
+		return h.serve(file.url, func() { h.inbox.fetch(file) })
 	}
+	resource, resourceAt := h.resources.next()
+	if resource != nil {
+		return h.serve(resource.url, func() { h.resources.fetch(resource) })
+	}
+	fileAt = instant.Earlier(fileAt, resourceAt)
 	h.remote.giveBack()
 
 	h.visitor.resume()
@@ -138,6 +144,7 @@ func (h *host) load() error {
 		learner: h.learner, reviewDue: h.journal.NeedsReview(&record),
 	}
 	h.inbox = &inbox{services: s, name: h.name, pace: h.pace, recorder: h.recorder, sender: h.sender, files: h.files}
+	h.resources = &resources{services: s, pace: h.pace, recorder: h.recorder, sender: h.sender, files: h.files}
 	h.sitemaps = &sitemaps{services: s, pace: h.pace, recorder: h.recorder, requester: h.requester, files: h.files, allowance: allowance}
 	h.queue = newQueue(h.name, h.sitemaps)
 	h.visitor = &visitor{
@@ -151,15 +158,15 @@ func (h *host) load() error {
 	return nil
 }
 
-// fetchFile sends a request from the inbox. If the host is another shard's, that must lend the turn first.
-func (h *host) fetchFile(r *request) schedule.Next {
-	if next, waits := h.awaitNeighbours(r.url); waits {
+// serve sends a request that any host may have made. If this host is another shard's, that must lend the turn first.
+func (h *host) serve(url string, send func()) schedule.Next {
+	if next, waits := h.awaitNeighbours(url); waits {
 		return next
 	}
 	if !h.remote.borrow() {
 		return schedule.Next{}
 	}
-	h.inbox.fetch(r)
+	send()
 	h.remote.giveBack()
 	return schedule.Next{At: time.Now()}
 }

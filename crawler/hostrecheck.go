@@ -74,8 +74,8 @@ func (h *host) recheckTurn(fileAt time.Time) schedule.Next {
 func (h *host) watchRecheck(wake time.Time) time.Time {
 	r := h.recheck
 	now := time.Now()
-	if h.neighbours.waitsFor != "" {
-		r.moved = now // A line for a shared server always moves.
+	if h.neighbours.waitsFor != "" || h.visitor.isWorking() {
+		r.moved = now // A line for a shared server always moves, and a PDF or a render has a cap of its own.
 	}
 	deadline := h.patienceEnds(r.moved)
 	if now.Before(deadline) && !r.job.cancelled.Load() {

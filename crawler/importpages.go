@@ -91,7 +91,8 @@ func (f *fileImport) askSites() error {
 	var origins []string
 	listed := map[string]bool{}
 	err := f.eachResponse(func(_ *warc.Reader, res *warc.Response) error {
-		if !visit.WantsBody(res.Status, res.Header) {
+		isWantedPDF := f.cfg.PDF && visit.WantsPDF(res.URL, res.Status, res.Header)
+		if !visit.WantsBody(res.Status, res.Header) && !isWantedPDF {
 			return nil
 		}
 		page, _, err := f.pageOf(res)
@@ -150,6 +151,9 @@ func (f *fileImport) pageOf(res *warc.Response) (*archive.Page, passedOver, erro
 	page := &archive.Page{URL: url, Date: instant.Earlier(res.Date, now), Prior: t.Prior, Today: f.today}
 	page.Selection = f.seeds.Selection(nil, url)
 	page.Listings = policyListings(t.Listings)
+	if f.cfg.PDF || visit.IsStoredPDF(t.Prior) {
+		page.PDF = f.ctx
+	}
 	return page, noPage, nil
 }
 
@@ -169,7 +173,7 @@ func (f *fileImport) take(r *warc.Reader, res *warc.Response) error {
 		return nil
 	}
 	buffer := bodyBuffers.Get().(*[]byte)
-	reply, isPage := archive.ReadReply(r, res, *buffer, f.cfg.MaxPageSize)
+	reply, isPage := page.ReadReply(r, res, *buffer, f.cfg.MaxPageSize)
 	if !isPage {
 		return nil
 	}
@@ -217,8 +221,8 @@ func (f *fileImport) decide(page *archive.Page, reply *visit.Reply) error {
 }
 
 func (f *fileImport) record(d *archive.Decision) {
-	// Once the run is stopping, a site may seem silent only because nobody waited for it.
-	if d.Unruled && f.ctx.Err() != nil {
+	// Once the run is stopping, a site may seem silent, or a PDF unreadable, only because nobody waited for it.
+	if (d.Unruled || d.Verdict.Skipped != "") && f.ctx.Err() != nil {
 		return
 	}
 	if d.Panicked {

@@ -33,10 +33,14 @@ type mode interface {
 
 // crawlMode finds new pages, and visits the old ones that are due.
 type crawlMode struct {
-	revisitAfter time.Duration
+	due journal.Crawl
 }
 
-func (m crawlMode) purpose() journal.Purpose { return journal.Crawl{RevisitAfter: m.revisitAfter} }
+func newCrawlMode(cfg *Config) crawlMode {
+	return crawlMode{due: journal.Crawl{RevisitAfter: cfg.RevisitAfter, PDF: cfg.PDF}}
+}
+
+func (m crawlMode) purpose() journal.Purpose { return m.due }
 func (crawlMode) takes(storage.Class) bool   { return true }
 func (crawlMode) asksAgain() bool            { return false }
 func (crawlMode) explainsSeeds() bool        { return false }

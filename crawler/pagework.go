@@ -32,6 +32,7 @@ type pageWork struct {
 type sequel struct {
 	fetchWhole *task
 	parked     *parkedPage
+	toRender   *parkedPage
 	successor  *seeds.Successor
 	// pardoned says that URLs which were spared as a trap are due again.
 	pardoned bool
@@ -41,17 +42,31 @@ type sequel struct {
 func newPageWork(l *learner, t *task) *pageWork {
 	site := t.rules(&l.titles)
 	t.files = t.origin.InForce()
-	return &pageWork{
-		services: l.services, task: t, learner: l, site: site, robotsSHA256: t.origin.RobotsSHA256(),
-		input: visit.Input{URL: t.URL, Hops: t.Hops, Prior: t.Prior, Rules: site},
+	input := visit.Input{URL: t.URL, Hops: t.Hops, Prior: t.Prior, Rules: site, Render: t.render}
+	if t.takesPDF {
+		input.Rules = site.ReadingPDF(l.ctx)
 	}
+	return &pageWork{services: l.services, task: t, learner: l, site: site, robotsSHA256: t.origin.RobotsSHA256(), input: input}
 }
 
 func (p *pageWork) receive(r *request, resp response, at time.Time) {
 	p.response = resp
 	p.input.Reply = resp.Reply
-	p.input.Conditional = r.conditions != nil
+	p.input.Conditional = r.header != nil
 	p.input.Time = at
+}
+
+// readsPDF reports a page that may take a minute to decide, and whose reading breaks off when the run stops.
+func (p *pageWork) readsPDF() bool {
+	return p.task.takesPDF && p.size() > 0 && p.input.Page().IsPDF()
+}
+
+// judged returns the HTML that deciding will parse last, which is what its cost goes by.
+func (p *pageWork) judged() []byte {
+	if rendered := p.input.Rendered; rendered != nil && len(rendered.HTML) > p.size() {
+		return rendered.HTML
+	}
+	return p.input.Reply.Body
 }
 
 func (p *pageWork) size() int { return len(p.input.Reply.Body) }
@@ -70,7 +85,12 @@ func (p *pageWork) conclude(result visit.Result) (journal.Entry, sequel) {
 	case visit.FetchWhole:
 		return nil, sequel{fetchWhole: p.task}
 	case visit.FetchLicences:
-		return nil, sequel{parked: p.park(result.Verdict.Needs)}
+		return nil, sequel{parked: p.parkForLicences(result.Verdict.Needs)}
+	case visit.Render:
+		return nil, sequel{toRender: p.parkForBrowser()}
+	}
+	if result.Verdict.Skipped != "" && p.readsPDF() && p.ctx.Err() != nil {
+		return nil, sequel{} // The task stays queued for the next run.
 	}
 	if result.Panicked {
 		p.log.Error("page left out", "url", p.task.URL, "why", result.Page.Detail)
@@ -86,14 +106,6 @@ func (p *pageWork) conclude(result visit.Result) (journal.Entry, sequel) {
 	p.noteCookieBounce(&entry.Page)
 	pardoned := p.learner.learn(p.task, &result, entry)
 	return entry, sequel{successor: entry.Successor, pardoned: pardoned}
-}
-
-func (p *pageWork) park(needs []policy.FileRef) *parkedPage {
-	parked := &parkedPage{task: p.task, needs: needs, reply: p.input.Reply, fetched: p.input.Time}
-	if !p.pool.park(p.size()) {
-		parked.reply.Body = nil
-	}
-	return parked
 }
 
 // addVerdict adds the page's links, and its text if that is to be stored.

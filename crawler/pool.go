@@ -23,8 +23,10 @@ const (
 	hugeRoom     = 128 << 20
 	// stopGrace is how long a run that is stopping still begins to decide ordinary pages. It begins no huge one.
 	stopGrace = time.Second
-	// parkedBytes bounds the bodies that wait for a licence.
+	// A body waits in memory for a licence only while all that wait have less than parkedBytes.
 	parkedBytes = 32 << 20
+	// From backlogBytes on, no page is requested that could have to wait for the browser or the reader of PDFs.
+	backlogBytes = 64 << 20
 )
 
 // A pool decides pages outside their hosts' turns, and bounds the memory that they take.
@@ -128,6 +130,17 @@ func (p *pool) runHuge(cost int64, work, after func()) bool {
 	return true
 }
 
+// runSlow begins work that may take long and that waits for its own room, as reading a PDF does.
+// No other page waits for it. The body must have been counted by keep.
+func (p *pool) runSlow(work, after func()) {
+	p.hold(1)
+	p.running.Go(func() {
+		work()
+		after()
+		p.hold(-1)
+	})
+}
+
 // stop returns when every page in the pool is done with.
 func (p *pool) stop() {
 	p.close()
@@ -143,5 +156,10 @@ func (p *pool) park(size int) bool {
 	p.unpark(size)
 	return false
 }
+
+// keep is park for a body that must stay in memory, since it is not to be fetched again.
+func (p *pool) keep(size int) { p.parked.Add(int64(size)) }
+
+func (p *pool) isBacklogged() bool { return p.parked.Load() >= backlogBytes }
 
 func (p *pool) unpark(size int) { p.parked.Add(-int64(size)) }

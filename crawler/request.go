@@ -2,6 +2,7 @@ package crawler
 
 import (
 	"net/http"
+	"strings"
 	"time"
 
 	"github.com/heedbot/heedbot/crawler/internal/fetch"
@@ -35,14 +36,17 @@ const (
 	forPage requestKind = iota
 	forSiteFile
 	forSitemap
+	forResource // a script or data that a rendered page asks for
 )
 
 // A request asks for one URL. Only the sender of that URL's host can send it.
 type request struct {
 	kind requestKind
 	url  string
-	// conditions ask whether a page has changed. They may be nil.
-	conditions http.Header
+	// header holds the conditions that ask whether a page has changed, or a browser's fields. It may be nil.
+	header http.Header
+	// takesPDF says that the body of a page is wanted if it is a PDF.
+	takesPDF bool
 	// file names the site file. After a redirect, its URL is not the request's.
 	file policy.FileRef
 	// reader takes the body of a sitemap. A seed has one too, in case it turns out to be a sitemap.
@@ -63,12 +67,12 @@ func (r *request) isForRobots() bool {
 
 // prepare returns the request as the fetcher takes it.
 func (r *request) prepare(cfg *Config) fetch.Request {
-	req := fetch.Request{URL: r.url, Timeout: cfg.Timeout, StreamTimeout: sitemapTimeouts * cfg.Timeout}
+	document, _, _ := strings.Cut(r.url, "#")
+	req := fetch.Request{URL: document, Header: r.header, Timeout: cfg.Timeout, StreamTimeout: sitemapTimeouts * cfg.Timeout}
 	switch r.kind {
 	case forPage:
-		req.Header = r.conditions
 		req.MaxBytes = cfg.MaxPageSize
-		req.Want = visit.WantsBody
+		req.Want = r.wantsPage
 		if r.reader != nil {
 			r.reader.takeIfSitemap(&req)
 		}
@@ -82,9 +86,19 @@ func (r *request) prepare(cfg *Config) fetch.Request {
 	case forSitemap:
 		req.Want = isSuccess
 		r.reader.take(&req)
+	case forResource:
+		req.MaxBytes = cfg.MaxPageSize
+		req.Want = isSuccess
 	}
 	return req
 }
+
+func (r *request) wantsPage(status int, header http.Header) bool {
+	return visit.WantsBody(status, header) || r.takesPDF && visit.WantsPDF(r.url, status, header)
+}
+
+// isContent reports a request that a folder's own rate binds, as it does not a site file or sitemap.
+func (r *request) isContent() bool { return r.kind == forPage || r.kind == forResource }
 
 func isSuccess(status int, _ http.Header) bool { return status/100 == 2 }
 

@@ -13,6 +13,7 @@ import (
 	"github.com/heedbot/heedbot/crawler/internal/instant"
 	"github.com/heedbot/heedbot/crawler/internal/journal"
 	"github.com/heedbot/heedbot/crawler/internal/pace"
+	"github.com/heedbot/heedbot/crawler/internal/render"
 	"github.com/heedbot/heedbot/crawler/internal/schedule"
 	"github.com/heedbot/heedbot/crawler/internal/seeds"
 	"github.com/heedbot/heedbot/crawler/internal/sitefiles"
@@ -71,6 +72,7 @@ func newRun(cfg Config, store *storage.Store, rules *policy.Policy, shard Shard)
 		Step:    (*host).step,
 	})
 	r.admission = newAdmission(&r.services)
+	r.renderer = render.New(cfg.renderOptions())
 	r.outage = pace.NewOutage(cfg.MaxWait, r.log)
 	wake := func(host string) { r.hosts.Post(host, nil) }
 	r.domains = pace.NewServers(pace.PerDomain, cfg.Delay, wake)
@@ -278,6 +280,8 @@ func (r *run) stop() error {
 	r.driver.Wait()
 	r.running.set(false)
 	r.hosts.Stop()
+	r.renders.Wait()
+	r.renderer.Close()
 	r.pool.stop()
 	err := r.journal.Close()
 	r.background.Wait()

@@ -62,12 +62,12 @@ func (l seedList) compile(r *Reach) (*seeds.Reach, error) {
 	exclude, excludeErr := l.compilePatterns(r.Exclude)
 	store, storeErr := l.compilePatterns(r.Store)
 	selection, selectionErr := l.compileSelection(r.Keep, r.Drop)
-	if err := cmp.Or(includeErr, excludeErr, storeErr, selectionErr); err != nil {
+	if err := cmp.Or(includeErr, excludeErr, storeErr, selectionErr, r.Render.check()); err != nil {
 		return nil, err
 	}
 	l.reaches[r] = &seeds.Reach{
 		Scope: scope.Kind(r.Scope), Include: include, Exclude: exclude, Store: store,
-		MaxDepth: r.MaxDepth, MaxPages: r.MaxPages, License: r.License, Selection: selection,
+		MaxDepth: r.MaxDepth, MaxPages: r.MaxPages, License: r.License, Selection: selection, Render: renderModes[r.Render],
 	}
 	return l.reaches[r], nil
 }

@@ -54,7 +54,7 @@ func (s *sender) send(r *request) response {
 		took.Running = max(0, took.Running-fetched.Paused)
 	}
 	s.pace.Requested(took.Running)
-	if r.kind == forPage {
+	if r.isContent() {
 		s.pace.NotePage(s.cache.Origin(r.url).Rates().Folders(r.url))
 	}
 	s.sent++
@@ -94,7 +94,7 @@ func (s *sender) turnOf(r *request, from time.Time) time.Time {
 		return s.pace.Next(from) // Visit-time does not bind the file that states it.
 	}
 	rates := s.cache.Origin(r.url).Rates()
-	if r.kind == forPage {
+	if r.isContent() {
 		return s.pace.PageTurn(rates, r.url, from)
 	}
 	return s.pace.FileTurn(rates, from)

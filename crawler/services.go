@@ -10,6 +10,7 @@ import (
 	"github.com/heedbot/heedbot/crawler/internal/fetch"
 	"github.com/heedbot/heedbot/crawler/internal/journal"
 	"github.com/heedbot/heedbot/crawler/internal/pace"
+	"github.com/heedbot/heedbot/crawler/internal/render"
 	"github.com/heedbot/heedbot/crawler/internal/schedule"
 	"github.com/heedbot/heedbot/crawler/internal/seeds"
 	"github.com/heedbot/heedbot/crawler/internal/sitefiles"
@@ -31,6 +32,7 @@ type services struct {
 	shard              Shard
 	hosts              *schedule.Scheduler[host]
 	admission          *admission
+	renderer           *render.Renderer
 	outage             *pace.Outage
 	domains, addresses *pace.Servers
 
@@ -55,11 +57,13 @@ type services struct {
 	// forgetting counts the takedowns that are being carried out.
 	forgetting atomic.Int32
 	titles     sitemap.Titles
+	scripts    render.Scripts
 	trapMemory traps.Memory
 	findings   findings
 	stopwatch  pace.Stopwatch
 	traffic    traffic
-	background sync.WaitGroup
+	// renders waits for the pages that are with the browser, and background for all else.
+	renders, background sync.WaitGroup
 }
 
 // traffic is what a run's result says of its requests.

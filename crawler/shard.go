@@ -123,7 +123,7 @@ func isWellFormed(link storage.Link) bool {
 }
 
 func isCanonical(url string) bool {
-	again, err := policy.ResolveURL("", url)
+	again, err := policy.ResolveRoute("", url)
 	return err == nil && again == url
 }
 

@@ -64,12 +64,13 @@ func (r *sitemapReader) take(req *fetch.Request) {
 
 // takeIfSitemap lets a seed turn out to be a sitemap or feed, whatever type it is served as.
 func (r *sitemapReader) takeIfSitemap(req *fetch.Request) {
+	wantsPage := req.Want
 	req.Want = func(status int, header http.Header) bool {
-		return visit.WantsBody(status, header) || visit.IsWhole(status) && mayBeSitemap(header)
+		return wantsPage(status, header) || visit.IsWhole(status) && mayBeSitemap(header)
 	}
 	req.Divert = func(header http.Header, head []byte) bool {
 		// What is neither a sitemap nor a page goes to Stream too, which drops it.
-		return sitemap.Sniff(head) || !visit.WantsBody(http.StatusOK, header)
+		return sitemap.Sniff(head) || !wantsPage(http.StatusOK, header)
 	}
 	req.Stream = func(body io.Reader) {
 		if file, ok := sitemap.Recognise(body); ok {

@@ -21,9 +21,11 @@ type task struct {
 	filledIn bool
 	// vetted says that the task is no trap, or is to be tried although it seems one.
 	vetted bool
-	// admit sets these three. The seed is nil if none reaches the URL any more.
+	// admit sets these five. The seed is nil if none reaches the URL any more.
 	seed      *seeds.Seed
 	selection *policy.Selection
+	render    visit.RenderMode
+	takesPDF  bool
 	origin    *sitefiles.Origin
 	// files are those by which the task is judged. They are nil until it is.
 	files *sitefiles.InForce

@@ -6,7 +6,6 @@ import (
 	"github.com/heedbot/heedbot/crawler/internal/journal"
 	"github.com/heedbot/heedbot/crawler/internal/pace"
 	"github.com/heedbot/heedbot/crawler/internal/visit"
-	"github.com/heedbot/heedbot/policy"
 	"github.com/heedbot/heedbot/storage"
 )
 
@@ -23,8 +22,9 @@ type visitor struct {
 	queue    *queue
 	learner  *learner
 
-	deciding bool
-	// parked is the page that waits for the licences that it names, or nil.
+	// deciding says that the pool has the page, and rendering that the browser has.
+	deciding, rendering bool
+	// parked is the page that waits for the licences that it names, or is back from the browser. It may be nil.
 	parked *parkedPage
 }
 
@@ -73,7 +73,17 @@ func (v *visitor) decide(page *pageWork) {
 		page.release()
 		v.hosts.Post(v.name, func(*host) { v.decided(next) })
 	}
-	begun := v.pool.run(page.input.Reply.Body, inPool, afterPool)
+	if page.readsPDF() {
+		// While it waits, it must not hold the memory that other hosts' responses need.
+		v.pool.keep(page.size())
+		page.response.release()
+		v.pool.runSlow(inPool, func() {
+			afterPool()
+			v.pool.unpark(page.size())
+		})
+		return
+	}
+	begun := v.pool.run(page.judged(), inPool, afterPool)
 	if !begun {
 		// The run is stopping. The task stays queued for the next, which must know of this request.
 		page.response.release()
@@ -90,6 +100,8 @@ func (v *visitor) decided(next sequel) {
 	case next.fetchWhole != nil:
 		next.fetchWhole.Whole = true
 		v.queueOf(next.fetchWhole).pushFront(next.fetchWhole)
+	case next.toRender != nil:
+		v.render(next.toRender)
 	case next.parked != nil:
 		v.parked = next.parked
 		origin := v.files.cache.Origin(v.parked.task.URL)
@@ -110,10 +122,17 @@ func (v *visitor) queueOf(t *task) *queue {
 func (v *visitor) isDeciding() bool { return v.deciding }
 
 // isBusy reports that the last page is not finished with.
-func (v *visitor) isBusy() bool { return v.deciding || v.parked != nil }
+func (v *visitor) isBusy() bool { return v.isWorking() || v.parked != nil }
+
+// isWorking reports that the pool or the browser has the last page.
+func (v *visitor) isWorking() bool { return v.deciding || v.rendering }
 
 func (v *visitor) requestFor(t *task) *request {
-	r := &request{kind: forPage, url: t.URL, conditions: visit.Conditions(&t.Task, t.site())}
+	r := &request{kind: forPage, url: t.URL, takesPDF: t.takesPDF}
+	// A 304 would say nothing of what scripts add to a page that has not been rendered yet.
+	if t.Prior == nil || !t.render.Takes(t.Prior.Unread) {
+		r.header = visit.Conditions(&t.Task, t.site())
+	}
 	if t.Depth == 0 {
 		r.reader = v.sitemaps.readerFor(t)
 	}
@@ -136,43 +155,4 @@ func (v *visitor) finishAsSitemap(t *task, reader *sitemapReader) {
 	v.sitemaps.addSeed(t, &reader.reading)
 	v.queue.putAllBack()
 	v.queueOf(t).finish(t, t.decision(visit.Record, storage.Page{Outcome: storage.Skipped, Detail: reader.reading.Note()}))
-}
-
-// A parkedPage has been fetched, and names a licence that has yet to be read.
-type parkedPage struct {
-	task  *task
-	needs []policy.FileRef
-	// reply has no body if memory was short. The page is then fetched again.
-	reply   visit.Reply
-	fetched time.Time
-}
-
-// resume goes on with the parked page, if there is one and no file is still on its way.
-func (v *visitor) resume() {
-	if v.parked == nil {
-		return
-	}
-	parked, t := v.parked, v.parked.task
-	t.origin = v.files.cache.Origin(t.URL)
-	if t.origin.Awaiting() {
-		return
-	}
-	v.parked = nil
-	v.pool.unpark(len(parked.reply.Body))
-	for _, ref := range parked.needs {
-		if problem, unread := t.origin.Unread(ref); unread {
-			detail := "its licence " + ref.URL + " cannot be read for now: " + problem
-			v.queueOf(t).finish(t, t.decision(visit.Fail, storage.Page{Outcome: storage.Failed, Status: parked.reply.Status, Retry: true, Detail: detail}))
-			return
-		}
-	}
-	// A site file that has expired meanwhile would refuse nothing, so the page then starts over.
-	if parked.reply.Body == nil || len(t.origin.Site().Needs(t.URL)) > 0 {
-		v.queueOf(t).pushFront(t)
-		return
-	}
-	page := newPageWork(v.learner, t)
-	page.input.Reply = parked.reply
-	page.input.Time = parked.fetched
-	v.decide(page)
 }

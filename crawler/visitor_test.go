@@ -41,7 +41,7 @@ func TestASitemapThatIsReadWhileAPageIsBeingDecidedStillRefusesIt(t *testing.T) 
 		r.withStore(func(store *storage.Store) {
 			c, err := New(r.cfg, store)
 			r.ok(err)
-			result, err := c.run.execute(r.Context(), slowCrawl{crawlMode{r.cfg.RevisitAfter}}, r)
+			result, err := c.run.execute(r.Context(), slowCrawl{newCrawlMode(&r.cfg)}, r)
 			r.ok(err)
 			equal(r, "pages counted", result.Summary.Requested, 2)
 			equal(r, "documents erased", result.Summary.Removals, 0)

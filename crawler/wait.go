@@ -38,15 +38,15 @@ func (h *host) awaitNeighbours(url string) (next schedule.Next, waits bool) {
 // canStartOver reports that the host would lose nothing by leaving memory now, since it would ask for the same files again.
 func (h *host) canStartOver() bool {
 	untried := h.inbox.ownAndUntried()
-	othersWait := len(h.inbox.requests) > untried || len(h.remote.requests) > 0
+	othersWait := len(h.inbox.requests) > untried || !h.resources.isEmpty() || len(h.remote.requests) > 0
 	underWay := h.requester.pending > untried || h.visitor.isBusy() || h.remote.borrowing
 	hasJob := h.recheck != nil || len(h.inquiries) > 0
 	return !othersWait && !underWay && !hasJob && h.recorder.uncommitted == 0
 }
 
-// hasPendingRequests reports requests for files that the host has made, or has to serve.
+// hasPendingRequests reports requests for files and resources that the host has made, or has to serve.
 func (h *host) hasPendingRequests() bool {
-	return !h.inbox.isEmpty() || h.requester.pending > 0 || h.remote.borrowing
+	return !h.inbox.isEmpty() || !h.resources.isEmpty() || h.requester.pending > 0 || h.remote.borrowing
 }
 
 // hasRunOut reports that the host has no URL left, and that nothing is under way which could give it more.

@@ -36,6 +36,7 @@ func newCheck() *cobra.Command {
 
 A URL is fetched politely. For a FILE (- is standard input), or with --offline,
 nothing is fetched: --robots, --header and their like stand in for the site.
+A PDF file is always read. With --render, a file's scripts come from its folder.
 A FOLDER is checked as a site, with its own robots.txt. --robots with nothing
 to check says what that file means for heedbot.
 With --config, the text is chosen and written as in that crawl.
@@ -65,6 +66,8 @@ Near misses and damaged marks get a warning. The exit status is 0 whatever the v
 	keyFlag(cmd, "content", "extract.content", "the `part` of a page to keep: main or all (default main)")
 	keyFlag(cmd, "format", "extract.format", "the text's `format`: markdown or text (default markdown)")
 	keyFlag(cmd, "contact", "contact", "email `address` or URL where site owners reach you (default: heedbot's home page)")
+	pdfFlag(cmd)
+	renderFlag(cmd)
 	allowPrivateFlag(cmd)
 	return cmd
 }
@@ -79,6 +82,8 @@ type input struct {
 	site     *standIn
 	inFolder bool
 	servedAt string
+	// local holds what a file's scripts may load.
+	local crawler.LocalSite
 	// explain says that it stands for the site's robots.txt, which is judged by the home page.
 	explain bool
 }
@@ -100,8 +105,12 @@ func (o *checkOptions) inputs(site *standIn, args []string) (inputs []input) {
 			}
 		case namesFile(arg):
 			in.file = true
+			in.local = site.besideFile(arg)
 		default:
 			in.url, in.err = config.URL(arg)
+			if in.err == nil && site.settings.Render(in.url).IsOn() {
+				in.url = config.WithRoute(in.url, arg)
+			}
 		}
 		inputs = append(inputs, in)
 	}
@@ -135,11 +144,26 @@ func (o *checkOptions) run(cmd *cobra.Command, args []string) error {
 	if len(live) > 0 && o.standsIn() {
 		return usagef("--robots, --header and their like stand in for a site, but %s would be fetched; add --offline", live[0])
 	}
-	fetched, err := checkLive(cmd, settings, live)
+	cfg := crawler.Config{Browser: settings.Crawl.Browser, Seeds: o.seedsOf(site, inputs)}
+	if err := cfg.CheckBrowser(); err != nil {
+		return usageError{err}
+	}
+	fetched, err := checkLive(cmd, settings, cfg.Seeds, live)
 	if err != nil {
 		return err
 	}
 	return o.report(cmd, inputs, fetched)
+}
+
+// seedsOf returns a seed for each input whose body will be read, which says whether that is rendered.
+func (o *checkOptions) seedsOf(site *standIn, inputs []input) (seeds []crawler.Seed) {
+	for _, in := range inputs {
+		if in.file || o.fetches(in) {
+			url := site.urlOf(in)
+			seeds = append(seeds, crawler.Seed{URL: url, Reach: &crawler.Reach{Render: site.settings.Render(url)}})
+		}
+	}
+	return seeds
 }
 
 // standsIn reports that some flag plays the part of the site.
@@ -172,6 +196,11 @@ func (o *checkOptions) report(cmd *cobra.Command, inputs []input, fetched []craw
 		if err != nil {
 			c = crawler.Checked{URL: in.arg, Problem: err.Error()}
 			unusable = append(unusable, err)
+		} else if in.file {
+			c, err = in.site.render(cmd, in, c)
+			if err != nil {
+				return err
+			}
 		}
 		v := newVerdict(c)
 		if in.explain && err == nil {
@@ -205,7 +234,7 @@ func newSubject(c crawler.Checked, v verdict) inspector.Subject {
 	s := inspector.Subject{URL: v.URL, Title: v.Title, Verdict: c.Verdict, Warnings: v.Warnings, Sitemap: c.Sitemap}
 	s.Verdict.Skipped = v.Skipped
 	if c.Page.Body != nil {
-		s.Page = c.Site.Inspect(c.Page)
+		s.Page = c.Site.ReadingPDF(context.Background()).Inspect(c.Page)
 	}
 	return s
 }
@@ -221,16 +250,15 @@ func (o *checkOptions) print(cmd *cobra.Command, v verdict) error {
 
 // checkLive returns a result per URL, in order. It fetches them in one go,
 // so that they share each host's turns.
-func checkLive(cmd *cobra.Command, settings *config.Config, urls []string) (checked []crawler.Checked, err error) {
+func checkLive(cmd *cobra.Command, settings *config.Config, seeds []crawler.Seed, urls []string) (checked []crawler.Checked, err error) {
 	if len(urls) == 0 {
 		return nil, nil
 	}
 	if err := settings.ReadKey(); err != nil {
 		return nil, usageError{err}
 	}
-	cfg := settings.Crawl
-	cfg.Contact = cmp.Or(cfg.Contact, projectURL)
-	cfg.Version = buildVersion()
+	cfg := checkConfig(settings)
+	cfg.Seeds = seeds
 	cfg.MaxTime = 0 // Every URL is owed a verdict.
 	err = untilSignal(cmd.Context(), logsOf(cmd).log, func(ctx context.Context) error {
 		return crawler.Check(ctx, cfg, urls, func(c crawler.Checked) {
@@ -241,10 +269,17 @@ func checkLive(cmd *cobra.Command, settings *config.Config, urls []string) (chec
 	return checked, err
 }
 
+func checkConfig(settings *config.Config) crawler.Config {
+	cfg := settings.Crawl
+	cfg.Contact = cmp.Or(cfg.Contact, projectURL)
+	cfg.Version = buildVersion()
+	return cfg
+}
+
 // withSelection judges a page again, with its text chosen by the selection, which may be nil.
 func withSelection(c crawler.Checked, selection *policy.Selection) crawler.Checked {
 	extracted := c.Page.Body != nil && (c.Verdict.Store || c.Verdict.NoText)
-	if selection != nil && extracted {
+	if selection != nil && extracted && !c.Page.IsPDF() {
 		c.Site = c.Site.Selecting(selection)
 		c.Verdict = c.Site.Judge(c.Page)
 	}

@@ -46,8 +46,8 @@ func (s *standIn) folderInputs(folder string) ([]input, error) {
 			inputs = append(inputs, input{arg: file, err: fmt.Errorf("%s cannot be read: %w", file, err)})
 		case hidden && entry.IsDir():
 			return fs.SkipDir
-		case !hidden && isPageFile(name, file):
-			in := input{arg: file, file: true, site: site, inFolder: true}
+		case !hidden && s.isPageFile(name, file):
+			in := input{arg: file, file: true, site: site, inFolder: true, local: crawler.LocalSite{Root: base, Files: os.DirFS(folder)}}
 			in.servedAt, in.err = policy.ResolveURL(base, "./"+servedPath(name))
 			inputs = append(inputs, in)
 		}
@@ -59,9 +59,11 @@ func (s *standIn) folderInputs(folder string) ([]input, error) {
 	return inputs, err
 }
 
-func isPageFile(name, file string) bool {
+func (s *standIn) isPageFile(name, file string) bool {
 	isSiteFile := name == siteFilePaths[policy.FileRobots] || name == siteFilePaths[policy.FileAITxt]
-	if isSiteFile || !slices.Contains(pageExtensions, strings.ToLower(path.Ext(name))) {
+	extension := strings.ToLower(path.Ext(name))
+	isRead := slices.Contains(pageExtensions, extension) || extension == ".pdf" && s.settings.Crawl.PDF
+	if isSiteFile || !isRead {
 		return false
 	}
 	// A broken link is kept, to be reported. A pipe would never end.

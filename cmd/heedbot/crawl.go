@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -70,6 +71,8 @@ func (o *crawlOptions) addFlags(cmd *cobra.Command) {
 	keyFlag(cmd, "max-depth", "crawl.max_depth", "follow at most `N` links from a seed (default 20)")
 	keyFlag(cmd, "max-pages", "crawl.max_pages", "request at most `N` pages, over all runs (default no limit)")
 	keyFlag(cmd, "max-time", "crawl.max_time", "end this run after that `duration`, such as 2h (default no limit)")
+	pdfFlag(cmd)
+	renderFlag(cmd)
 	addAskingFlags(cmd)
 }
 
@@ -101,7 +104,7 @@ func (o *crawlOptions) load(cmd *cobra.Command, args []string) (*config.Config, 
 	if err != nil {
 		return nil, err
 	}
-	return cfg, cfg.ReadKey()
+	return cfg, cmp.Or(cfg.ReadKey(), cfg.Crawl.CheckBrowser())
 }
 
 func (o *crawlOptions) run(cmd *cobra.Command, args []string, work func(context.Context, job) error) error {

@@ -3,11 +3,14 @@ package main
 import (
 	"cmp"
 	"os"
+	"regexp"
+	"slices"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
 	"github.com/heedbot/heedbot/cmd/heedbot/internal/config"
+	"github.com/heedbot/heedbot/crawler"
 )
 
 const (
@@ -39,11 +42,39 @@ func addAskingFlags(cmd *cobra.Command) {
 	allowPrivateFlag(cmd)
 }
 
-func allowPrivateFlag(cmd *cobra.Command) {
-	const name = "allow-private"
-	cmd.Flags().Bool(name, false, "allow loopback, private and link-local addresses")
-	cmd.Flags().Lookup(name).Annotations = map[string][]string{keyAnnotation: {"crawl.allow_private"}}
+// keySwitch is keyFlag for a key that is true or false.
+func keySwitch(cmd *cobra.Command, name, key, usage string) {
+	cmd.Flags().Bool(name, false, usage)
+	cmd.Flags().Lookup(name).Annotations = map[string][]string{keyAnnotation: {key}}
 }
+
+func allowPrivateFlag(cmd *cobra.Command) {
+	keySwitch(cmd, "allow-private", "crawl.allow_private", "allow loopback, private and link-local addresses")
+}
+
+func pdfFlag(cmd *cobra.Command) { keySwitch(cmd, "pdf", "crawl.pdf", "read the text of PDFs") }
+
+func renderFlag(cmd *cobra.Command) {
+	keyFlag(cmd, "render", "crawl.render", "`when` to run a page's scripts in a browser: never, auto or always (default never; auto if no word follows)")
+}
+
+// withRenderMode gives a --render that stands alone the value auto. With pflag's own
+// default for that case, the "always" of "--render always" would be taken for a URL.
+func withRenderMode(args []string) []string {
+	args = slices.Clone(args)
+	for i, arg := range args {
+		if arg == "--" {
+			break
+		}
+		isFollowedByWord := i+1 < len(args) && bareWord.MatchString(args[i+1])
+		if arg == "--render" && !isFollowedByWord {
+			args[i] = "--render=" + string(crawler.RenderAuto)
+		}
+	}
+	return args
+}
+
+var bareWord = regexp.MustCompile(`^\pL*$`)
 
 // overrides lists the key flags that were given.
 func overrides(cmd *cobra.Command) []config.Override {

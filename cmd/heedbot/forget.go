@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -19,6 +20,8 @@ type forgetOptions struct {
 	data  dataFlag
 	files []string
 	list  bool
+	// routes has the names that were written with a route, such as #/guide. They are not yet among the takedowns.
+	routes []routeName
 }
 
 func newForget() *cobra.Command {
@@ -50,6 +53,10 @@ Other URLs that hold the same text are named, and stay.`,
 func (o *forgetOptions) parse(cmd *cobra.Command, args []string) error {
 	add := func(written string) error {
 		spellings, err := parseName(written)
+		if url, _ := pastedURL(written); err == nil && strings.Contains(url, "#") {
+			o.routes = append(o.routes, routeName{url: url, document: spellings})
+			return nil
+		}
 		o.Takedowns = append(o.Takedowns, spellings...)
 		return err
 	}
@@ -66,10 +73,8 @@ func (o *forgetOptions) parse(cmd *cobra.Command, args []string) error {
 			return err
 		}
 	}
-	slices.Sort(o.Takedowns)
-	o.Takedowns = slices.Compact(o.Takedowns)
 	wantsTakedowns := !o.list
-	hasTakedowns := len(o.Takedowns) > 0
+	hasTakedowns := len(o.Takedowns)+len(o.routes) > 0
 	if hasTakedowns != wantsTakedowns {
 		return errors.New("give hosts or URLs to forget, or --list alone")
 	}
@@ -104,6 +109,15 @@ func listTakedowns(cmd *cobra.Command, folders []folder) error {
 }
 
 func (o *forgetOptions) forgetAll(cmd *cobra.Command, folders []folder) (err error) {
+	for _, name := range o.routes {
+		takedowns, err := name.takedowns(folders)
+		if err != nil {
+			return err
+		}
+		o.Takedowns = append(o.Takedowns, takedowns...)
+	}
+	slices.Sort(o.Takedowns)
+	o.Takedowns = slices.Compact(o.Takedowns)
 	out := console.NewPrinter(cmd.OutOrStdout())
 	var texts []storage.Text
 	for _, f := range folders {

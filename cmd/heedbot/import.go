@@ -40,6 +40,7 @@ Stop at any time; the same command resumes.`,
 	cmd.Flags().BoolVar(&o.offline, "offline", false, "ask nobody, and judge by the site files in the archives alone")
 	o.addStoreFlags(cmd)
 	configFlag(cmd, &o.config, "take the settings from this config `file`, which needs no seeds")
+	pdfFlag(cmd)
 	addAskingFlags(cmd)
 	return cmd
 }

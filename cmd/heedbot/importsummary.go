@@ -34,6 +34,7 @@ func (s importSummary) print(j job) error {
 	out.Printf("\n%s after %s of %s and %s, in %v. %s holds:\n", ending, console.Count(s.Pages, "page"), console.Count(s.Files-s.Finished, "file"),
 		console.Count(s.Requests, "request"), s.took.Round(10*time.Millisecond), j.dir)
 	printCounts(out, s.Summary)
+	printUnreadPDFs(out, s.Summary.Counts)
 	s.printPassedOver(out)
 	s.printUnruled(out)
 	printAdvice(out, s.Result)

@@ -39,7 +39,7 @@ func main() {
 
 func run(args []string, stdout, stderr io.Writer) int {
 	root := newRoot()
-	root.SetArgs(args)
+	root.SetArgs(withRenderMode(args))
 	root.SetOut(stdout)
 	logs := &logs{stderr: switchable{w: stderr}}
 	logs.addFlags(root)

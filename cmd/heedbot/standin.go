@@ -3,6 +3,7 @@ package main
 import (
 	"bytes"
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -13,6 +14,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/spf13/cobra"
 	"golang.org/x/net/http/httpguts"
 
 	"github.com/heedbot/heedbot/cmd/heedbot/internal/config"
@@ -26,14 +28,14 @@ const fileOrigin = "https://file.invalid/"
 
 // standIn plays the site for inputs that check does not fetch.
 type standIn struct {
-	policy    *policy.Policy
-	selection func(url string) *policy.Selection
-	files     map[policy.FileKind][]byte
-	sitemap   []byte
-	header    http.Header
-	url       string
-	maxSize   int64
-	stdin     io.Reader
+	policy   *policy.Policy
+	settings *config.Config
+	files    map[policy.FileKind][]byte
+	sitemap  []byte
+	header   http.Header
+	url      string
+	maxSize  int64
+	stdin    io.Reader
 }
 
 func newStandIn(settings *config.Config, o *checkOptions, stdin io.Reader) (*standIn, error) {
@@ -41,7 +43,7 @@ func newStandIn(settings *config.Config, o *checkOptions, stdin io.Reader) (*sta
 	if err != nil {
 		return nil, err
 	}
-	s := &standIn{policy: p, selection: settings.Selection, files: map[policy.FileKind][]byte{}, maxSize: settings.Crawl.MaxPageSize, stdin: stdin}
+	s := &standIn{policy: p, settings: settings, files: map[policy.FileKind][]byte{}, maxSize: settings.Crawl.MaxPageSize, stdin: stdin}
 	if s.header, err = parseHeaders(o.headers); err != nil {
 		return nil, err
 	}
@@ -127,7 +129,7 @@ func checkSitemap(file []byte, url string) (c crawler.Checked, ok bool) {
 // judge returns the verdict on an input that is not fetched.
 func (s *standIn) judge(in input) (crawler.Checked, error) {
 	page := policy.Page{Header: s.header.Clone(), Time: time.Now()}
-	page.URL = cmp.Or(in.url, in.servedAt, s.url, fileOrigin+url.PathEscape(filepath.Base(in.arg)))
+	page.URL = s.urlOf(in)
 	listings, sitemapWarnings, err := s.listings(page.URL)
 	if err != nil {
 		return crawler.Checked{}, err
@@ -153,6 +155,29 @@ func (s *standIn) judge(in input) (crawler.Checked, error) {
 	return c, nil
 }
 
+func (s *standIn) urlOf(in input) string {
+	return cmp.Or(in.url, in.servedAt, s.url, fileOrigin+url.PathEscape(filepath.Base(in.arg)))
+}
+
+// besideFile returns a file's own folder, as the folder of the URL that the file is taken to come from.
+func (s *standIn) besideFile(file string) crawler.LocalSite {
+	root, _ := policy.ResolveURL(cmp.Or(s.url, fileOrigin), "./")
+	return crawler.LocalSite{Root: root, Files: os.DirFS(filepath.Dir(file))}
+}
+
+// render runs a file that has been judged in a browser, if the settings say so.
+func (s *standIn) render(cmd *cobra.Command, in input, c crawler.Checked) (crawler.Checked, error) {
+	in.local.Render = s.settings.Render(s.urlOf(in))
+	if !in.local.Render.IsOn() {
+		return c, nil
+	}
+	err := untilSignal(cmd.Context(), logsOf(cmd).log, func(ctx context.Context) (err error) {
+		c, err = crawler.RenderOffline(ctx, checkConfig(s.settings), in.local, c)
+		return err
+	})
+	return c, err
+}
+
 // nameOf returns what an input is called in the output.
 func (s *standIn) nameOf(in input) string {
 	if in.servedAt != "" {
@@ -166,7 +191,7 @@ func (s *standIn) judgeFile(name string, page policy.Page, listings []policy.Lis
 		page.Header.Set("Content-Type", mediaType(name))
 	}
 	if int64(len(page.Body)) <= s.maxSize {
-		return withSelection(crawler.CheckOffline(s.policy, s.files, page, listings...), s.selection(page.URL))
+		return withSelection(crawler.CheckOffline(s.policy, s.files, page, listings...), s.settings.Selection(page.URL))
 	}
 	// The part that was not read may hold a refusal.
 	page.Body = nil

@@ -24,6 +24,8 @@ type counts struct {
 	OutOfScope int   `json:"out_of_scope"`
 	Queued     int   `json:"queued"`
 	Flagged    int   `json:"flagged"`
+	UnreadPDFs int   `json:"unread_pdfs"`
+	ScriptOnly int   `json:"script_only"`
 	Requested  int   `json:"requested"`
 	TextBytes  int64 `json:"text_bytes"`
 }

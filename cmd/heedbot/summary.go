@@ -20,7 +20,8 @@ func printSummary(j job, r crawler.Result, took time.Duration, interrupted bool)
 	out := j.report()
 	if j.logs.isJSON() {
 		j.logs.log.Info("summary", "stored", s.Stored, "refused", s.Refused, "failed", s.Failed, "blocked", s.Blocked,
-			"skipped", s.Skipped, "queued", s.Queued, "requests", r.Requests, "limited", r.Limited, "out_of_time", r.OutOfTime, "resume_at", r.ResumeAt)
+			"skipped", s.Skipped, "queued", s.Queued, "requests", r.Requests, "limited", r.Limited, "out_of_time", r.OutOfTime, "resume_at", r.ResumeAt,
+			"unread_pdfs", s.UnreadPDFs, "script_only", s.ScriptOnly)
 	}
 	ending, next := "Done", ""
 	switch {
@@ -43,6 +44,8 @@ func printSummary(j job, r crawler.Result, took time.Duration, interrupted bool)
 		printHosts(out, hosts, s.Hosts)
 		out.Printf("\n")
 	}
+	printUnreadPDFs(out, s.Counts)
+	printScriptOnly(out, s.Counts)
 	printAdvice(out, r)
 	out.Block("", next)
 	if s.Stored > 0 {
@@ -103,7 +106,7 @@ func printFlaggedHosts(out *console.Printer, from []storage.Reader) error {
 		hosts = append(hosts[:shown], fmt.Sprintf("and %d more", len(hosts)-shown))
 	}
 	if len(hosts) > 0 {
-		out.Printf("Mostly flagged as listings, redirects, soft 404s, walls or pages that need scripts, which heedbot does not run: %s\n", strings.Join(hosts, ", "))
+		out.Printf("Mostly flagged as listings, redirects, soft 404s, walls or pages that need scripts: %s\n", strings.Join(hosts, ", "))
 	}
 	return nil
 }
@@ -135,6 +138,19 @@ func printCounts(out *console.Printer, s storage.Summary) {
 	}
 	if len(s.Run.Disabled) > 0 {
 		out.Printf("Signals that were switched off: %s\n", strings.Trim(fmt.Sprint(s.Run.Disabled), "[]"))
+	}
+}
+
+func printUnreadPDFs(out *console.Printer, c storage.Counts) {
+	if c.UnreadPDFs > 0 {
+		out.Printf("Passed over: %s. To read PDFs, set crawl.pdf: true, or add --pdf.\n", console.Count(c.UnreadPDFs, "PDF"))
+	}
+}
+
+func printScriptOnly(out *console.Printer, c storage.Counts) {
+	if c.ScriptOnly > 0 {
+		out.Printf("Passed over: the scripts of %s with almost no other text. To run them in a browser, set crawl.render: auto, or add --render auto.\n",
+			console.Count(c.ScriptOnly, "page"))
 	}
 }
 

@@ -22,9 +22,16 @@ type verdict struct {
 	Reasons  []policy.Reason `json:"reasons"`
 	Skipped  string          `json:"skipped,omitempty"`
 	Warnings []string        `json:"warnings,omitempty"`
+	// Hint names the flag that would have more of the page read.
+	Hint string `json:"hint,omitempty"`
 	// Rules explains a robots.txt that is checked by itself. The rest is then the verdict on Path.
 	Rules []policy.Rule `json:"rules,omitempty"`
 	Path  string        `json:"path,omitempty"`
+}
+
+var unreadHints = map[policy.Unread]string{
+	policy.UnreadPDF:        "to read the PDF, add --pdf",
+	policy.UnreadScriptOnly: "the page has a script and almost no text; to run it in a browser, add --render auto",
 }
 
 func newVerdict(c crawler.Checked) verdict {
@@ -33,7 +40,7 @@ func newVerdict(c crawler.Checked) verdict {
 	out := verdict{
 		URL: url, Fetch: v.Fetch, Store: v.Store, Follow: v.Follow,
 		Title: doc.Title, Text: doc.Text, Flag: doc.Flag, Skipped: cmp.Or(c.Problem, v.Skipped),
-		Reasons: append([]policy.Reason{}, v.Reasons...),
+		Reasons: append([]policy.Reason{}, v.Reasons...), Hint: unreadHints[v.Unread],
 	}
 	if site != nil {
 		out.Warnings = append(out.Warnings, site.Warnings()...)
@@ -67,6 +74,9 @@ func (v verdict) print(w io.Writer) error {
 	}
 	if v.Flag != "" {
 		out.Printf("  flag: %s (export --out leaves it out)\n", v.Flag)
+	}
+	if v.Hint != "" {
+		out.Printf("  hint: %s\n", v.Hint)
 	}
 	for _, warning := range v.Warnings {
 		out.Printf("  warning: %s\n", warning)

@@ -81,10 +81,10 @@ func pastedURL(arg string) (string, error) {
 	url, err := config.URL(arg)
 	if err != nil && !strings.Contains(arg, "://") {
 		if local, localErr := config.URL("http://" + arg); localErr == nil && strings.ContainsAny(arg, ".:") {
-			return local, nil
+			return config.WithRoute(local, arg), nil
 		}
 	}
-	return url, err
+	return config.WithRoute(url, arg), err
 }
 
 func why(cmd *cobra.Command, folders []folder, url string, asJSON bool) error {
@@ -133,6 +133,10 @@ func spellings(url string) []string {
 	}
 	for _, u := range list {
 		list = append(list, strings.TrimRight(u, "/.,;)"), u+"/")
+	}
+	// Only a crawl that renders tells routes apart.
+	if document, _, hasRoute := strings.Cut(url, "#"); hasRoute {
+		list = append(list, spellings(document)...)
 	}
 	return list
 }

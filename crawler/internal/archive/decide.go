@@ -27,7 +27,7 @@ func (p *Page) Settle(reply *visit.Reply) *Decision {
 		return refusal
 	}
 	// The body of a page that is stored may refuse it, and that must erase the document.
-	if p.unknown != "" && visit.WantsBody(reply.Status, reply.Header) && !visit.IsStored(p.Prior) {
+	if p.unknown != "" && p.WantsBody(reply.Status, reply.Header) && !visit.IsStored(p.Prior) {
 		return p.unruled(reply, visit.Fail)
 	}
 	return nil
@@ -79,7 +79,7 @@ func (p *Page) conclude(result visit.Result) *Decision {
 // If the decision is to fetch licences, bring today's, and then open and decide the page again.
 func (p *Page) Decide(reply *visit.Reply) (*Decision, error) {
 	in := &visit.Input{URL: p.URL, Prior: p.Prior, Reply: *reply, Time: p.Date}
-	if reply.Outcome != visit.Answered || !visit.WantsBody(reply.Status, reply.Header) {
+	if reply.Outcome != visit.Answered || !p.WantsBody(reply.Status, reply.Header) {
 		in.Rules = p.siteOf(p.rules[0])
 		return p.conclude(visit.Decide(in)), nil
 	}
@@ -129,9 +129,9 @@ func (p *Page) judge(in *visit.Input, r *rules, earlier []visit.Result) (result 
 	if needs := licencesAmong(site.Needs(p.URL)); len(needs) > 0 {
 		return visit.Result{Action: visit.FetchLicences, Verdict: policy.Verdict{Needs: needs}}, true
 	}
-	// A stamp covers all that site files say of a body, except for what licences do.
+	// A stamp covers all that site files say of a body, except for what licences do, and ai.txt of a PDF.
 	isAlike := func(e visit.Result) bool { return len(e.Verdict.Licences) == 0 && e.Page.Stamp == site.Stamp(p.URL) }
-	if slices.ContainsFunc(earlier, isAlike) {
+	if slices.ContainsFunc(earlier, isAlike) && !visit.RefusesPDF(site, in.Page()) {
 		return result, false
 	}
 	in.Rules = site

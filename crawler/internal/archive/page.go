@@ -6,11 +6,14 @@ package archive
 
 import (
 	"cmp"
+	"context"
+	"net/http"
 	"slices"
 	"time"
 
 	"github.com/heedbot/heedbot/crawler/internal/scope"
 	"github.com/heedbot/heedbot/crawler/internal/sitefiles"
+	"github.com/heedbot/heedbot/crawler/internal/visit"
 	"github.com/heedbot/heedbot/policy"
 	"github.com/heedbot/heedbot/storage"
 )
@@ -27,6 +30,8 @@ type Page struct {
 	// Selection and Listings are as for a crawl's page.
 	Selection *policy.Selection
 	Listings  []policy.Listing
+	// PDF ends the reading of a PDF. It is nil if PDFs are not read.
+	PDF context.Context
 	// Today is when heedbot began to ask sites for their files. It is zero if it asks nobody.
 	Today time.Time
 
@@ -123,7 +128,16 @@ func (p *Page) combine(all []*rules, binding versions) (combined []*rules) {
 const tooManyVersions = "its site's files changed too often for all their versions to be weighed"
 
 func (p *Page) siteOf(r *rules) *policy.Site {
-	return p.origin.compile(r).Selecting(p.Selection).Listed(p.Listings...)
+	site := p.origin.compile(r).Selecting(p.Selection).Listed(p.Listings...)
+	if p.PDF != nil {
+		return site.ReadingPDF(p.PDF)
+	}
+	return site
+}
+
+// WantsBody reports whether the body of the page's response could be stored.
+func (p *Page) WantsBody(status int, header http.Header) bool {
+	return visit.WantsBody(status, header) || p.PDF != nil && visit.WantsPDF(p.URL, status, header)
 }
 
 func (p *Page) basis() *storage.Basis {

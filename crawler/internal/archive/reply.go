@@ -8,10 +8,10 @@ import (
 	"github.com/heedbot/heedbot/crawler/internal/warc"
 )
 
-// ReadReply reads the body of a page's response into buf, if it could be stored. It reports false for the answer to
+// ReadReply reads the body of the page's response into buf, if it could be stored. It reports false for the answer to
 // a request other than GET, which says nothing of its URL's page, and at damage, of which the next read tells.
-func ReadReply(r *warc.Reader, res *warc.Response, buf []byte, maxBytes int64) (reply visit.Reply, isPage bool) {
-	wanted := res.Status == 0 || visit.WantsBody(res.Status, res.Header)
+func (p *Page) ReadReply(r *warc.Reader, res *warc.Response, buf []byte, maxBytes int64) (reply visit.Reply, isPage bool) {
+	wanted := res.Status == 0 || p.WantsBody(res.Status, res.Header)
 	if !wanted {
 		maxBytes = 0
 	}

@@ -24,6 +24,8 @@ type Purpose interface {
 // Crawl visits a page again when it is old, has failed, or was decided under other rules or settings.
 type Crawl struct {
 	RevisitAfter time.Duration
+	// PDF says that the run reads PDFs.
+	PDF bool
 }
 
 func (c Crawl) hostIsDue(j *Journal, h *storage.Host) bool {
@@ -49,6 +51,9 @@ func (c Crawl) pageIsDue(j *Journal, p *storage.Page, site *policy.Site) (storag
 		return t, true
 	case !p.LastTried().Before(j.started):
 		return t, false
+	case c.PDF && p.Unread == policy.UnreadPDF, j.options.Seeds.Render(seed, p.URL).Takes(p.Unread):
+		t.Whole = true // A 304 would leave the rest unread.
+		return t, true
 	case p.Dropped && p.LastTried().Before(j.options.Seeds.Widened(p.Seed)):
 		t.Whole = true // Its links are needed, and a 304 has none.
 		return t, true

@@ -1,8 +1,11 @@
 package journal
 
 import (
+	"net/http"
+
 	"github.com/heedbot/heedbot/crawler/internal/sitefiles"
 	"github.com/heedbot/heedbot/crawler/internal/traps"
+	"github.com/heedbot/heedbot/crawler/internal/visit"
 	"github.com/heedbot/heedbot/policy"
 	"github.com/heedbot/heedbot/storage"
 )
@@ -78,6 +81,12 @@ func (j *Journal) overturned(p *storage.Page, site *policy.Site) bool {
 		return reason.Where != storage.WhereForgotten && !reason.FromSitemap() && site.Access(p.URL).Fetch
 	case p.Outcome == storage.Stored && !site.Access(p.URL).Fetch:
 		return true
+	}
+	if visit.IsStoredPDF(p) {
+		document := policy.Page{URL: p.URL, Header: http.Header{"Content-Type": {p.MediaType}}, Time: j.started}
+		if visit.RefusesPDF(site, document) {
+			return p.Tried.Before(j.started)
+		}
 	}
 	t := again(p)
 	home := j.options.Seeds.Home(&t)

@@ -32,7 +32,7 @@ func (e Done) apply(b *batch) {
 // Decision records what became of a task, and queues the URLs that it leads to.
 type Decision struct {
 	Done
-	// Action is any that finishes the task, so neither FetchWhole nor FetchLicences.
+	// Action is any that finishes the task, so not FetchWhole, FetchLicences or Render.
 	Action visit.Action
 	Page   storage.Page
 	// Permitted is the text to store.

@@ -41,6 +41,15 @@ func schemeless(url string) string {
 	return rest
 }
 
+// hostAndPath returns a URL without its scheme, query and route.
+func hostAndPath(url string) string {
+	rest := schemeless(url)
+	if end := strings.IndexAny(rest, "?#"); end >= 0 {
+		return rest[:end]
+	}
+	return rest
+}
+
 // DomainOf returns a host's registrable domain. An IP address, or a name that has none, is its own.
 func DomainOf(host string) string {
 	if _, err := netip.ParseAddr(strings.Trim(host, "[]")); err == nil {
@@ -56,7 +65,7 @@ func DomainOf(host string) string {
 // with, without the scheme or a final slash. A last segment with a dot is taken
 // for a file and left out, so /docs and /docs/index.html both give /docs.
 func pathPrefix(anchor string) string {
-	path, _, _ := strings.Cut(schemeless(anchor), "?")
+	path := hostAndPath(anchor)
 	slash := strings.LastIndexByte(path, '/')
 	if last := path[slash+1:]; last == "" || strings.Contains(last, ".") {
 		return path[:slash]
@@ -71,7 +80,7 @@ func Covers(kind Kind, anchor, url string) bool {
 		return url == anchor
 	case Prefix:
 		rest, inside := strings.CutPrefix(schemeless(url), pathPrefix(anchor))
-		return inside && (rest == "" || rest[0] == '/' || rest[0] == '?')
+		return inside && (rest == "" || strings.IndexByte("/?#", rest[0]) >= 0)
 	case Host:
 		return storage.HostOf(url) == storage.HostOf(anchor)
 	case Domain:
@@ -100,7 +109,7 @@ func Keys(url string) iter.Seq[string] {
 		if !yield(url) {
 			return
 		}
-		path, _, _ := strings.Cut(schemeless(url), "?")
+		path := hostAndPath(url)
 		for end := len(path); end > 0; end = strings.LastIndexByte(path, '/') {
 			path = path[:end]
 			if !yield(path) {

@@ -2,6 +2,7 @@ package seeds
 
 import (
 	"cmp"
+	"strings"
 	"sync/atomic"
 
 	"github.com/heedbot/heedbot/crawler/internal/scope"
@@ -28,6 +29,9 @@ func NewLinks(table *Table, stripParams []string) *Links {
 
 // Clean drops the parameters that we know to be noise, and those that the site, if not nil, says are.
 func (l *Links) Clean(url string, site *policy.Site) string {
+	if document, route, hasRoute := strings.Cut(url, "#"); hasRoute {
+		return l.Clean(document, site) + "#" + route
+	}
 	url = scope.Clean(url, l.strip)
 	if site != nil {
 		return site.Clean(url)

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/heedbot/heedbot/crawler/internal/scope"
+	"github.com/heedbot/heedbot/crawler/internal/visit"
 	"github.com/heedbot/heedbot/policy"
 	"github.com/heedbot/heedbot/policy/pattern"
 )
@@ -17,6 +18,7 @@ type Reach struct {
 	License                 string
 	// Selection may be nil.
 	Selection *policy.Selection
+	Render    visit.RenderMode
 }
 
 var narrowestFirst = []scope.Kind{scope.Page, scope.Prefix, scope.Host, scope.Domain, scope.Any}

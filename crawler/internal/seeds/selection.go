@@ -3,6 +3,7 @@ package seeds
 import (
 	"strings"
 
+	"github.com/heedbot/heedbot/crawler/internal/visit"
 	"github.com/heedbot/heedbot/policy"
 )
 
@@ -26,6 +27,17 @@ func (t *Table) Stores(home *Seed, url string) bool {
 	}
 	nearest := t.nearest(home, url)
 	return nearest == nil || len(nearest.Reach.Store) == 0 || nearest.Reach.Store.Match(url)
+}
+
+// Render says whether a page is rendered. Home is as for Selection.
+func (t *Table) Render(home *Seed, url string) visit.RenderMode {
+	if !t.renders {
+		return visit.RenderNever
+	}
+	if nearest := t.nearest(home, url); nearest != nil {
+		return nearest.Reach.Render
+	}
+	return visit.RenderNever
 }
 
 // nearest returns the nearest seed that covers a page, or nil. Its settings choose the text,

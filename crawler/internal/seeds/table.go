@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/heedbot/heedbot/crawler/internal/scope"
+	"github.com/heedbot/heedbot/crawler/internal/visit"
 	"github.com/heedbot/heedbot/policy"
 	"github.com/heedbot/heedbot/storage"
 )
@@ -54,6 +55,8 @@ type Table struct {
 	ownSelectors bool
 	// choosesPages says that some seed has Store patterns.
 	choosesPages bool
+	// renders says that some seed has its pages rendered.
+	renders bool
 
 	mu      sync.RWMutex
 	anchors map[uint32][]string
@@ -92,6 +95,7 @@ func (t *Table) Add(url string, reach *Reach, record *storage.Seed) {
 	t.index = append(t.index, scopeEntry{key: hash(scope.Key(reach.Scope, url)), id: record.ID})
 	t.ownSelectors = t.ownSelectors || reach.Selection != t.common
 	t.choosesPages = t.choosesPages || len(reach.Store) > 0
+	t.renders = t.renders || reach.Render != visit.RenderNever
 	if !record.Widened.IsZero() {
 		t.widened[record.ID] = record.Widened
 	}

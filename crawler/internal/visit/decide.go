@@ -5,7 +5,9 @@
 package visit
 
 import (
+	"maps"
 	"net/http"
+	"strings"
 	"time"
 
 	"github.com/heedbot/heedbot/policy"
@@ -34,11 +36,18 @@ type Input struct {
 	Reply       Reply
 	// Time is when the reply came.
 	Time time.Time
+	// Render says whether the page goes to the browser. Rendered is nil until it has been there.
+	Render   RenderMode
+	Rendered *Rendered
 }
 
 // Page returns the reply in the form that policy judges.
 func (in *Input) Page() policy.Page {
-	return policy.Page{URL: in.URL, Header: in.Reply.Header, Body: in.Reply.Body, Time: in.Time}
+	page := policy.Page{URL: in.URL, Header: in.Reply.Header, Body: in.Reply.Body, Time: in.Time}
+	if in.Rendered != nil {
+		page.Rendering = &in.Rendered.Rendering
+	}
+	return page
 }
 
 // An Action is what to do about a page.
@@ -60,6 +69,8 @@ const (
 	FetchWhole
 	// FetchLicences asks for the files that the verdict needs, and then for another decision.
 	FetchLicences
+	// Render asks for the page to be run in a browser, and then for another decision.
+	Render
 )
 
 // A Result is a decision on a page.
@@ -126,7 +137,13 @@ func failed(in *Input, outcome storage.Outcome, detail string) Result {
 }
 
 func byHeaders(in *Input) policy.Verdict {
-	return in.Rules.Confirm(policy.Page{URL: in.URL, Header: in.Reply.Header, Time: in.Time})
+	header := in.Reply.Header
+	if in.Reply.Status == http.StatusNotModified && in.Prior.MediaType != "" {
+		header = http.Header{}
+		maps.Copy(header, in.Reply.Header)
+		header.Set("Content-Type", in.Prior.MediaType)
+	}
+	return in.Rules.Confirm(policy.Page{URL: in.URL, Header: header, Time: in.Time})
 }
 
 func refusal(in *Input, verdict *policy.Verdict) storage.Page {
@@ -138,6 +155,10 @@ func refusal(in *Input, verdict *policy.Verdict) storage.Page {
 
 func redirected(in *Input) Result {
 	target, problem := in.Reply.Target(in.URL, in.Hops)
+	// A browser takes the route along.
+	if _, route, hasRoute := strings.Cut(in.URL, "#"); hasRoute && problem == "" {
+		target += "#" + route
+	}
 	if target == in.URL {
 		problem = "it redirects to itself"
 	}
@@ -170,7 +191,17 @@ func unchanged(in *Input) Result {
 
 func judged(in *Input) Result {
 	verdict := in.Rules.Judge(in.Page())
+	if in.Rendered == nil && in.Render.Takes(verdict.Unread) {
+		return Result{Action: Render}
+	}
+	if in.Rendered != nil && len(verdict.Needs) == 0 {
+		if trouble := in.Rendered.trouble(&verdict); trouble.Cause != "" {
+			return unrendered(in, trouble)
+		}
+		in.Rendered.explain(&verdict)
+	}
 	result := Result{Action: Record, Page: refusal(in, &verdict), Judged: true, Verdict: verdict}
+	result.Page.Unread = verdict.Unread
 	result.Page.Stamp = in.Rules.Stamp(in.URL)
 	if verdict.Confirmable {
 		result.Page.Validators = validators(in.Reply.Header)
@@ -182,6 +213,9 @@ func judged(in *Input) Result {
 	switch {
 	case needsLicences(in, &verdict):
 		result.Action = FetchLicences
+	case leavesItsTextUnread(in.Prior, verdict.Unread):
+		result.Action = Fail
+		result.Page.Detail = "its text needs crawl.pdf or crawl.render, and was not read"
 	case verdict.Store:
 		result.Action = Store
 	case keepsItsDocument(in, &verdict):
@@ -200,6 +234,15 @@ func needsLicences(in *Input, verdict *policy.Verdict) bool {
 // keepsItsDocument reports a stored page whose new body cannot be read. That says
 // nothing about permission, unless it is new rules that stand in the way.
 func keepsItsDocument(in *Input, verdict *policy.Verdict) bool {
-	unreadable := verdict.Skipped != "" && !verdict.NoText && WantsBody(in.Reply.Status, in.Reply.Header)
+	wasRead := WantsBody(in.Reply.Status, in.Reply.Header) || in.Page().IsPDF() && verdict.Unread == ""
+	unreadable := verdict.Skipped != "" && !verdict.NoText && wasRead
 	return unreadable && IsStored(in.Prior) && !in.Rules.Overturns(in.URL, in.Prior.Stamp)
+}
+
+// leavesItsTextUnread reports a stored page whose document is from the very part that has now been left unread, as an import may.
+func leavesItsTextUnread(prior *storage.Page, unread policy.Unread) bool {
+	if !IsStored(prior) {
+		return false
+	}
+	return prior.Rendered && unread == policy.UnreadScriptOnly || IsStoredPDF(prior) && unread == policy.UnreadPDF
 }

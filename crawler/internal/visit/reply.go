@@ -99,3 +99,8 @@ func IsWhole(status int) bool {
 func WantsBody(status int, header http.Header) bool {
 	return IsWhole(status) && policy.Storable(policy.ContentType(header))
 }
+
+// WantsPDF is WantsBody for the PDFs that it leaves out.
+func WantsPDF(url string, status int, header http.Header) bool {
+	return IsWhole(status) && policy.Page{URL: url, Header: header}.IsPDF()
+}

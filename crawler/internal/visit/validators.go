@@ -3,6 +3,7 @@ package visit
 import (
 	"net/http"
 
+	"github.com/heedbot/heedbot/policy"
 	"github.com/heedbot/heedbot/storage"
 )
 
@@ -42,3 +43,11 @@ func Conditions(t *storage.Task, rules Rules) http.Header {
 
 // IsStored reports whether a decision, which may be nil, has a document.
 func IsStored(p *storage.Page) bool { return p != nil && p.Outcome == storage.Stored }
+
+// IsStoredPDF reports whether a decision, which may be nil, has the text of a PDF.
+func IsStoredPDF(p *storage.Page) bool { return IsStored(p) && p.MediaType == "application/pdf" }
+
+// RefusesPDF reports a PDF that is refused without a look at its body. No stamp covers what ai.txt says of PDFs alone.
+func RefusesPDF(rules Rules, page policy.Page) bool {
+	return page.IsPDF() && len(rules.Confirm(page).RefusedBy) > 0
+}

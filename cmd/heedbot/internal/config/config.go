@@ -28,6 +28,8 @@ type Config struct {
 	Warnings []string
 
 	identity identity
+	// render is for a URL that no seed covers.
+	render crawler.Render
 }
 
 // Cluster describes a crawl shared among several machines.

@@ -45,7 +45,7 @@ agent: mybot
 data: out
 seeds:
   - https://example.org/a
-  - {url: "https://example.net/", scope: page, include: [], exclude: /x, store: [], keep: p, drop: [], max_depth: 0, max_pages: 7, license: MIT}
+  - {url: "https://example.net/", scope: page, include: [], exclude: /x, store: [], keep: p, drop: [], max_depth: 0, max_pages: 7, license: MIT, render: always}
 seed_files: []
 crawl:
   scope: Host
@@ -55,6 +55,9 @@ crawl:
   max_time: 90m
   max_per_address: 0
   skip_traps: off
+  pdf: yes
+  render: Auto
+  browser: chrome
   headers: {accept-language: "de, en;q=0.5", DNT: 1, From: ""}
   strip_params: [ref]
   max_depth: 3
@@ -80,16 +83,16 @@ cluster: {nats: "nats://127.0.0.1:4222", name: my-crawl, shards: 3}
 
 func TestEveryKey(t *testing.T) {
 	want := &Config{
-		Data: "out", Metrics: ":9090", Cluster: Cluster{NATS: "nats://127.0.0.1:4222", Name: "my-crawl", Shards: 3},
+		render: "auto", Data: "out", Metrics: ":9090", Cluster: Cluster{NATS: "nats://127.0.0.1:4222", Name: "my-crawl", Shards: 3},
 		Crawl: crawler.Config{
 			Contact: "Data team <me@example.org>", Version: "dev",
 			Seeds: []crawler.Seed{
-				{URL: "https://example.org/a", Reach: &crawler.Reach{Scope: "host", Include: []string{"/docs/", "*.html$"}, Exclude: []string{"/tmp"}, Store: []string{`re:^/docs/\d+`}, Keep: []string{"main", "#a > b"}, Drop: []string{".ad"}, MaxDepth: 3}},
-				{URL: "https://example.net/", Reach: &crawler.Reach{Scope: "page", Exclude: []string{"/x"}, Keep: []string{"p"}, MaxPages: 7, License: "MIT"}},
+				{URL: "https://example.org/a", Reach: &crawler.Reach{Scope: "host", Include: []string{"/docs/", "*.html$"}, Exclude: []string{"/tmp"}, Store: []string{`re:^/docs/\d+`}, Keep: []string{"main", "#a > b"}, Drop: []string{".ad"}, MaxDepth: 3, Render: "auto"}},
+				{URL: "https://example.net/", Reach: &crawler.Reach{Scope: "page", Exclude: []string{"/x"}, Keep: []string{"p"}, MaxPages: 7, License: "MIT", Render: "always"}},
 			},
 			StripParams: []string{"ref"}, MaxPages: 10000, MaxPagesPerHost: 1000, Delay: 250 * time.Millisecond,
 			Concurrency: 8, Timeout: 90 * time.Second, MaxPageSize: 1500000, MaxWait: 2 * time.Hour,
-			RevisitAfter: 36 * time.Hour, AllowPrivate: true, MaxTime: 90 * time.Minute,
+			RevisitAfter: 36 * time.Hour, AllowPrivate: true, MaxTime: 90 * time.Minute, PDF: true, Browser: "chrome",
 			Headers: http.Header{"Accept-Language": {"de, en;q=0.5"}, "Dnt": {"1"}},
 			Policy: policy.Options{
 				Agent: "mybot", Disable: []policy.Signal{"nosnippet"}, FollowExcludedLinks: true,

@@ -2,6 +2,7 @@ package config
 
 import (
 	"net/http"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -36,6 +37,9 @@ var keys = []key[loader]{
 	field("crawl.revisit_after", duration(0), func(l *loader) *time.Duration { return &l.Crawl.RevisitAfter }),
 	field("crawl.sitemaps", boolean, func(l *loader) *bool { return &l.Crawl.Sitemaps }),
 	field("crawl.skip_traps", boolean, func(l *loader) *bool { return &l.Crawl.SkipTraps }),
+	field("crawl.pdf", boolean, func(l *loader) *bool { return &l.Crawl.PDF }),
+	field("crawl.render", render, func(l *loader) *crawler.Render { return &l.reach.Render }),
+	{"crawl.browser", text.form, setBrowser},
 	field("crawl.headers", headers, func(l *loader) *http.Header { return &l.Crawl.Headers }),
 	field("crawl.allow_private", boolean, func(l *loader) *bool { return &l.Crawl.AllowPrivate }),
 
@@ -81,6 +85,7 @@ var seedKeys = []key[seedEntry]{
 	field("max_pages", count, func(s *seedEntry) *int { return &s.MaxPages }),
 	field("keep", selectors, func(s *seedEntry) *[]string { return &s.Keep }),
 	field("drop", selectors, func(s *seedEntry) *[]string { return &s.Drop }),
+	field("render", render, func(s *seedEntry) *crawler.Render { return &s.Render }),
 	field("license", text, func(s *seedEntry) *string { return &s.License }),
 }
 
@@ -107,6 +112,17 @@ func pathField(name string, target func(*loader) *string) key[loader] {
 		}
 		return err
 	}}
+}
+
+var render = oneOf(crawler.RenderNever, crawler.RenderAuto, crawler.RenderAlways)
+
+// setBrowser takes a path as relative to the config file, and a bare name as one on PATH.
+func setBrowser(l *loader, n *node) (err error) {
+	l.Crawl.Browser, err = text.read(n)
+	if strings.ContainsAny(l.Crawl.Browser, `/\`) {
+		l.Crawl.Browser, _ = filepath.Abs(l.path(l.Crawl.Browser)) // Without a working directory, no config could have been read.
+	}
+	return err
 }
 
 // Choices lists the words that a key accepts, if it accepts only some.

@@ -1,6 +1,7 @@
 package config
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"regexp"
@@ -80,6 +81,7 @@ func (l *loader) readSeeds(in Input) error {
 		s.warnings = append(s.warnings, fmt.Sprintf("%d more seeds were skipped", s.unlisted))
 	}
 	l.Crawl.Keep, l.Crawl.Drop = l.reach.Keep, l.reach.Drop
+	l.render = l.reach.Render
 	l.Crawl.Seeds = s.seeds
 	l.Warnings = s.warnings
 	return nil
@@ -141,6 +143,9 @@ func (s *seedList) add(at place, raw string, reach *crawler.Reach) error {
 	url, err := URL(raw)
 	if err != nil {
 		return at.errorf("seed %v", err)
+	}
+	if reach.Render.IsOn() {
+		url = WithRoute(url, raw)
 	}
 	switch first := s.seen[url]; {
 	case first == nil:
@@ -206,6 +211,13 @@ func URL(raw string) (string, error) {
 		return "", fmt.Errorf("%s is not a valid URL; check its host, port and length", quote(s))
 	}
 	return url, nil
+}
+
+// WithRoute adds to a result of [URL] the route, such as #/guide, that was written with it, if any was.
+func WithRoute(url, raw string) string {
+	_, fragment, _ := strings.Cut(strings.TrimSpace(raw), "#")
+	routed, _ := policy.ResolveRoute(url, "#"+fragment)
+	return cmp.Or(routed, url)
 }
 
 func hasWebScheme(s string) bool {

@@ -63,6 +63,14 @@ func (c *Config) SelectionAfterRedirects(asked, final string) *policy.Selection 
 	return c.Selection(final)
 }
 
+// Render says whether the page at a canonical URL is rendered: as the nearest seed has it, or else the crawl.
+func (c *Config) Render(url string) crawler.Render {
+	if seed := nearestSeed(c.Crawl.Seeds, url); seed != nil {
+		return seed.Reach.Render
+	}
+	return c.render
+}
+
 func (c *Config) reachOf(url string) *crawler.Reach {
 	if seed := nearestSeed(c.Crawl.Seeds, url); seed != nil {
 		return seed.Reach

@@ -38,6 +38,9 @@ crawl:
   revisit_after: 7d
   sitemaps: true
   skip_traps: true                 # spare the kinds of URL that keep giving nothing new
+  pdf: false                       # read the text of PDFs
+  render: never                    # never | auto | always: run pages' scripts in a browser; auto if they have almost no text
+  browser: ""                      # else chromium-headless-shell, Chromium or Chrome on PATH
   headers: {}                      # such as {Accept-Language: de}
   allow_private: false             # true for loopback and intranet addresses
 
