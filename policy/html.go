@@ -60,7 +60,7 @@ func (e *evidence) noteScripts(v *Verdict, page Page, how *extraction) {
 func (e *evidence) content(s *Site, targets *targets) (extract.Content, error) {
 	how := extract.Options{
 		All: s.policy.content == ContentAll, Markdown: s.policy.format == FormatMarkdown,
-		Title: e.about.Title, Intact: e.intact(), Refresh: e.headerValues("Refresh"),
+		Title: e.about.Title, Intact: e.intact(), Rendered: e.history != nil, Refresh: e.headerValues("Refresh"),
 	}
 	if targets != nil {
 		how.Targets = targets

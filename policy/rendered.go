@@ -156,17 +156,12 @@ func (h *history) refuse(v *Verdict, followExcluded bool) {
 	}
 }
 
-// addCuts adds the marks that the page's last state does not show.
+// addCuts adds a mark for each signal that the page's last state does not show. Most others are the same marks again.
 func (h *history) addCuts(c *cuts) {
-	known := map[Reason]bool{}
-	for _, r := range c.reasons {
-		known[r] = true
-	}
-	for _, r := range h.cuts {
-		if !known[r] {
-			known[r] = true
-			c.reasons = append(c.reasons, r)
-			c.optedOut = c.optedOut || r.Signal == SignalMLNoIndex
+	for _, cut := range h.cuts {
+		if !slices.ContainsFunc(c.reasons, func(r Reason) bool { return r.Signal == cut.Signal }) {
+			c.reasons = append(c.reasons, cut)
+			c.optedOut = c.optedOut || cut.Signal == SignalMLNoIndex
 		}
 	}
 }

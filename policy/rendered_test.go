@@ -128,6 +128,8 @@ func TestRenderedPages(t *testing.T) {
 			want: map[string]string{"text": "KEEP", "description": ""}},
 		"a nofollow that leaves": {source: `<meta name="robots" content="nofollow">`, html: prose + "<a href=/next>on</a>",
 			want: map[string]string{"text": "KEEP", "links": ""}},
+		"a short text in its place": {html: `<div id="root">` + prose + `</div><script></script>`, want: map[string]string{"flag": ""}},
+		"a text that never came":    {html: `<div id="root">Loading…</div><script></script>`, want: map[string]string{"flag": "needs-script"}},
 		"another charset in the document": {html: `<meta charset="windows-1251"><p>KEEP Zürich</p>`,
 			want: map[string]string{"text": "Zürich"}},
 		"marked text in a link": {html: prose + `<p mlnoindex>DROP this</p><a href="/find?q=DROP+this">find</a><a href="/next?page=2">on</a>`,

@@ -25,6 +25,7 @@ type outline struct {
 type traits struct {
 	english  bool   // by its lang attribute
 	scripted bool   // it has a script
+	rendered bool   // its scripts have run
 	password bool   // it has a password field
 	forwards bool   // it refreshes to another address
 	fallback string // the source in its longest noscript element

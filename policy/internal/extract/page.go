@@ -15,7 +15,9 @@ type Options struct {
 	// Intact says that nothing was cut from the page. Only then are hidden wrappers
 	// and TeX sources read: they could hold a copy of what was cut.
 	Intact bool
-	Title  string
+	// Rendered says that the page's scripts have run.
+	Rendered bool
+	Title    string
 	// Refresh holds the values of the response's Refresh header.
 	Refresh []string
 	// Targets, if set, has links and images written in Markdown.

@@ -27,6 +27,7 @@ type context struct{ linked, code, article, heading, raised, footnotes, keepsLin
 
 func (o *outline) read(root *html.Node, opts Options) {
 	o.headings = newHeadings(opts.Title)
+	o.rendered = opts.Rendered
 	if opts.Targets != nil {
 		o.notations = map[int]notation{}
 	}

@@ -52,6 +52,9 @@ func (f *flagger) isShell(text string) bool {
 	if !f.scripted || utf8.RuneCountInString(text) >= maxShell || root.holds&code != 0 {
 		return false
 	}
+	if f.rendered {
+		return !f.hasWrittenText()
+	}
 	if root.size >= maxShell {
 		return root.holds&vacant != 0 && !f.hasWrittenText()
 	}
