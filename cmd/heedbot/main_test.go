@@ -16,6 +16,8 @@ import (
 	"time"
 
 	"github.com/rogpeppe/go-internal/testscript"
+
+	"github.com/heedbot/heedbot/crawler"
 )
 
 func TestMain(m *testing.M) {
@@ -28,7 +30,7 @@ func TestScripts(t *testing.T) {
 		Dir:   "testdata/script",
 		Setup: serveSite,
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
-			"exits": exits, "interrupt": interrupt, "hanging": hanging, "spoil": spoil, "record": record,
+			"exits": exits, "interrupt": interrupt, "hanging": hanging, "spoil": spoil, "record": record, "needsbrowser": needsBrowser,
 		},
 	})
 }
@@ -92,6 +94,16 @@ func record(ts *testscript.TestScript, _ bool, args []string) {
 	archive = fmt.Appendf(archive, "WARC/1.1\r\nWARC-Type: response\r\nWARC-Date: 2024-05-18T01:58:10Z\r\nWARC-Target-URI: %s\r\n", args[1])
 	archive = fmt.Appendf(archive, "Content-Length: %d\r\n\r\n%s\r\n\r\n", len(block), block)
 	ts.Check(os.WriteFile(ts.MkAbs(args[0]), archive, 0o600))
+}
+
+// needsbrowser ends the script here if there is nothing to render with.
+func needsBrowser(ts *testscript.TestScript, _ bool, _ []string) {
+	cfg := crawler.Config{Seeds: []crawler.Seed{{Reach: &crawler.Reach{Render: crawler.RenderAuto}}}}
+	err := cfg.CheckBrowser()
+	if err != nil && os.Getenv("HEEDBOT_REQUIRE_BROWSER") != "1" {
+		ts.Value("t").(testscript.T).Skip(err)
+	}
+	ts.Check(err)
 }
 
 // hanging waits until /hang has been requested.
