@@ -16,32 +16,35 @@ import (
 // maxFilters bounds a chain of filters.
 const maxFilters = 4
 
-// decodePacket returns a metadata stream as XML in UTF-8, and takes what it decodes from room.
+// A packetDecoder decodes the metadata streams of one file.
+type packetDecoder struct {
+	room int // the bytes that it may still write, over all filters and packets
+}
+
+// decode returns a stream as XML in UTF-8, or nothing if it is blank.
 // PDFium's copy drops the names of the filters but not their effect, so each is told by its output.
-func decodePacket(data []byte, room *int) (packet []byte, ok bool) {
+func (d *packetDecoder) decode(stream []byte) (packet []byte, ok bool) {
+	source := io.Reader(bytes.NewReader(stream))
 	for range maxFilters + 1 {
-		if len(bytes.Trim(data, padding)) == 0 {
-			return nil, true
-		}
-		if text := asUTF8(data[:min(len(data), *room+1)]); isXML(text) {
-			*room -= min(len(data), *room+1)
-			ok = *room >= 0
-			*room = max(*room, 0)
-			return text, ok
-		}
-		decoded, err := io.ReadAll(io.LimitReader(decoderFor(data), int64(*room)+1))
-		if err != nil || len(decoded) == 0 && !isZlib(data) || len(decoded) > *room {
-			*room = max(*room-len(decoded), 0)
+		data, err := io.ReadAll(io.LimitReader(source, int64(d.room)+1))
+		d.room -= len(data)
+		if err != nil || d.room < 0 {
 			return nil, false
 		}
-		data = decoded
+		if text := asUTF8(data); len(text) == 0 || isXML(text) {
+			return text, true
+		}
+		source = decoderFor(data)
+		if source == nil {
+			break
+		}
 	}
 	return nil, false
 }
 
-var hexData = regexp.MustCompile(`^[\s[:xdigit:]]+>?\s*$`)
+var hexData = regexp.MustCompile(`^[\s[:xdigit:]]+>\s*$`)
 
-// decoderFor undoes FlateDecode, ASCIIHexDecode or ASCII85Decode. It fails on the output of any other filter.
+// decoderFor undoes FlateDecode, ASCIIHexDecode or ASCII85Decode. It is nil for the output of any other filter.
 func decoderFor(data []byte) io.Reader {
 	if isZlib(data) {
 		inflater, err := zlib.NewReader(bytes.NewReader(data))
@@ -53,8 +56,10 @@ func decoderFor(data []byte) io.Reader {
 		digits, _, _ := bytes.Cut(data, []byte(">"))
 		return hex.NewDecoder(bytes.NewReader(bytes.Join(bytes.Fields(digits), nil)))
 	}
-	digits, _, _ := bytes.Cut(bytes.TrimPrefix(data, []byte("<~")), []byte("~>"))
-	return ascii85.NewDecoder(bytes.NewReader(digits))
+	if digits, _, found := bytes.Cut(bytes.TrimPrefix(data, []byte("<~")), []byte("~>")); found {
+		return ascii85.NewDecoder(bytes.NewReader(digits))
+	}
+	return nil
 }
 
 // isZlib tests the header of RFC 1950 §2.2.
@@ -84,5 +89,7 @@ func asUTF8(data []byte) []byte {
 
 var xmlStart = regexp.MustCompile(`^[\s\x{feff}]*<(?:\?x|!--|[A-Za-z][\w.:-]*[\s>/])`)
 
-// isXML wants an end as well as a start, since a packet that is cut may have lost its refusal.
-func isXML(text []byte) bool { return xmlStart.Match(text) && bytes.HasSuffix(text, []byte(">")) }
+// isXML wants more than a start, since a packet that is cut or half decoded may have lost its refusal.
+func isXML(text []byte) bool {
+	return xmlStart.Match(text) && bytes.HasSuffix(text, []byte(">")) && bytes.IndexByte(text, 0) < 0
+}

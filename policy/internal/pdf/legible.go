@@ -45,7 +45,7 @@ func (w word) characters(inASCII map[*font]bool) (text string, isKnown bool) {
 
 func isMostlyASCII(text string) bool { return 2*len(text) <= 3*utf8.RuneCountInString(text) }
 
-// texCodes reads the codes where TeX's encodings OT1 and T1 depart from ASCII and agree with each other, or do not clash.
+// texCodes reads the ligatures and signs of TeX's encodings OT1 and T1.
 var texCodes = strings.NewReplacer(
 	"\x0b", "ff", "\x0c", "fi", "\x0e", "ffi", "\x1b", "ff", "\x1c", "fi", "\x1d", "fl", "\x1e", "ffi", "\x1f", "ffl",
 	"\x10", "“", "\x11", "”", "\x15", "–", "\x16", "—", "\u0088", "•", "ÿ", "ß",

@@ -40,7 +40,7 @@ func (m *memory) moveTo(array []byte) {
 	m.used = array[:copy(array, m.used)]
 }
 
-// Free does nothing. wazero calls it when an instance is killed, while its code may still be running.
+// Free does nothing, since wazero may call it from within a call that is being stopped.
 func (m *memory) Free() {}
 
 func (m *memory) isExhausted() bool { return m.exhausted }

@@ -15,10 +15,10 @@ func packetsOf(saved []byte) (packets [][]byte, err error) {
 		return nil, ErrMetadata
 	}
 	streams := streamsOf(saved, numbers)
-	room := maxMetadata
+	decoder := packetDecoder{room: maxMetadata}
 	for _, number := range numbers {
 		stream, found := streams[number]
-		packet, ok := decodePacket(stream, &room)
+		packet, ok := decoder.decode(stream)
 		if !found || !ok {
 			err = ErrMetadata
 		} else if len(packet) > 0 {
@@ -64,7 +64,7 @@ func (o object) isPage() bool {
 	return kind == "/Page" || kind == "/Pages" || kind == "" && o.entries.has("/Parent")
 }
 
-// streamsOf returns the data of these objects. It leaves out streams with a predictor, which decodePacket cannot undo.
+// streamsOf returns the data of these objects. It leaves out streams with a predictor, which a packetDecoder cannot undo.
 func streamsOf(saved []byte, numbers []int) map[int][]byte {
 	if len(numbers) == 0 {
 		return nil

@@ -40,7 +40,7 @@ const (
 	maxPages    = 2000
 	maxText     = 8 << 20
 	maxWords    = 1_500_000
-	maxMetadata = 16 << 20 // all packets together, decoded
+	maxMetadata = 8 << 20 // all packets together, decoded
 )
 
 // The causes for which a file is left out. None quotes the file.
@@ -81,21 +81,23 @@ func read(ctx context.Context, body []byte, wantsText func(*File) bool, limit ti
 		return nil, err
 	}
 	defer box.close()
-
 	timed, cancel := context.WithTimeoutCause(ctx, limit, ErrTime)
 	defer cancel()
-	stop := context.AfterFunc(timed, box.kill)
-	defer stop()
+	return box.read(timed, body, wantsText)
+}
 
-	file, err := readIn(timed, box, body, wantsText)
+// read reads a file until ctx ends. What stopped the sandbox outranks the error that followed from it.
+func (s *sandbox) read(ctx context.Context, body []byte, wantsText func(*File) bool) (*File, error) {
+	s.runUnder(ctx)
+	file, err := readIn(ctx, s, body, wantsText)
 	switch {
+	case errors.Is(context.Cause(ctx), ErrTime):
+		err = ErrTime
 	case ctx.Err() != nil:
 		err = ctx.Err()
-	case box.memory.isExhausted():
+	case s.memory.isExhausted():
 		// PDFium may go on without what it could not allocate, so even a success is in doubt.
 		err = ErrMemory
-	case timed.Err() != nil:
-		err = ErrTime
 	}
 	if err != nil && file != nil {
 		file.Paragraphs, file.Links = nil, nil

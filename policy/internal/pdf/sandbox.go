@@ -3,6 +3,7 @@ package pdf
 import (
 	"context"
 	"io"
+	"reflect"
 	"sync"
 
 	"github.com/klippa-app/go-pdfium"
@@ -56,7 +57,7 @@ func (e *engine) open(ctx context.Context) (*sandbox, error) {
 func (e *engine) compile() {
 	defer close(e.compiled)
 	allocator := experimental.MemoryAllocatorFunc(func(_, _ uint64) experimental.LinearMemory { return e.next })
-	runtime := wazero.NewRuntimeConfig().
+	runtime := newRuntimeConfig().
 		WithCoreFeatures(api.CoreFeaturesV2 | experimental.CoreFeaturesExceptionHandling).
 		WithCloseOnContextDone(true) // without it, nothing stops an endless loop
 	pool, err := webassembly.Init(webassembly.Config{
@@ -86,22 +87,22 @@ func (e *engine) start() (*sandbox, error) {
 	return &sandbox{pdfium: instance, memory: e.next, slots: e.slots}, nil
 }
 
-// A sandbox is an instance of PDFium for one file. Only kill may be called from a second goroutine.
+// A sandbox is an instance of PDFium for one file, on one goroutine.
 type sandbox struct {
 	pdfium pdfium.Pdfium
 	memory *memory
 	slots  <-chan struct{}
-	killed sync.Once
 }
 
-// kill makes the call that is running fail, and every later one.
-func (s *sandbox) kill() {
-	s.killed.Do(func() { _ = s.pdfium.Kill() }) // it fails only if the instance is gone already
+// runUnder makes the call that is running fail when ctx ends, and every later one.
+// go-pdfium offers only Kill for that, which races with the running call. The field is exported, but its type is not.
+func (s *sandbox) runUnder(ctx context.Context) {
+	reflect.ValueOf(s.pdfium.GetImplementation()).Elem().FieldByName("Context").Set(reflect.ValueOf(ctx))
 }
 
 // close kills the instance, since a proper shutdown would run code on a heap that the file may have corrupted.
 func (s *sandbox) close() {
-	s.kill()
+	_ = s.pdfium.Kill() // it fails only if the instance is gone already
 	s.memory.release()
 	<-s.slots
 }

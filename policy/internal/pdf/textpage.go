@@ -71,6 +71,16 @@ func (t *textPage) charactersOneByOne(count int) ([]rune, error) {
 	return characters, nil
 }
 
+// keepLigatures recodes the "fl" of TeX's oldest fonts, which would pass for a carriage return and part its word.
+func (t *textPage) keepLigatures(characters []rune) {
+	const newerCode = 0x1d
+	for i, r := range characters {
+		if r == '\r' && i+1 < len(characters) && characters[i+1] != '\n' && t.isUnmapped(i) {
+			characters[i] = newerCode
+		}
+	}
+}
+
 // shows reports whether a box touches the page.
 func (t *textPage) shows(box structs.FPDF_FS_RECTF) bool {
 	return box.Right >= t.bounds.Left && box.Left <= t.bounds.Right && box.Top >= t.bounds.Bottom && box.Bottom <= t.bounds.Top

@@ -34,21 +34,19 @@ func (d document) words(page requests.Page, fonts fontTable) ([]word, error) {
 	if err != nil {
 		return nil, err
 	}
+	text.keepLigatures(characters)
 	finder := wordFinder{text: text, fonts: fonts, characters: characters}
-	var words []word
 	for start := 0; start < len(characters) && text.err == nil; {
 		end := wordEnd(characters, start)
 		if end > start {
-			if w, isShown := finder.word(start, end); isShown {
-				words = append(words, w)
-			}
+			finder.add(start, end)
 		}
 		start = max(end, start+1)
 	}
 	if text.err != nil {
 		return nil, ErrUnreadable
 	}
-	return words, nil
+	return finder.words, nil
 }
 
 // lineEndHyphen stands for a hyphen at the end of a line. PDFium puts no line break after it.
@@ -74,6 +72,7 @@ type wordFinder struct {
 	text       *textPage
 	fonts      fontTable
 	characters []rune
+	words      []word
 
 	// These describe the last word whose setting was asked for.
 	box     structs.FPDF_FS_RECTF
@@ -88,18 +87,23 @@ type setting struct {
 	cos, sin       float32
 }
 
-// word measures the characters from start to end. isShown is false if they lie outside the page.
-func (f *wordFinder) word(start, end int) (w word, isShown bool) {
+// add measures the characters from start to end, and keeps them if they lie on the page.
+func (f *wordFinder) add(start, end int) {
 	first := f.text.box(start)
 	final := first
 	if end-start > 1 {
 		final = f.text.box(end - 1)
+	}
+	if rest := f.afterMark(start, end, first, final); rest > start {
+		f.add(start, rest)
+		start, first = rest, f.text.box(rest)
 	}
 	// A box reaches from the font's descent to its ascent, so equal heights mean an equal setting.
 	if f.setting.font == nil || f.setting.angle != 0 || first.Top != f.box.Top || first.Bottom != f.box.Bottom {
 		f.box, f.setting = first, f.settingAt(start)
 	}
 	s := f.setting
+	var w word
 	w.Word = layout.Word{
 		Text: f.spell(start, end), Baseline: s.baseline, Size: s.size, Angle: s.angle,
 		Bold: s.font.bold, Monospaced: s.font.monospaced,
@@ -109,7 +113,46 @@ func (f *wordFinder) word(start, end int) (w word, isShown bool) {
 		w.unmappedIn = s.font
 	}
 	isMeasured := isFinite(w.Left) && isFinite(w.Right) && isFinite(w.Baseline) && isFinite(w.Size)
-	return w, isMeasured && (f.text.shows(first) || f.text.shows(final))
+	switch {
+	case !isMeasured || !f.text.shows(first) && !f.text.shows(final):
+	case start > 0 && f.characters[start-1] == '\n' && f.touchesLastWord(w):
+		last := &f.words[len(f.words)-1]
+		last.Text, last.Right = last.Text+w.Text, w.Right
+	default:
+		f.words = append(f.words, w)
+	}
+}
+
+// touchesLastWord reports the rest of a word in which PDFium took a lowered letter for a new line.
+func (f *wordFinder) touchesLastWord(w word) bool {
+	const longest = 64
+	if len(f.words) == 0 {
+		return false
+	}
+	last := f.words[len(f.words)-1]
+	gap, step := (w.Left-last.Right)/w.Size, (w.Baseline-last.Baseline)/w.Size
+	isAlike := w.Size == last.Size && w.Angle == last.Angle && w.unmappedIn == last.unmappedIn
+	return isAlike && gap > -0.3 && gap < 0.05 && max(step, -step) < 0.3 && len(last.Text) < longest
+}
+
+// afterMark returns where a word starts after a footnote's mark that touches it, or start if it has none.
+func (f *wordFinder) afterMark(start, end int, first, final structs.FPDF_FS_RECTF) int {
+	const longestMark = 3
+	if !isRaised(first, final) {
+		return start
+	}
+	for i := start + 1; i <= start+longestMark && i+1 < end; i++ {
+		if !isRaised(f.text.box(i), final) && unicode.IsLetter(f.characters[i]) {
+			return i
+		}
+	}
+	return start
+}
+
+// isRaised reports a character that is smaller than a later one on its line, and stands higher.
+func isRaised(box, later structs.FPDF_FS_RECTF) bool {
+	height, rise := later.Top-later.Bottom, box.Bottom-later.Bottom
+	return box.Top-box.Bottom < 0.85*height && rise > 0.28*height && rise < height && box.Right <= later.Left
 }
 
 func isFinite(x float32) bool { return x > -1e9 && x < 1e9 }

@@ -69,7 +69,7 @@ func outerRows(rows [][]*line, n, page int) (outer []*row) {
 	for i := n - 1; i >= 0; i-- {
 		first := rows[i][0]
 		isApart = isApart || i+1 == len(rows) || abs(first.baseline-rows[i+1][0].baseline) > 1.6*first.size
-		if !first.startsNote() {
+		if !first.startsNote() && !isBullet(firstRune(first.text)) {
 			r := newRow(rows[i], page)
 			r.isOutermost, r.isApart = i == 0, isApart
 			outer = append(outer, r)
@@ -122,11 +122,11 @@ func pageNumber(word string) (number int, ok bool) {
 func runningRows(rows []*row, pages int, bodySize float32) (running []*row) {
 	seen := recurrenceOf(rows)
 	recurring := slices.DeleteFunc(slices.Clone(rows), func(r *row) bool { return !seen.recurs(r, pages, bodySize) })
-	isMargin := len(recurring) >= max(2, pages/5) && 2*len(recurring) >= len(rows)
+	isMargin := len(recurring) >= enoughOf(recurring, pages) && 2*len(recurring) >= len(rows)
 	for _, r := range rows {
 		// The head of a chapter's only page recurs nowhere.
 		isLikeTheRest := isMargin && len(recurring) > 2 && r.isOutermost && r.isApart && sameSize(r.size, recurring[0].size)
-		isFolio := r.isLoneNumber() && r.size < 1.3*bodySize && (r.numbers[0] <= pages || seen.countsPages(r))
+		isFolio := r.isLoneNumber() && r.size < 1.3*bodySize && (r.isApart && r.numbers[0] <= pages || seen.countsPages(r))
 		if isFolio || isLikeTheRest || isMargin && seen.recurs(r, pages, bodySize) {
 			running = append(running, r)
 		}
@@ -134,9 +134,22 @@ func runningRows(rows []*row, pages int, bodySize float32) (running []*row) {
 	return running
 }
 
+// enoughOf returns how many rows must recur at one height. The lines of two similar lists can do so by chance,
+// so it asks for more if the rows have others between them and the edge.
+func enoughOf(rows []*row, pages int) int {
+	least := 3
+	if pages < 6 {
+		least = 2
+	}
+	if slices.ContainsFunc(rows, func(r *row) bool { return r.isOutermost }) {
+		return max(least, pages/5)
+	}
+	return max(least, pages/2)
+}
+
 func (r *row) isLoneNumber() bool {
 	isBare := r.wording == "" && len(r.numbers) <= 2 || r.wording == "page" || r.wording == "pageof"
-	return isBare && len(r.numbers) > 0 && r.isOutermost && r.isApart
+	return isBare && len(r.numbers) > 0 && r.isOutermost
 }
 
 // A recurrence counts what the rows at one height have in common.

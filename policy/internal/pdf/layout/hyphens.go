@@ -124,7 +124,8 @@ func (v vocabulary) isBroken(head, tail string) bool {
 		return false
 	}
 	// A German compound has no hyphen, and its second noun has a capital when it stands alone.
-	areWords := len(head) > 3 && len(tail) > 3 && v.lowercase[head] && v.lowercase[tail]
+	isAdverb := len(head) > 5 && strings.HasSuffix(head, "ly")
+	areWords := len(head) > 3 && len(tail) > 3 && (v.lowercase[head] || isAdverb) && v.lowercase[tail]
 	return !areWords
 }
 

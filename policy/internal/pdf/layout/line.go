@@ -70,7 +70,8 @@ func newLine(words []Word) *line {
 			monospaced += len(w.Text)
 		}
 	}
-	l.bold, l.monospaced = bold*10 >= all*9, monospaced*10 >= all*9
+	isItem := !words[0].Monospaced && isMarker(words[0].Text)
+	l.bold, l.monospaced = bold*10 >= all*9, monospaced*10 >= all*9 && !isItem
 	typical := typicalWord(words)
 	l.baseline, l.size = typical.Baseline, typical.Size
 	l.text = spaced(words)
@@ -139,11 +140,14 @@ func (l *line) indentFrom(other *line) float32 {
 // lastCell returns the index of the word that starts a table row's last cell, or 0 if the line is no such row.
 // A cell's gap is wide, and wider than the line's others, which justification stretches alike.
 func (l *line) lastCell() int {
+	if hasRightToLeft(l.words) {
+		return 0 // PDFium misplaces their punctuation, which opens false gaps
+	}
 	narrowest := 0.5 * l.size
 	if len(l.words) > 3 {
 		narrowest = l.width()
 		for i := 1; i < len(l.words); i++ {
-			narrowest = min(narrowest, gap(l.words[i-1], l.words[i]))
+			narrowest = min(narrowest, max(0, gap(l.words[i-1], l.words[i])))
 		}
 	}
 	for i := len(l.words) - 1; i > 0; i-- {
