@@ -22,17 +22,32 @@ const (
 	maxTasksPerInstant = 100
 )
 
-// runClock returns when the page has had its virtual time.
+// runClock returns when the page has had its virtual time, and no load is pending.
 func (t *tab) runClock() error {
-	for elapsed := clockStep; ; elapsed += clockStep {
-		before := t.requests.loads.count()
+	loads := t.requests.loads
+	var elapsed time.Duration
+	for {
+		before := loads.count()
 		if err := t.advanceClock(); err != nil {
 			return err
 		}
-		quiet := t.requests.loads.count() == before && !t.requests.loads.pending()
+		if loads.pending() {
+			// Any tasks, even our own questions, move the clock on by maxTasksPerInstant.
+			// So a long wait can use up a step, which then does not count.
+			t.awaitLoads()
+			continue
+		}
+		elapsed += clockStep
+		quiet := loads.count() == before
 		if elapsed >= pageTime && quiet || elapsed >= pageTime+overtime {
 			return nil
 		}
+	}
+}
+
+func (t *tab) awaitLoads() {
+	for t.requests.loads.pending() && t.ctx.Err() == nil {
+		sleep(t.ctx, sampleInterval)
 	}
 }
 
@@ -50,8 +65,6 @@ func (t *tab) advanceClock() error {
 		return nil
 	case <-t.ctx.Done():
 		return context.Cause(t.ctx)
-	case <-t.root.connection.alive.Done():
-		return ErrDied
 	}
 }
 

@@ -2,6 +2,7 @@ package browser_test
 
 import (
 	"context"
+	"strings"
 	"testing"
 	"time"
 
@@ -26,4 +27,98 @@ func TestLateText(t *testing.T) {
 		return s.load(ctx, r)
 	}
 	wantShown(t, render(t, common, job), "timer", "frame", "idle", "in view", "message", "chain", "import")
+}
+
+// The page's tasks are so many that they move the clock on while its other request waits.
+func TestSlowRequestOutlastsTheClock(t *testing.T) {
+	s := newSite(t, map[string]string{"/slow.txt": "slow", "/quick.txt": "quick"})
+	job := s.job(app(`
+		fetch('/slow.txt').then((r) => r.text()).then((text) => setTimeout(show, 1000, text));
+		(async () => { for (let i = 0; i < 400; i++) await (await fetch('/quick.txt')).text(); fetch('/done') })()`))
+	done := make(chan struct{})
+	job.Load = func(ctx context.Context, r browser.Request) (browser.Response, error) {
+		switch strings.TrimPrefix(r.URL, s.origin) {
+		case "/done":
+			close(done)
+		case "/slow.txt":
+			select {
+			case <-done:
+			case <-ctx.Done():
+			case <-time.After(3 * time.Second):
+			}
+		}
+		return s.load(ctx, r)
+	}
+	wantShown(t, render(t, common, job), "slow")
+}
+
+func TestWorkOffTheMainThread(t *testing.T) {
+	wantShown(t, newSite(t, nil).render(app(`
+		new Blob(['blob']).text().then(show);
+		crypto.subtle.digest('SHA-256', new Uint8Array(1)).then(() => show('digest'));
+		WebAssembly.compile(new Uint8Array([0, 97, 115, 109, 1, 0, 0, 0])).then(() => show('wasm'));
+		indexedDB.open('db').onsuccess = () => show('database');`)), "blob", "digest", "wasm", "database")
+}
+
+func TestRestlessPagesFinish(t *testing.T) {
+	for name, script := range map[string]string{
+		"polling":     `setInterval(() => fetch('/poll.txt'), 20)`,
+		"tight poll":  `(async () => { for (;;) await (await fetch('/poll.txt')).text() })()`,
+		"unread body": `fetch('/big.txt')`,
+		"animation":   `(function step(t) { root.style.left = t + 'px'; requestAnimationFrame(step) })()`,
+		"timers":      `(function step() { setTimeout(step) })()`,
+		"messages":    `const c = new MessageChannel(); c.port1.onmessage = () => c.port2.postMessage(0); c.port2.postMessage(0)`,
+		"dialogs":     `alert('a'); confirm('b'); prompt('c'); print(); onbeforeunload = (e) => e.preventDefault()`,
+		"wait":        `for (const end = Date.now() + 50; Date.now() < end;); for (const start = new Date(); new Date() - start < 50;); for (const end = performance.now() + 50; performance.now() < end;);`,
+		"list": `const end = document.body.appendChild(document.createElement('hr'));
+			new IntersectionObserver(([e], o) => { if (e.isIntersecting) { root.style.height = root.offsetHeight + 3000 + 'px'; o.unobserve(end); o.observe(end) } }).observe(end)`,
+	} {
+		t.Run(name, func(t *testing.T) {
+			s := newSite(t, map[string]string{"/poll.txt": "same", "/big.txt": strings.Repeat("x", 5<<20)})
+			wantShown(t, s.render(app(`setTimeout(() => show('late'), 3000);`+script)), "late")
+			if loaded := s.loaded(); len(loaded) > 3 {
+				t.Errorf("one address was loaded %d times", len(loaded))
+			}
+		})
+	}
+}
+
+func TestTimeCap(t *testing.T) {
+	for name, script := range map[string]string{
+		"loop":                `for (;;);`,
+		"promises":            `(function next() { Promise.resolve().then(next) })()`,
+		"loop with a request": `fetch('/never'); fetch('/go').then(() => { for (;;); })`,
+	} {
+		t.Run(name, func(t *testing.T) {
+			job := newSite(t, nil).job(app(script))
+			job.ScriptTime = 500 * time.Millisecond
+			job.Load = func(ctx context.Context, r browser.Request) (browser.Response, error) {
+				if strings.HasSuffix(r.URL, "/never") {
+					<-ctx.Done()
+				}
+				return browser.Response{Status: 200}, ctx.Err()
+			}
+			_, err := common.Render(t.Context(), job)
+			wantCause(t, err, browser.Time, "500ms")
+		})
+	}
+}
+
+func TestWaitingIsFree(t *testing.T) {
+	for name, script := range map[string]string{
+		"fetch":       `fetch('/slow.txt').then((r) => r.text()).then(show)`,
+		"synchronous": `const x = new XMLHttpRequest(); x.open('GET', '/slow.txt', false); x.send(); show(x.responseText)`,
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			s := newSite(t, map[string]string{"/slow.txt": "slow"})
+			job := s.job(app(script))
+			job.ScriptTime = 5 * time.Second
+			job.Load = func(ctx context.Context, r browser.Request) (browser.Response, error) {
+				time.Sleep(job.ScriptTime + time.Second)
+				return s.load(ctx, r)
+			}
+			wantShown(t, render(t, common, job), "slow")
+		})
+	}
 }

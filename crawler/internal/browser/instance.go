@@ -5,12 +5,14 @@ import (
 	"errors"
 	"fmt"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/chromedp/cdproto"
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/fetch"
 	"github.com/chromedp/cdproto/network"
+	"github.com/chromedp/cdproto/systeminfo"
 	"github.com/chromedp/cdproto/target"
 
 	"github.com/heedbot/heedbot/policy"
@@ -18,8 +20,10 @@ import (
 
 const (
 	startTimeout = 60 * time.Second
-	// hangTimeout is how long the browser may take to open or close a tab, which no page can delay.
+	// hangTimeout is how long the browser may take over a command that no page can delay.
 	hangTimeout = 30 * time.Second
+	// pulseInterval is how often a browser with open tabs is checked.
+	pulseInterval = 100 * time.Millisecond
 )
 
 // An instance is one run of Chromium, from its start to its death. It is safe for concurrent use.
@@ -38,12 +42,15 @@ type instance struct {
 
 	tabs   tabs
 	memory memoryWatch
+	// patience is hangTimeout in nanoseconds, except in tests.
+	patience atomic.Int64
 }
 
 // newInstance starts a browser in the background. It runs until ctx is cancelled, at most.
 func newInstance(ctx context.Context, options Options) *instance {
 	in := &instance{options: options, started: make(chan struct{}), gone: make(chan struct{})}
 	in.alive, in.end = context.WithCancel(ctx)
+	in.patience.Store(int64(hangTimeout))
 	go in.run(ctx)
 	return in
 }
@@ -58,8 +65,7 @@ func (in *instance) run(ctx context.Context) {
 		return
 	}
 	close(in.started)
-	in.workers.Go(func() { in.memory.run(in, p.group) })
-	<-in.alive.Done()
+	in.supervise(p.group)
 	if ctx.Err() == nil {
 		in.options.Log.Warn("the browser died or hung; the next page starts another")
 	}
@@ -107,6 +113,33 @@ func (in *instance) pauseAllRequests() error {
 	}
 	// Only a session that discovers targets is told how a renderer ended.
 	return do(ctx, in.root, target.SetDiscoverTargets, target.SetDiscoverTargetsParams{Discover: true})
+}
+
+// supervise returns when the browser has ended, has hung or has grown too large.
+func (in *instance) supervise(g *group) {
+	for sleep(in.alive, pulseInterval) {
+		if in.tabs.isEmpty() {
+			continue
+		}
+		processes, err := in.listProcesses()
+		if err != nil || !in.memory.enforce(g, processes) {
+			return
+		}
+	}
+}
+
+func (in *instance) listProcesses() ([]*systeminfo.ProcessInfo, error) {
+	ctx, cancel := in.withPatience()
+	defer cancel()
+	result, err := call(ctx, in.root, systeminfo.GetProcessInfo, cdp.Empty{})
+	if _, answered := errors.AsType[*cdproto.Error](err); answered {
+		return nil, nil
+	}
+	return result.ProcessInfo, err
+}
+
+func (in *instance) withPatience() (context.Context, context.CancelFunc) {
+	return context.WithTimeout(in.alive, time.Duration(in.patience.Load()))
 }
 
 func (in *instance) stop(p *process) {
@@ -169,6 +202,8 @@ func (in *instance) render(ctx context.Context, job Job) (*policy.Rendering, err
 		return nil, ErrDied
 	}
 	t := newTab(ctx, in.root, address, job)
+	unlink := context.AfterFunc(in.alive, func() { t.fail(ErrDied) })
+	defer unlink()
 	in.tabs.add(t)
 	rendering, err := t.render(in.options.UserAgent)
 	in.tabs.remove(t)
@@ -176,7 +211,7 @@ func (in *instance) render(ctx context.Context, job Job) (*policy.Rendering, err
 	if err == nil {
 		return rendering, nil
 	}
-	if in.alive.Err() != nil {
+	if in.alive.Err() != nil || errors.Is(err, ErrDied) {
 		return nil, ErrDied
 	}
 	if _, ok := errors.AsType[*PageError](err); ok {
@@ -195,7 +230,7 @@ type tabAddress struct {
 
 // openTab ignores the caller's context, so that no tab is left half open.
 func (in *instance) openTab() (tabAddress, error) {
-	ctx, cancel := context.WithTimeout(in.alive, hangTimeout)
+	ctx, cancel := in.withPatience()
 	defer cancel()
 	private, err := call(ctx, in.root, target.CreateBrowserContext, target.CreateBrowserContextParams{})
 	if err != nil {
@@ -211,7 +246,7 @@ func (in *instance) openTab() (tabAddress, error) {
 
 // closeTab ends the tab's renderer, however busy. A browser that cannot do that has hung.
 func (in *instance) closeTab(address tabAddress) {
-	ctx, cancel := context.WithTimeout(in.alive, hangTimeout)
+	ctx, cancel := in.withPatience()
 	defer cancel()
 	err := do(ctx, in.root, target.DisposeBrowserContext, target.DisposeBrowserContextParams{BrowserContextID: address.context})
 	if err != nil {

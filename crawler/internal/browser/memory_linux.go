@@ -9,15 +9,11 @@ import (
 	"syscall"
 	"time"
 
-	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/systeminfo"
 )
 
-const (
-	memoryInterval = 100 * time.Millisecond
-	// maxSharedBytes caps each process that serves all pages. Passing it costs the whole browser.
-	maxSharedBytes = 2048 * mib
-)
+// maxSharedBytes caps each process that serves all pages. Passing it costs the whole browser.
+const maxSharedBytes = 2048 * mib
 
 // A memoryWatch kills a renderer that grows too large. The cap on the heap is not enough,
 // since buffers, nodes and canvases lie outside it.
@@ -25,26 +21,18 @@ type memoryWatch struct {
 	lastKill atomic.Pointer[time.Time]
 }
 
-// run watches the group's processes until the instance ends.
-func (w *memoryWatch) run(in *instance, g *group) {
-	for sleep(in.alive, memoryInterval) {
-		if in.tabs.find(func(*tab) bool { return true }) == nil {
-			continue
-		}
-		info, err := call(in.alive, in.root, systeminfo.GetProcessInfo, cdp.Empty{})
-		if err != nil {
-			continue
-		}
-		for _, p := range info.ProcessInfo {
-			switch used := g.memoryOf(int(p.ID)); {
-			case p.Type == "renderer" && used > maxRendererBytes:
-				w.lastKill.Store(new(time.Now()))
-				_ = syscall.Kill(int(p.ID), syscall.SIGKILL)
-			case used > maxSharedBytes:
-				in.end()
-			}
+// enforce kills the renderers that are too large, and reports whether the browser may go on.
+func (w *memoryWatch) enforce(g *group, processes []*systeminfo.ProcessInfo) bool {
+	for _, p := range processes {
+		switch used := g.memoryOf(int(p.ID)); {
+		case p.Type == "renderer" && used > maxRendererBytes:
+			w.lastKill.Store(new(time.Now()))
+			_ = syscall.Kill(int(p.ID), syscall.SIGKILL)
+		case used > maxSharedBytes:
+			return false
 		}
 	}
+	return true
 }
 
 // killedLately reports whether a killed renderer is likely to be the watch's doing.

@@ -36,6 +36,8 @@ var (
 var (
 	//go:embed js/hooks.js
 	hooksJS string
+	//go:embed js/time.js
+	timeJS string
 	//go:embed js/frames.js
 	framesJS string
 )
@@ -54,7 +56,7 @@ func watcherScript(watch policy.Watchlist) string {
 	return script(watch, domJS+markupJS+textJS+changesJS+watchlistJS+sightingsJS+reviewJS+watcherJS)
 }
 
-func pageScript() string { return script(policy.Watchlist{}, hooksJS+framesJS) }
+func pageScript() string { return script(policy.Watchlist{}, hooksJS+timeJS+framesJS) }
 
 // script wraps code in a function, so that it declares nothing global.
 func script(watch policy.Watchlist, code string) string {

@@ -109,7 +109,7 @@ func (s *site) job(body string) browser.Job {
 		Header:     http.Header{"Content-Type": {"text/html; charset=utf-8"}},
 		Body:       []byte(body),
 		Watch:      policy.Watchlist{Words: []string{"mlnoindex", "googleoff"}, Selectors: []string{".paid", "::not(valid", ".wall p"}},
-		ScriptTime: 2 * time.Minute,
+		ScriptTime: 15 * time.Second,
 		Load:       s.load,
 	}
 }
@@ -156,4 +156,12 @@ func ok(t *testing.T, err error) {
 	if err != nil {
 		t.Fatal(err)
 	}
+}
+
+// newBrowser returns a browser for one test.
+func newBrowser(t *testing.T) *browser.Browser {
+	t.Helper()
+	b := browser.New(browser.Options{Path: browsertest.Path(t), UserAgent: userAgent})
+	t.Cleanup(b.Close)
+	return b
 }

@@ -25,6 +25,12 @@ func (ts *tabs) remove(t *tab) {
 	ts.open = slices.DeleteFunc(ts.open, func(other *tab) bool { return other == t })
 }
 
+func (ts *tabs) isEmpty() bool {
+	ts.mu.Lock()
+	defer ts.mu.Unlock()
+	return len(ts.open) == 0
+}
+
 func (ts *tabs) withTarget(id target.ID) *tab {
 	return ts.find(func(t *tab) bool { return t.address.target == id })
 }

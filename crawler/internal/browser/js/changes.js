@@ -9,24 +9,28 @@ class Changes {
   oldData = new Map();
   // attributeRecords maps an element to the changes of its attributes, oldest first.
   attributeRecords = new Map();
+  // #formerParents maps a node to each parent that it left, and to the record of that.
   #formerParents = new Map();
+  #order = new Map();
+  #pasts = new Map();
 
   constructor(records) {
     for (const record of records) {
       const { target } = record;
+      this.#order.set(record, this.#order.size);
       if (record.type === 'attributes') entry(this.attributeRecords, target, () => []).push(record);
       if (record.type === 'characterData') entry(this.oldData, target, () => new Set()).add(record.oldValue);
       for (const node of record.addedNodes) this.moved.add(node);
       for (const node of record.removedNodes) {
         this.moved.add(node);
         this.removed.add(node);
-        entry(this.#formerParents, node, () => new Set()).add(target);
+        entry(this.#formerParents, node, () => new Map()).set(target, record);
       }
     }
   }
 
   formerParentsOf(node) {
-    return [...(this.#formerParents.get(node) ?? [])];
+    return [...(this.#formerParents.get(node)?.keys() ?? [])];
   }
 
   // holdersOf returns a node and all that held it or showed it at any time in this batch.
@@ -47,16 +51,35 @@ class Changes {
 
   // pastAttributesOf returns the attributes that an element had before each change, with the name that then changed.
   pastAttributesOf(element) {
+    return entry(this.#pasts, element, () => this.#undoAttributes(element));
+  }
+
+  #undoAttributes(element) {
     const past = [];
     let attributes = attributesOf(element);
-    for (const { attributeName: name, oldValue } of (this.attributeRecords.get(element) ?? []).toReversed()) {
+    for (const record of (this.attributeRecords.get(element) ?? []).toReversed()) {
+      const { attributeName: name, oldValue } = record;
       const newValue = attributes.get(name) ?? null;
       attributes = new Map(attributes);
       if (oldValue === null) attributes.delete(name);
       else attributes.set(name, oldValue);
-      past.push({ attributes, name, oldValue, newValue });
+      past.push({ attributes, name, oldValue, newValue, moment: this.#order.get(record) });
     }
     return past.reverse();
+  }
+
+  // ancestriesOf returns each line of ancestors that a node had, nearest first, as [element, attributes].
+  // Those that it has left have the attributes that they had then.
+  ancestriesOf(node) {
+    const departures = [...(this.#formerParents.get(node) ?? [])].map(([parent, record]) => [parent, this.#order.get(record)]);
+    return [[parentOf(node), Infinity], ...departures].map(([parent, moment]) => {
+      const ancestry = [];
+      for (let ancestor = parent; ancestor && isElement(ancestor); ancestor = parentOf(ancestor)) {
+        const next = this.pastAttributesOf(ancestor).find((past) => past.moment > moment);
+        ancestry.push([ancestor, next?.attributes ?? attributesOf(ancestor)]);
+      }
+      return ancestry;
+    });
   }
 
   // The slots that may have shown a node go by each name that it asked for, in each host that it had.

@@ -16,7 +16,7 @@ const nameOf = reader(Element, 'localName');
 const attributeNodesOf = reader(Element, 'attributes');
 const elementRootOf = reader(Element, 'shadowRoot');
 const elementSlotOf = reader(Element, 'assignedSlot');
-const { hasAttributes, getAttribute, matches, querySelectorAll } = Element.prototype;
+const { hasAttributes, getAttribute, setAttribute, removeAttribute, matches, querySelectorAll } = Element.prototype;
 
 const isElement = (node) => typeOf(node) === Node.ELEMENT_NODE;
 const isComment = (node) => typeOf(node) === Node.COMMENT_NODE;

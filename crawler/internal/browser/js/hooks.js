@@ -49,6 +49,16 @@ for (const type of [Element, ElementInternals]) {
   wrap(type.prototype, 'shadowRoot', (get, owner) => announce(apply(get, owner, [])));
 }
 
+// A copy has roots of its own, in which components start to work as soon as it joins the page.
+function announceCopy(clone, owner, args) {
+  const copy = apply(clone, owner, args);
+  tell('heedbot-copy', copy);
+  return copy;
+}
+
+wrap(Node.prototype, 'cloneNode', announceCopy);
+wrap(Document.prototype, 'importNode', announceCopy);
+
 function parseWithOpenRoots(parse, owner, args) {
   const closedRoot = /(<template\s[^>]*?shadowrootmode\s*=\s*["']?)closed/gi;
   for (let i = 0; i < args.length; i++) {
@@ -90,9 +100,33 @@ for (const type of [Request, Response]) {
   });
 }
 
+// The requests of a worklet, and of a frame without an address, would pass for the page's own.
+if (window.Worklet) Worklet.prototype.addModule = async () => {};
+
+function forbidRequests() {
+  const meta = document.createElement('meta');
+  meta.httpEquiv = 'Content-Security-Policy';
+  meta.content = "default-src 'unsafe-inline' 'unsafe-eval'";
+  const head = document.createElement('head');
+  const html = document.documentElement ?? document.appendChild(document.createElement('html'));
+  const wasEmpty = !html.hasChildNodes();
+  html.prepend(head);
+  // The policy stays in force when its element has gone.
+  head.append(meta);
+  (wasEmpty ? html : head).remove();
+}
+
+if (window !== top) forbidRequests();
+
 // WebRTC can look up a peer by multicast, which no flag forbids.
 delete window.RTCPeerConnection;
 delete window.webkitRTCPeerConnection;
+
+// Going back past the page's own entries would lead to the blank page that the tab began with.
+const ownHistory = navigation;
+const staysInPage = (steps) => (ownHistory.currentEntry?.index ?? 0) + steps >= 0;
+wrap(History.prototype, 'back', (back, owner) => (staysInPage(-1) ? apply(back, owner, []) : undefined));
+wrap(History.prototype, 'go', (go, owner, [steps = 0]) => (staysInPage(+steps) ? apply(go, owner, [steps]) : undefined));
 
 // Our sandbox would make this setter throw, and end the script that calls it.
 Object.defineProperty(Document.prototype, 'domain', { set() {} });

@@ -122,8 +122,8 @@ class Review {
   }
 
   #checkPast(element, attributes) {
-    for (const parent of new Set([parentOf(element), ...this.#changes.formerParentsOf(element)])) {
-      for (const [match, selector] of this.#watchlist.pastMatches(element, attributes, parent)) {
+    for (const ancestry of this.#changes.ancestriesOf(element)) {
+      for (const [match, selector] of this.#watchlist.pastMatches(element, attributes, ancestry)) {
         this.#note(match, match === element ? attributes : attributesOf(match), selector);
       }
     }

@@ -3,7 +3,9 @@ class Watcher {
   #watchlist = new Watchlist(settings);
   #sightings = new Sightings();
   #observer = new MutationObserver((records) => this.#guard(() => this.#review(records)));
-  #trees = new Set();
+  #observed = new WeakSet();
+  // #trees holds the document and the roots that have been in it.
+  #trees = new Set([document]);
   // #states maps each element that is watched now to its states.
   #states = new Map();
   #failure = '';
@@ -13,6 +15,7 @@ class Watcher {
     this.#observe(document);
     // The hooks in the page's world speak through this target, whose listeners survive document.open.
     performance.addEventListener('heedbot-root', (event) => this.#guard(() => this.#observe(event.relatedTarget)));
+    performance.addEventListener('heedbot-copy', (event) => this.#guard(() => this.#observeRootsIn(event.relatedTarget)));
     performance.addEventListener('heedbot-blobs', () => this.#fail('memory'));
     navigation.addEventListener('navigate', (event) => this.#stay(event));
     // No record tells of a root that the parser attaches to an element we have already seen.
@@ -53,11 +56,21 @@ class Watcher {
   }
 
   #observe(tree) {
-    if (this.#trees.has(tree)) return;
+    if (this.#observed.has(tree)) return;
     if (tree !== document && !isRoot(tree)) throw new Failure('unwatched');
-    this.#trees.add(tree);
+    this.#observed.add(tree);
+    if (isConnected(tree)) this.#trees.add(tree);
     this.#observer.observe(tree, { subtree: true, childList: true, attributeOldValue: true, characterDataOldValue: true });
     tree.addEventListener('slotchange', ({ target }) => this.#guard(() => this.#review(this.#observer.takeRecords(), target)));
+  }
+
+  #observeRootsIn(node) {
+    const root = rootOf(node);
+    if (root) {
+      this.#observe(root);
+      this.#observeRootsIn(root);
+    }
+    for (const child of childrenOf(node)) this.#observeRootsIn(child);
   }
 
   #reviewAll() {
@@ -69,7 +82,10 @@ class Watcher {
     const changes = new Changes(records);
     if (extra) changes.moved.add(extra);
     const review = new Review(changes, this.#watchlist, this.#sightings, this.#states);
-    review.scanMoved((root) => this.#observe(root));
+    review.scanMoved((root) => {
+      this.#observe(root);
+      this.#trees.add(root);
+    });
     review.checkAttributes();
     review.checkComments();
     if (this.#watchlist.needsContext) review.checkContext(this.#trees);

@@ -55,31 +55,34 @@ class Watchlist {
   }
 
   // pastMatches yields each [element, selector] that held in an element's subtree while
-  // it had the given attributes and parent.
-  *pastMatches(element, attributes, parent) {
-    this.#inert ??= document.implementation.createHTMLDocument('');
-    const copy = this.#inert.importNode(element, this.needsContext);
-    for (const name of attributesOf(copy).keys()) {
-      if (!attributes.has(name)) Element.prototype.removeAttribute.call(copy, name);
-    }
-    for (const [name, value] of attributes) {
-      if (getAttribute.call(copy, name) !== value) Element.prototype.setAttribute.call(copy, name, value);
-    }
+  // it had the given attributes and ancestors.
+  *pastMatches(element, attributes, ancestry) {
+    const copy = this.#copy(element, attributes, this.needsContext);
     const copies = [copy, ...querySelectorAll.call(copy, '*')];
     const originals = this.needsContext ? [element, ...querySelectorAll.call(element, '*')] : [element];
-    if (this.needsContext) this.#copyAncestors(copy, parent);
+    let top = copy;
+    for (const [ancestor, itsAttributes] of this.needsContext ? ancestry : []) {
+      const holder = this.#copy(ancestor, itsAttributes, false);
+      holder.appendChild(top);
+      top = holder;
+    }
     for (const [i, original] of originals.entries()) {
       for (const selector of this.selectorsOf(copies[i])) yield [original, selector];
     }
   }
 
-  #copyAncestors(copy, parent) {
-    let top = copy;
-    for (let ancestor = parent; ancestor && isElement(ancestor); ancestor = parentOf(ancestor)) {
-      const holder = this.#inert.importNode(ancestor, false);
-      holder.appendChild(top);
-      top = holder;
+  #copy(element, attributes, deep) {
+    this.#inert ??= document.implementation.createHTMLDocument('');
+    const copy = this.#inert.importNode(element, deep);
+    for (const name of attributesOf(copy).keys()) {
+      if (!attributes.has(name)) removeAttribute.call(copy, name);
     }
+    for (const [name, value] of attributes) {
+      // Trusted Types can forbid setting an attribute, so those that no selector names are left alone.
+      const matters = this.mayAffectSelectors({ name, oldValue: value, newValue: getAttribute.call(copy, name) });
+      if (matters && getAttribute.call(copy, name) !== value) setAttribute.call(copy, name, value);
+    }
+    return copy;
   }
 }
 
