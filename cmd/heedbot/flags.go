@@ -3,8 +3,9 @@ package main
 import (
 	"cmp"
 	"os"
-	"regexp"
 	"slices"
+	"strings"
+	"unicode"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
@@ -66,15 +67,13 @@ func withRenderMode(args []string) []string {
 		if arg == "--" {
 			break
 		}
-		isFollowedByWord := i+1 < len(args) && bareWord.MatchString(args[i+1])
+		isFollowedByWord := i+1 < len(args) && strings.TrimFunc(args[i+1], unicode.IsLetter) == ""
 		if arg == "--render" && !isFollowedByWord {
 			args[i] = "--render=" + string(crawler.RenderAuto)
 		}
 	}
 	return args
 }
-
-var bareWord = regexp.MustCompile(`^\pL*$`)
 
 // overrides lists the key flags that were given.
 func overrides(cmd *cobra.Command) []config.Override {
