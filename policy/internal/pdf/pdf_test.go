@@ -143,6 +143,12 @@ func TestPlacesWords(t *testing.T) {
 	}
 }
 
+func TestKeepsALineThatRunsOverTheEdge(t *testing.T) {
+	if got := textOf(mustRead(t, reserved(pdftest.Page{Lines: pdftest.Column(590, 700, sentence)}))); got != sentence {
+		t.Errorf("got %q", got)
+	}
+}
+
 func TestReadsAPageThatIsTurned(t *testing.T) {
 	page := pdftest.Page{Content: "0 1 -1 0 612 0 cm", Lines: pdftest.Column(72, 500, "The harbour is quiet and the lamps", "are lit.", "", "Ships wait.")}
 	if got := textOf(mustRead(t, reserved(page))); got != "The harbour is quiet and the lamps are lit.|Ships wait." {
@@ -182,7 +188,7 @@ func TestAFailureCostsOneFile(t *testing.T) {
 			}
 		})
 		readers.Go(func() {
-			_, err := Read(t.Context(), body, func(*File) bool { panic("in the sandbox's turn") })
+			_, err := Read(t.Context(), body, func(*File) bool { panic("a fault") })
 			if !errors.Is(err, ErrUnreadable) {
 				t.Errorf("after a panic, got %v", err)
 			}
@@ -213,7 +219,7 @@ func TestMemoryIsWipedAndKeepsItsDataAsItGrows(t *testing.T) {
 	if string(grown[:6]) != "secret" {
 		t.Errorf("got %q after growing", grown[:6])
 	}
-	m.release()
+	m.wipe()
 	if grown[0] != 0 {
 		t.Error("the next file would see this one's data")
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"io"
 	"reflect"
+	"runtime/debug"
 	"sync"
 
 	"github.com/klippa-app/go-pdfium"
@@ -17,21 +18,29 @@ import (
 const maxSandboxes = 2
 
 // shared serves the whole process, because compiling PDFium takes seconds.
-var shared = engine{compiled: make(chan struct{}), slots: make(chan struct{}, maxSandboxes)}
+var shared = newEngine()
 
 // An engine compiles PDFium when it is first needed, and starts sandboxes. Any goroutine may call it.
 type engine struct {
 	once     sync.Once
 	compiled chan struct{} // closed once pool is final
 	pool     pdfium.Pool   // nil if compiling failed
-	slots    chan struct{} // holds a token for each open sandbox
+	idle     chan *memory  // those that no sandbox is using
 
 	// go-pdfium has one allocator for all instances. So they start one at a time, and each takes next.
 	starting sync.Mutex
 	next     *memory
 }
 
-// open waits for a free slot, and returns a new sandbox, which the caller must close.
+func newEngine() *engine {
+	e := &engine{compiled: make(chan struct{}), idle: make(chan *memory, maxSandboxes)}
+	for range maxSandboxes {
+		e.idle <- &memory{}
+	}
+	return e
+}
+
+// open waits for an idle memory, and returns a new sandbox, which the caller must close.
 func (e *engine) open(ctx context.Context) (*sandbox, error) {
 	if ctx.Err() != nil {
 		return nil, ctx.Err()
@@ -42,16 +51,15 @@ func (e *engine) open(ctx context.Context) (*sandbox, error) {
 	case <-ctx.Done():
 		return nil, ctx.Err()
 	}
+	if e.pool == nil {
+		return nil, ErrSandbox
+	}
 	select {
-	case e.slots <- struct{}{}:
+	case m := <-e.idle:
+		return e.start(m)
 	case <-ctx.Done():
 		return nil, ctx.Err()
 	}
-	box, err := e.start()
-	if err != nil {
-		<-e.slots
-	}
-	return box, err
 }
 
 func (e *engine) compile() {
@@ -63,7 +71,7 @@ func (e *engine) compile() {
 	pool, err := webassembly.Init(webassembly.Config{
 		Context:       experimental.WithMemoryAllocator(context.Background(), allocator),
 		RuntimeConfig: runtime,
-		MaxTotal:      -1,                   // the slots are the bound
+		MaxTotal:      -1,                   // the memories are the bound
 		FSConfig:      wazero.NewFSConfig(), // the default mounts the root folder
 		Stdout:        io.Discard,
 		Stderr:        io.Discard,
@@ -71,27 +79,31 @@ func (e *engine) compile() {
 	if err == nil {
 		e.pool = pool
 	}
+	debug.FreeOSMemory() // or the first file's memory would come on top of the compiler's garbage
 }
 
-func (e *engine) start() (*sandbox, error) {
-	if e.pool == nil {
-		return nil, ErrSandbox
-	}
+func (e *engine) start(m *memory) (*sandbox, error) {
 	e.starting.Lock()
 	defer e.starting.Unlock()
-	e.next = &memory{}
+	e.next = m
 	instance, err := e.pool.GetInstanceWithContext(context.Background())
 	if err != nil {
+		e.release(m)
 		return nil, ErrSandbox
 	}
-	return &sandbox{pdfium: instance, memory: e.next, slots: e.slots}, nil
+	return &sandbox{pdfium: instance, memory: m, engine: e}, nil
+}
+
+func (e *engine) release(m *memory) {
+	m.wipe()
+	e.idle <- m
 }
 
 // A sandbox is an instance of PDFium for one file, on one goroutine.
 type sandbox struct {
 	pdfium pdfium.Pdfium
 	memory *memory
-	slots  <-chan struct{}
+	engine *engine
 }
 
 // runUnder makes the call that is running fail when ctx ends, and every later one.
@@ -103,6 +115,5 @@ func (s *sandbox) runUnder(ctx context.Context) {
 // close kills the instance, since a proper shutdown would run code on a heap that the file may have corrupted.
 func (s *sandbox) close() {
 	_ = s.pdfium.Kill() // it fails only if the instance is gone already
-	s.memory.release()
-	<-s.slots
+	s.engine.release(s.memory)
 }

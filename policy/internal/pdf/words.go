@@ -23,6 +23,12 @@ type word struct {
 	unmappedIn *font
 }
 
+// isMeasured is false if a wild matrix has left a length infinite or not a number.
+func (w word) isMeasured() bool {
+	const far = 1e9
+	return min(w.Left, w.Right, w.Baseline) > -far && max(w.Left, w.Right, w.Baseline, w.Size) < far
+}
+
 // words returns the words of a page, in the order of drawing.
 func (d document) words(page requests.Page, fonts fontTable) ([]word, error) {
 	text, err := d.openText(page)
@@ -87,7 +93,7 @@ type setting struct {
 	cos, sin       float32
 }
 
-// add measures the characters from start to end, and keeps them if they lie on the page.
+// add measures the characters from start to end, and keeps them as a word.
 func (f *wordFinder) add(start, end int) {
 	first := f.text.box(start)
 	final := first
@@ -112,10 +118,19 @@ func (f *wordFinder) add(start, end int) {
 	if f.text.isUnmapped(start) {
 		w.unmappedIn = s.font
 	}
-	isMeasured := isFinite(w.Left) && isFinite(w.Right) && isFinite(w.Baseline) && isFinite(w.Size)
+	if w.isMeasured() {
+		f.keep(w, f.text.shows(first) || f.text.shows(final), start > 0 && f.characters[start-1] == '\n')
+	}
+}
+
+// keep drops a word outside the page, unless its line merely runs over the edge.
+// It also mends a word in which PDFium took a lowered letter for a new line.
+func (f *wordFinder) keep(w word, isShown, startsLine bool) {
+	const longestMended = 64
+	gap, isNext := f.gapBefore(w)
 	switch {
-	case !isMeasured || !f.text.shows(first) && !f.text.shows(final):
-	case start > 0 && f.characters[start-1] == '\n' && f.touchesLastWord(w):
+	case !isShown && (!isNext || gap > 1):
+	case startsLine && isNext && gap < 0.05 && len(f.words[len(f.words)-1].Text) < longestMended:
 		last := &f.words[len(f.words)-1]
 		last.Text, last.Right = last.Text+w.Text, w.Right
 	default:
@@ -123,16 +138,15 @@ func (f *wordFinder) add(start, end int) {
 	}
 }
 
-// touchesLastWord reports the rest of a word in which PDFium took a lowered letter for a new line.
-func (f *wordFinder) touchesLastWord(w word) bool {
-	const longest = 64
+// gapBefore returns the ems between the last word and w, and whether w follows it on its line in the same type.
+func (f *wordFinder) gapBefore(w word) (gap float32, isNext bool) {
 	if len(f.words) == 0 {
-		return false
+		return 0, false
 	}
 	last := f.words[len(f.words)-1]
 	gap, step := (w.Left-last.Right)/w.Size, (w.Baseline-last.Baseline)/w.Size
 	isAlike := w.Size == last.Size && w.Angle == last.Angle && w.unmappedIn == last.unmappedIn
-	return isAlike && gap > -0.3 && gap < 0.05 && max(step, -step) < 0.3 && len(last.Text) < longest
+	return gap, isAlike && gap > -0.3 && max(step, -step) < 0.3
 }
 
 // afterMark returns where a word starts after a footnote's mark that touches it, or start if it has none.
@@ -154,8 +168,6 @@ func isRaised(box, later structs.FPDF_FS_RECTF) bool {
 	height, rise := later.Top-later.Bottom, box.Bottom-later.Bottom
 	return box.Top-box.Bottom < 0.85*height && rise > 0.28*height && rise < height && box.Right <= later.Left
 }
-
-func isFinite(x float32) bool { return x > -1e9 && x < 1e9 }
 
 func (f *wordFinder) settingAt(i int) setting {
 	m, size := f.text.matrix(i), f.text.fontSize(i)

@@ -84,9 +84,10 @@ func newRow(lines []*line, page int) *row {
 	for _, l := range lines {
 		r.size = max(r.size, l.size)
 		words := strings.FieldsFunc(strings.ToLower(l.text), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+		isSentence := len(words) > 5 && strings.HasSuffix(l.text, ".") // its numbers are part of what it says
 		for i, word := range words {
 			number, isNumber := pageNumber(word)
-			if !isNumber {
+			if !isNumber || isSentence {
 				wording.WriteString(word)
 			} else if i < 2 || i >= len(words)-3 {
 				r.numbers = append(r.numbers, number)
@@ -179,7 +180,10 @@ func (seen recurrence) recurs(r *row, pages int, bodySize float32) bool {
 	if r.wording != "" {
 		repeats = seen.wordings[r.wording]
 	}
-	if !r.isApart || r.size > 1.15*bodySize {
+	switch {
+	case !r.isApart && sameSize(r.size, bodySize):
+		return false
+	case !r.isApart || r.size > 1.15*bodySize:
 		return repeats > max(2, pages*3/4) && r.isOutermost && !seen.countsPages(r)
 	}
 	return repeats > 1 || seen.countsPages(r)

@@ -137,6 +137,8 @@ func TestRunningHeadsAndPageNumbersAreDropped(t *testing.T) {
 
 func TestLinesThatOnlyStandAtTheEdgeAreKept(t *testing.T) {
 	expect(t, "Ships|"+bodies[0]+"|1870|Dusk|"+strings.Join(bodies[1:], "|"), framed([4]string{"Ships", "Dusk"}, [4]string{"1870"})...)
+	tides := [4]string{"The tide rose 1 m today.", "The tide rose 2 m today."}
+	expect(t, tides[0]+"|"+bodies[0]+"|"+tides[1]+"|"+strings.Join(bodies[1:], "|"), framed(tides, [4]string{})...)
 	expect(t, bodies[0]+"|"+bodies[0], rows(bodies[0]), rows(bodies[0]))
 }
 
