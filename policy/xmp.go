@@ -4,9 +4,10 @@ import (
 	"bytes"
 	"cmp"
 	"html"
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/heedbot/heedbot/policy/internal/pdf/lazy"
 )
 
 // This file reads the refusals in a PDF's XMP. It matches names without their namespaces, which are
@@ -37,14 +38,14 @@ func xmpRefusals(url string, packets [][]byte) (l licensing) {
 
 // xmpProse matches a title or a description that has no markup but RDF's, and so can only mention a refusal.
 // No match runs past the start of another, which keeps the search linear.
-var xmpProse = regexp.MustCompile(`<dc:(?:title|description)(?:\s[^<>]*)?>(?:[^<]|</?rdf:(?:Alt|li)\b[^<>]*>)*</dc:(?:title|description)>|` +
+var xmpProse = lazy.Regexp(`<dc:(?:title|description)(?:\s[^<>]*)?>(?:[^<]|</?rdf:(?:Alt|li)\b[^<>]*>)*</dc:(?:title|description)>|` +
 	`dc:(?:title|description)="[^"<]*[^"<=]"`)
 
 // proseCDATA matches the start of a title or a description whose text is a CDATA section.
-var proseCDATA = regexp.MustCompile(`(<dc:(?:title|description)>(?:\s*<rdf:(?:Alt|li)\b[^<>]*>)*\s*)<!\[CDATA\[[^\[\]]*\]\]>`)
+var proseCDATA = lazy.Regexp(`(<dc:(?:title|description)>(?:\s*<rdf:(?:Alt|li)\b[^<>]*>)*\s*)<!\[CDATA\[[^\[\]]*\]\]>`)
 
 func withoutProse(packet []byte) []byte {
-	return xmpProse.ReplaceAllLiteral(proseCDATA.ReplaceAll(packet, []byte("$1")), []byte(" "))
+	return xmpProse().ReplaceAllLiteral(proseCDATA().ReplaceAll(packet, []byte("$1")), []byte(" "))
 }
 
 // xmpStatements are those of all packets together. Any one refusal stands.
@@ -56,13 +57,13 @@ type xmpStatements struct {
 }
 
 // xmpProperty matches the start of an element or an attribute that may refuse. Its groups hold the name of one or the other.
-var xmpProperty = regexp.MustCompile(`(?i)<\s*` + xmpName + `[\s/>]|[\s"']` + xmpName + `\s*=`)
+var xmpProperty = lazy.Regexp(`(?i)<\s*` + xmpName + `[\s/>]|[\s"']` + xmpName + `\s*=`)
 
 const xmpName = `(?:[\w.-]+:)?(?:tdm[-_]?)?(reservation|policy|data[-_]?mining)`
 
 // readProperties looks for each value only as far as the next property, so that no byte is read for two.
 func (s *xmpStatements) readProperties(packet []byte) {
-	matches := xmpProperty.FindAllSubmatchIndex(packet, -1)
+	matches := xmpProperty().FindAllSubmatchIndex(packet, -1)
 	for i, m := range matches {
 		end := len(packet)
 		if i+1 < len(matches) {
@@ -77,25 +78,25 @@ func (s *xmpStatements) readProperties(packet []byte) {
 }
 
 var (
-	xmlValue   = regexp.MustCompile(`^\s*(?:"([^"<>]*)|'([^'<>]*)|([^\s<>]*))`)
-	xmlComment = regexp.MustCompile(`(?s)<!--.*?(?:-->|$)|<!\[CDATA\[|\]\]>`)
+	xmlValue   = lazy.Regexp(`^\s*(?:"([^"<>]*)|'([^'<>]*)|([^\s<>]*))`)
+	xmlComment = lazy.Regexp(`(?s)<!--.*?(?:-->|$)|<!\[CDATA\[|\]\]>`)
 	// rdfWrapping matches the rest of a start tag, and then text within RDF's containers.
-	rdfWrapping = regexp.MustCompile(`^[^<>]*>?(?:[^<]|</?rdf:(?:Alt|Bag|Seq|li|value|Description)\b[^<>]*>)*`)
-	rdfValue    = regexp.MustCompile(`\b(?:resource|value)\s*=`)
-	xmlTag      = regexp.MustCompile(`^[^<>]*>|<[^<>]*>`)
+	rdfWrapping = lazy.Regexp(`^[^<>]*>?(?:[^<]|</?rdf:(?:Alt|Bag|Seq|li|value|Description)\b[^<>]*>)*`)
+	rdfValue    = lazy.Regexp(`\b(?:resource|value)\s*=`)
+	xmlTag      = lazy.Regexp(`^[^<>]*>|<[^<>]*>`)
 )
 
 // attributeValue reads from after an equals sign. The quotes may be missing.
 func attributeValue(source []byte) string {
-	m := xmlValue.FindSubmatch(source)
+	m := xmlValue().FindSubmatch(source)
 	return html.UnescapeString(string(slices.Concat(m[1:]...)))
 }
 
 // elementValue reads from after an element's name. The value is its text, or an rdf:resource or rdf:value.
 func elementValue(source []byte) string {
-	source = rdfWrapping.Find(xmlComment.ReplaceAllLiteral(source, nil))
-	values := []string{html.UnescapeString(string(xmlTag.ReplaceAllLiteral(source, []byte(" "))))}
-	for _, after := range rdfValue.Split(string(source), -1)[1:] {
+	source = rdfWrapping().Find(xmlComment().ReplaceAllLiteral(source, nil))
+	values := []string{html.UnescapeString(string(xmlTag().ReplaceAllLiteral(source, []byte(" "))))}
+	for _, after := range rdfValue().Split(string(source), -1)[1:] {
 		values = append(values, attributeValue([]byte(after)))
 	}
 	return strings.Join(values, " ")
@@ -103,7 +104,7 @@ func elementValue(source []byte) string {
 
 // plusProhibition matches the terms that forbid data mining. Each covers training or may cover it:
 // even the one for generative AI alone, since nobody knows what a dataset will train.
-var plusProhibition = regexp.MustCompile(`(?i)DMI-PROHIBITED(?:-(?:AIMLTRAINING|GENAIMLTRAINING|EXCEPTSEARCHENGINEINDEXING|SEECONSTRAINT|SEEEMBEDDEDRIGHTSEXPR|SEELINKEDRIGHTSEXPR))?`)
+var plusProhibition = lazy.Regexp(`(?i)DMI-PROHIBITED(?:-(?:AIMLTRAINING|GENAIMLTRAINING|EXCEPTSEARCHENGINEINDEXING|SEECONSTRAINT|SEEEMBEDDEDRIGHTSEXPR|SEELINKEDRIGHTSEXPR))?`)
 
 // note keeps only known words and URLs of a value, since a slip could have put the document's text there.
 func (s *xmpStatements) note(name, value string) {
@@ -118,7 +119,7 @@ func (s *xmpStatements) note(name, value string) {
 			s.policy = cmp.Or(s.policy, citePolicy(url))
 		}
 	default:
-		s.prohibition = cmp.Or(s.prohibition, strings.ToUpper(plusProhibition.FindString(value)))
+		s.prohibition = cmp.Or(s.prohibition, strings.ToUpper(plusProhibition().FindString(value)))
 	}
 }
 
@@ -127,20 +128,20 @@ func isPolicyURL(value string) bool {
 }
 
 var (
-	rslStart = regexp.MustCompile(`(?i)<(?:[\w.-]+:)?rsl(?:[\s/>]|$)`)
-	rslEnd   = regexp.MustCompile(`(?i)</(?:[\w.-]+:)?rsl\s*>`)
+	rslStart = lazy.Regexp(`(?i)<(?:[\w.-]+:)?rsl(?:[\s/>]|$)`)
+	rslEnd   = lazy.Regexp(`(?i)</(?:[\w.-]+:)?rsl\s*>`)
 )
 
 // readLicences takes a licence without an end tag to run to the end of the packet.
 func (s *xmpStatements) readLicences(packet []byte) {
 	for len(s.licences) <= maxLicences {
-		start := rslStart.FindIndex(packet)
+		start := rslStart().FindIndex(packet)
 		if start == nil {
 			return
 		}
 		packet = packet[start[0]:]
 		length := len(packet)
-		if end := rslEnd.FindIndex(packet); end != nil {
+		if end := rslEnd().FindIndex(packet); end != nil {
 			length = end[1]
 		}
 		if !slices.ContainsFunc(s.licences, func(known []byte) bool { return bytes.Equal(known, packet[:length]) }) {
@@ -177,11 +178,11 @@ func embeddedTerms(url string, source []byte) Terms {
 			terms = terms.and(rule.terms(url))
 		}
 	}
-	if citesProse.MatchString(terms.Refusal) {
+	if citesProse().MatchString(terms.Refusal) {
 		terms.Refusal = "the licence refuses training"
 	}
 	return terms
 }
 
 // citesProse matches a refusal that quotes words where a URL belongs.
-var citesProse = regexp.MustCompile(`^<content url="[^"]*\s`)
+var citesProse = lazy.Regexp(`^<content url="[^"]*\s`)

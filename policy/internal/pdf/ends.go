@@ -2,8 +2,9 @@ package pdf
 
 import (
 	"bytes"
-	"regexp"
 	"strconv"
+
+	"github.com/heedbot/heedbot/policy/internal/pdf/lazy"
 )
 
 // This file looks at a file's two ends, which needs no sandbox.
@@ -43,21 +44,21 @@ func whole(body []byte) ([]byte, error) {
 
 var (
 	// updateStart matches the first bytes of an object, a table or a comment, however few are left.
-	updateStart = regexp.MustCompile(`^(?:\d+(?:\s+\d+)?(?:\s+ob?)?$|x(?:re?)?$|%)`)
-	updatePart  = regexp.MustCompile(`\d\s+obj\b|\b(?:endobj|endstream|xref|startxref)\b`)
+	updateStart = lazy.Regexp(`^(?:\d+(?:\s+\d+)?(?:\s+ob?)?$|x(?:re?)?$|%)`)
+	updatePart  = lazy.Regexp(`\d\s+obj\b|\b(?:endobj|endstream|xref|startxref)\b`)
 )
 
 // isCutUpdate tells the start of an appended update from padding, or from the HTML that some servers add.
 func isCutUpdate(tail []byte) bool {
 	tail = bytes.Trim(tail, padding)
-	return updateStart.Match(tail) || updatePart.Match(tail)
+	return updateStart().Match(tail) || updatePart().Match(tail)
 }
 
-var linearisedLength = regexp.MustCompile(`/Linearized\b[^>]*?/L\s+(\d+)`)
+var linearisedLength = lazy.Regexp(`/Linearized\b[^>]*?/L\s+(\d+)`)
 
 // endsAtFirstTrailer reports a linearised file that lacks its real end. Such a file has an end marker near its start too.
 func endsAtFirstTrailer(body []byte, end int) bool {
-	m := linearisedLength.FindSubmatch(headOf(body))
+	m := linearisedLength().FindSubmatch(headOf(body))
 	if m == nil {
 		return false
 	}

@@ -6,11 +6,12 @@ import (
 	"encoding/ascii85"
 	"encoding/hex"
 	"io"
-	"regexp"
 
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/encoding/unicode/utf32"
+
+	"github.com/heedbot/heedbot/policy/internal/pdf/lazy"
 )
 
 // maxFilters bounds a chain of filters.
@@ -42,7 +43,7 @@ func (d *packetDecoder) decode(stream []byte) (packet []byte, ok bool) {
 	return nil, false
 }
 
-var hexData = regexp.MustCompile(`^[\s[:xdigit:]]+>\s*$`)
+var hexData = lazy.Regexp(`^[\s[:xdigit:]]+>\s*$`)
 
 // decoderFor undoes FlateDecode, ASCIIHexDecode or ASCII85Decode. It is nil for the output of any other filter.
 func decoderFor(data []byte) io.Reader {
@@ -52,7 +53,7 @@ func decoderFor(data []byte) io.Reader {
 			return inflater
 		}
 	}
-	if hexData.Match(data) {
+	if hexData().Match(data) {
 		digits, _, _ := bytes.Cut(data, []byte(">"))
 		return hex.NewDecoder(bytes.NewReader(bytes.Join(bytes.Fields(digits), nil)))
 	}
@@ -78,7 +79,7 @@ func asUTF8(data []byte) []byte {
 	if bytes.IndexByte(data[:min(len(data), 4)], 0) >= 0 {
 		for _, wide := range wideEncodings {
 			head, _ := wide.NewDecoder().Bytes(headOf(data))
-			if xmlStart.Match(head) {
+			if xmlStart().Match(head) {
 				data, _ = wide.NewDecoder().Bytes(data)
 				break
 			}
@@ -87,9 +88,9 @@ func asUTF8(data []byte) []byte {
 	return bytes.Trim(bytes.ToValidUTF8(data, []byte("\ufffd")), padding+"\ufeff")
 }
 
-var xmlStart = regexp.MustCompile(`^[\s\x{feff}]*<(?:\?x|!--|[A-Za-z][\w.:-]*[\s>/])`)
+var xmlStart = lazy.Regexp(`^[\s\x{feff}]*<(?:\?x|!--|[A-Za-z][\w.:-]*[\s>/])`)
 
 // isXML wants more than a start, since a packet that is cut or half decoded may have lost its refusal.
 func isXML(text []byte) bool {
-	return xmlStart.Match(text) && bytes.HasSuffix(text, []byte(">")) && bytes.IndexByte(text, 0) < 0
+	return xmlStart().Match(text) && bytes.HasSuffix(text, []byte(">")) && bytes.IndexByte(text, 0) < 0
 }

@@ -3,8 +3,9 @@ package pdf
 import (
 	"bytes"
 	"html"
-	"regexp"
 	"slices"
+
+	"github.com/heedbot/heedbot/policy/internal/pdf/lazy"
 )
 
 // packetsOf returns the XMP packets of the catalog and the pages, from a copy that PDFium wrote.
@@ -73,7 +74,7 @@ func streamsOf(saved []byte, numbers []int) map[int][]byte {
 	streams := map[int][]byte{}
 	eachObject(saved, func(number int, o object) {
 		_, isWanted := slices.BinarySearch(wanted, number)
-		if isWanted && o.stream != nil && !predictor.Match(o.entries["/DecodeParms"]) {
+		if isWanted && o.stream != nil && !predictor().Match(o.entries["/DecodeParms"]) {
 			streams[number] = o.stream
 		}
 	})
@@ -81,8 +82,8 @@ func streamsOf(saved []byte, numbers []int) map[int][]byte {
 }
 
 var (
-	predictor = regexp.MustCompile(`/Predictor\s+(?:[2-9]|1\d)`)
-	dcTitle   = regexp.MustCompile(`<dc:title(?:\s[^<>]*[^<>/])?>(?:\s*<rdf:(?:Alt|li)\b[^<>]*>)*([^<]*)`)
+	predictor = lazy.Regexp(`/Predictor\s+(?:[2-9]|1\d)`)
+	dcTitle   = lazy.Regexp(`<dc:title(?:\s[^<>]*[^<>/])?>(?:\s*<rdf:(?:Alt|li)\b[^<>]*>)*([^<]*)`)
 )
 
 // xmpTitle returns the first title in the first packet.
@@ -94,7 +95,7 @@ func xmpTitle(packets [][]byte) string {
 	if start < 0 {
 		return ""
 	}
-	m := dcTitle.FindSubmatch(packets[0][start:])
+	m := dcTitle().FindSubmatch(packets[0][start:])
 	if m == nil {
 		return ""
 	}

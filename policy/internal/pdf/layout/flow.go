@@ -1,6 +1,6 @@
 package layout
 
-import "regexp"
+import "github.com/heedbot/heedbot/policy/internal/pdf/lazy"
 
 // A flow gathers the blocks of a document, in reading order, into passages.
 type flow struct {
@@ -56,13 +56,13 @@ func (f *flow) passageFor(l *line, first int) *passage {
 	return p
 }
 
-var caption = regexp.MustCompile(`^(?i:fig(?:ure|ura|\.)|tab(?:le|elle|la|leau)|abbildung) ?[\d.]+[.:]`)
+var caption = lazy.Regexp(`^(?i:fig(?:ure|ura|\.)|tab(?:le|elle|la|leau)|abbildung) ?[\d.]+[.:]`)
 
 // isAside reports a passage that may stand in the middle of a paragraph, such as a footnote.
 func (f *flow) isAside(p *passage) bool {
 	first := p.lines[0]
 	isSmall := first.size < 0.94*f.style.bodySize && !p.isCode
-	return isSmall || first.turned || first.startsNote() || caption.MatchString(first.text)
+	return isSmall || first.turned || first.startsNote() || caption().MatchString(first.text)
 }
 
 func (f *flow) isCode(l *line) bool { return l.monospaced && !f.style.typewritten }
@@ -77,7 +77,7 @@ func (f *flow) resumes(p *passage, l *line) bool {
 		return startsLower(l.text) || p.isFullFor(l)
 	}
 	isUnfinished := end.isWide() && !endsSentence(end.text) && !end.hasLeader && end.lastCell() == 0 && l.lastCell() == 0
-	isWrapped := p.isFullFor(l) && len(p.lines) > 1 && !caption.MatchString(l.text)
+	isWrapped := p.isFullFor(l) && len(p.lines) > 1 && !caption().MatchString(l.text)
 	return isUnfinished && (startsLower(l.text) && p.room < end.width()/2 || isWrapped)
 }
 

@@ -2,11 +2,12 @@ package layout
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"unicode"
+
+	"github.com/heedbot/heedbot/policy/internal/pdf/lazy"
 )
 
 // This file finds running heads, running feet and page numbers.
@@ -98,11 +99,11 @@ func newRow(lines []*line, page int) *row {
 	return r
 }
 
-var romanNumeral = regexp.MustCompile(`^c{0,3}(?:xc|xl|l?x{0,3})(?:ix|iv|v?i{0,3})$`)
+var romanNumeral = lazy.Regexp(`^c{0,3}(?:xc|xl|l?x{0,3})(?:ix|iv|v?i{0,3})$`)
 
 // pageNumber reads Arabic numerals and small Roman ones.
 func pageNumber(word string) (number int, ok bool) {
-	if !romanNumeral.MatchString(word) {
+	if !romanNumeral().MatchString(word) {
 		number, err := strconv.Atoi(word)
 		return number, err == nil
 	}

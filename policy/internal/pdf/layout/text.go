@@ -1,10 +1,11 @@
 package layout
 
 import (
-	"regexp"
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/heedbot/heedbot/policy/internal/pdf/lazy"
 )
 
 // This file holds what can be told from a text without its place.
@@ -50,20 +51,20 @@ func isBullet(r rune) bool {
 	return strings.ContainsRune("•◦▪▫■□●○‣⁃►▶▸➢✓◆❖", r)
 }
 
-var marker = regexp.MustCompile(`^(?:[-–—*∗·]|\(?(?:\d{1,3}|[a-zA-Z]|[ivx]{2,4})[.)]|\[\w{1,8}\]|\d{1,2}(?:\.\d{1,2})+\.?)$`)
+var marker = lazy.Regexp(`^(?:[-–—*∗·]|\(?(?:\d{1,3}|[a-zA-Z]|[ivx]{2,4})[.)]|\[\w{1,8}\]|\d{1,2}(?:\.\d{1,2})+\.?)$`)
 
 // isMarker reports a word that may number or mark an item of a list.
 func isMarker(word string) bool {
-	return isBullet(firstRune(word)) || len(word) <= 12 && marker.MatchString(word)
+	return isBullet(firstRune(word)) || len(word) <= 12 && marker().MatchString(word)
 }
 
-var leader = regexp.MustCompile(`(?: ?[.·․]){5,} ?|(?: ?…){3,} ?`)
+var leader = lazy.Regexp(`(?: ?[.·․]){5,} ?|(?: ?…){3,} ?`)
 
 // withoutLeaders puts a space for each row of dots.
 func withoutLeaders(text string) (bare string, found bool) {
 	if strings.Count(text, ".") < 5 && !strings.ContainsAny(text, "·․…") {
 		return text, false
 	}
-	bare = leader.ReplaceAllLiteralString(text, " ")
+	bare = leader().ReplaceAllLiteralString(text, " ")
 	return strings.TrimSpace(bare), bare != text
 }
