@@ -1,13 +1,10 @@
 package browser
 
 import (
-	"cmp"
 	"context"
 	"time"
 
-	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/emulation"
-	"github.com/chromedp/cdproto/performance"
 )
 
 // A page runs on a virtual clock, which skips idle time and stands still during a request.
@@ -47,7 +44,7 @@ func (t *tab) runClock() error {
 
 func (t *tab) awaitLoads() {
 	for t.requests.loads.pending() && t.ctx.Err() == nil {
-		sleep(t.ctx, sampleInterval)
+		sleep(t.ctx, 50*time.Millisecond)
 	}
 }
 
@@ -65,56 +62,5 @@ func (t *tab) advanceClock() error {
 		return nil
 	case <-t.ctx.Done():
 		return context.Cause(t.ctx)
-	}
-}
-
-const (
-	sampleInterval = 100 * time.Millisecond
-	// A page that computes for less than one part in idleShare of an interval only waits.
-	idleShare = 25
-)
-
-// capTime fails the render once the page has used its real time. It returns when the render ends.
-func (t *tab) capTime() {
-	limit := cmp.Or(t.job.ScriptTime, defaultScriptTime)
-	var used, lastCPU time.Duration
-	last := time.Now()
-	for sleep(t.ctx, sampleInterval) {
-		waiting := t.requests.loads.pending()
-		cpu := cmp.Or(t.cpuTime(), lastCPU)
-		now := time.Now()
-		interval := now.Sub(last)
-		computing := cpu-lastCPU > interval/idleShare
-		if computing || !waiting {
-			used += interval
-		}
-		if used > limit {
-			t.fail(pageError(Time, "the page ran for more than %s", limit))
-		}
-		last, lastCPU = now, cpu
-	}
-}
-
-// cpuTime returns how long the page's main thread has computed. The question interrupts a
-// running script. It gets no answer during a synchronous request, and the result is then zero.
-func (t *tab) cpuTime() time.Duration {
-	ctx, cancel := context.WithTimeout(t.ctx, time.Second)
-	defer cancel()
-	result, _ := call(ctx, t.session, performance.GetMetrics, cdp.Empty{})
-	for _, metric := range result.Metrics {
-		if metric.Name == "ThreadTime" {
-			return time.Duration(metric.Value * float64(time.Second))
-		}
-	}
-	return 0
-}
-
-// sleep reports whether ctx outlasted the duration.
-func sleep(ctx context.Context, d time.Duration) bool {
-	select {
-	case <-ctx.Done():
-		return false
-	case <-time.After(d):
-		return true
 	}
 }

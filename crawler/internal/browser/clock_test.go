@@ -17,6 +17,8 @@ func TestLateText(t *testing.T) {
 		requestAnimationFrame(() => requestAnimationFrame(() => show('frame')));
 		requestIdleCallback((idle) => { while (idle.timeRemaining() > 0); show('idle') });
 		new IntersectionObserver(([e]) => e.isIntersecting && show('in view')).observe(root);
+		new ResizeObserver((_, observer) => { observer.disconnect(); show('resized') }).observe(root);
+		for (const method in new IntersectionObserver(() => {})) if (method === 'observe') show('enumerable');
 		const { port1, port2 } = new MessageChannel();
 		port1.onmessage = ({ data }) => data < 500 ? port2.postMessage(data + 1) : show('message');
 		setTimeout(() => port2.postMessage(0), 1000);
@@ -26,7 +28,7 @@ func TestLateText(t *testing.T) {
 		time.Sleep(300 * time.Millisecond)
 		return s.load(ctx, r)
 	}
-	wantShown(t, render(t, common, job), "timer", "frame", "idle", "in view", "message", "chain", "import")
+	wantShown(t, render(t, common, job), "timer", "frame", "idle", "in view", "resized", "enumerable", "message", "chain", "import")
 }
 
 // The page's tasks are so many that they move the clock on while its other request waits.

@@ -64,7 +64,7 @@ func disabledFeatures() []string {
 		"MediaRouter", "DialMediaRouteProvider", "WebRtcHideLocalIpsWithMdns", "Prerender2", "Reporting",
 		"NetworkTimeServiceQuerying", "OptimizationHints", "AutofillServerCommunication", "Translate",
 		// These start or keep renderers that no page would use.
-		"SpareRendererForSitePerProcess", "BackForwardCache",
+		"SpareRendererForSitePerProcess", "BackForwardCache", "WebUIOmniboxPopup", "WebUIOmniboxAimPopup", "InitialWebUI",
 	}
 }
 

@@ -75,7 +75,13 @@ func (g *group) release() {
 // environment gives the browser the folder as its home, and withholds our proxies,
 // secrets and desktop session.
 func environment(folder string) []string {
-	env := []string{"HOME=" + folder, "TMPDIR=" + folder, "DBUS_SESSION_BUS_ADDRESS=disabled:", "DBUS_SYSTEM_BUS_ADDRESS=disabled:"}
+	env := []string{
+		"HOME=" + folder,
+		// The folder is the working directory. Its full name may be too long for a socket in it.
+		"TMPDIR=.",
+		"DBUS_SESSION_BUS_ADDRESS=disabled:",
+		"DBUS_SYSTEM_BUS_ADDRESS=disabled:",
+	}
 	for _, name := range []string{"PATH", "LD_LIBRARY_PATH", "FONTCONFIG_FILE", "FONTCONFIG_PATH", "CHROME_DEVEL_SANDBOX", "LANG", "TZ"} {
 		if value, set := os.LookupEnv(name); set {
 			env = append(env, name+"="+value)

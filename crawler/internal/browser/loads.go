@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"sync"
+	"time"
 )
 
 // maxRepeats is how often a page may load one thing. After that it gets the last answer
@@ -21,6 +22,9 @@ type loads struct {
 	finished  int
 	bytes     int
 	resources map[resource]history
+	// pastWaits is the time in which a load was pending, up to lastChange.
+	pastWaits  time.Duration
+	lastChange time.Time
 }
 
 // A resource is what makes two requests the same.
@@ -75,6 +79,7 @@ func (ls *loads) begin(r Request) (a *answer, fresh bool, err error) {
 	if ls.started == maxRequests {
 		return nil, false, pageError(Requests, "the page made more than %d requests", maxRequests)
 	}
+	ls.tallyWait()
 	ls.started++
 	a = &answer{done: make(chan struct{})}
 	ls.resources[key] = history{count: past.count + 1, latest: a}
@@ -84,6 +89,7 @@ func (ls *loads) begin(r Request) (a *answer, fresh bool, err error) {
 func (ls *loads) finish(a *answer) {
 	ls.mu.Lock()
 	defer ls.mu.Unlock()
+	ls.tallyWait()
 	ls.finished++
 	ls.bytes += len(a.response.Body)
 	if ls.bytes > maxLoadedBytes {
@@ -91,6 +97,23 @@ func (ls *loads) finish(a *answer) {
 		ls.fail(a.err)
 	}
 	close(a.done)
+}
+
+// tallyWait brings pastWaits up to now. The caller holds the lock.
+func (ls *loads) tallyWait() {
+	now := time.Now()
+	if ls.started > ls.finished {
+		ls.pastWaits += now.Sub(ls.lastChange)
+	}
+	ls.lastChange = now
+}
+
+// waited returns for how long a load has been pending, in all.
+func (ls *loads) waited() time.Duration {
+	ls.mu.Lock()
+	defer ls.mu.Unlock()
+	ls.tallyWait()
+	return ls.pastWaits
 }
 
 // count returns how many loads have begun.

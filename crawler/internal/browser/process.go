@@ -32,7 +32,7 @@ func startProcess(path string) (*process, error) {
 		return nil, errors.Join(err, ourOut.Close())
 	}
 	defer theirOut.Close()
-	p := &process{pipe: chromedp.NewPipeConn(ourIn, ourOut), output: &startOutput{}}
+	p := &process{pipe: chromedp.NewPipeConn(newEventFilter(ourIn), ourOut), output: &startOutput{}}
 
 	p.folder, err = makeFolder()
 	if err != nil {

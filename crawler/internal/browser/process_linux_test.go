@@ -31,24 +31,25 @@ func privateFolder(t *testing.T) string {
 	return folder
 }
 
-// processesOf returns the live processes that name the folder in their arguments.
+// processesOf returns the live processes that work in the folder, or name it in their arguments.
 func processesOf(folder string) []int {
 	var pids []int
 	entries, _ := os.ReadDir("/proc")
 	for _, entry := range entries {
 		pid, err := strconv.Atoi(entry.Name())
+		directory, _ := os.Readlink(filepath.Join("/proc", entry.Name(), "cwd"))
 		arguments, _ := os.ReadFile(filepath.Join("/proc", entry.Name(), "cmdline"))
-		if err == nil && bytes.Contains(arguments, []byte(folder)) {
+		if err == nil && strings.Contains(directory+string(arguments), folder) {
 			pids = append(pids, pid)
 		}
 	}
 	return pids
 }
 
-// signalBrowser signals the processes of the browser in the folder, and not its guard.
+// signalBrowser signals the process group of the browser in the folder, and not its guard.
 func signalBrowser(folder string, signal syscall.Signal) {
 	for _, pid := range processesOf("--user-data-dir=" + folder) {
-		_ = syscall.Kill(pid, signal)
+		_ = syscall.Kill(-pid, signal)
 	}
 }
 

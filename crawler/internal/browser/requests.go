@@ -132,6 +132,12 @@ func (rs *requests) answerNavigation(paused pausedRequest) {
 	}
 }
 
+func (rs *requests) hasSentDocument() bool {
+	rs.mu.Lock()
+	defer rs.mu.Unlock()
+	return rs.documentSent
+}
+
 // forwarded returns where the first aborted navigation led.
 func (rs *requests) forwarded() string {
 	rs.mu.Lock()

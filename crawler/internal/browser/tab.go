@@ -120,7 +120,8 @@ func (t *tab) handle(event *cdproto.Message) {
 	case runtime.ExecutionContextCreated.Method:
 		var created runtime.EventExecutionContextCreated
 		err := decode(event.Params, &created)
-		if err == nil && created.Context.Name == watcherWorld {
+		// The blank page that the tab begins with may get a watcher too.
+		if err == nil && created.Context.Name == watcherWorld && t.requests.hasSentDocument() {
 			t.world.CompareAndSwap(nil, &created.Context.UniqueID)
 		}
 	}

@@ -49,6 +49,7 @@ func TestSightings(t *testing.T) {
 		"removed at once":   {`make('<b mlnoindex>secret</b>').remove()`, removed},
 		"taken apart":       {`const d = make('<div><b mlnoindex>secret</b></div>'), b = d.firstChild; d.remove(); b.remove(); b.removeAttribute('mlnoindex'); b.textContent = ''`, removed},
 		"text replaced":     {`make('<b mlnoindex>secret</b>').textContent = 'other'`, kept},
+		"line replaced":     {`make('<b mlnoindex>s<i>ecre</i>t</b>').textContent = ''`, kept},
 		"data replaced":     {`const t = make('<b mlnoindex>a</b>').firstChild; soon(() => { t.data = 'secret'; t.data = 'b' })`, kept},
 		"moved through":     {`const b = make('<b mlnoindex></b>'), p = make('<p>secret</p>'); soon(() => { b.append(p); root.append(p) })`, kept},
 		"line completed":    {`const b = make('<b mlnoindex>sec</b>'); soon(() => { b.append('ret'); soon(() => b.textContent = '') })`, kept},

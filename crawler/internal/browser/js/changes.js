@@ -11,6 +11,7 @@ class Changes {
   attributeRecords = new Map();
   // #formerParents maps a node to each parent that it left, and to the record of that.
   #formerParents = new Map();
+  // #order maps a record to its place in the batch.
   #order = new Map();
   #pasts = new Map();
 
@@ -29,8 +30,20 @@ class Changes {
     }
   }
 
+  // contentNodes returns the nodes that may have brought text to an element, or taken it away.
+  contentNodes() {
+    const changedSlot = (element) => this.attributeRecords.get(element).some((record) => record.attributeName === 'slot');
+    const reslotted = [...this.attributeRecords.keys()].filter(changedSlot);
+    return [...new Set([...this.moved, ...this.oldData.keys(), ...reslotted])].filter((node) => !isComment(node));
+  }
+
   formerParentsOf(node) {
     return [...(this.#formerParents.get(node)?.keys() ?? [])];
+  }
+
+  // removalsFrom returns the records of a node's leaving a holder, or anything that the holder held.
+  removalsFrom(holder, node) {
+    return [...(this.#formerParents.get(node)?.values() ?? [])].filter(({ target }) => this.holdersOf(target).has(holder));
   }
 
   // holdersOf returns a node and all that held it or showed it at any time in this batch.

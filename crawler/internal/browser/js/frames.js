@@ -37,42 +37,65 @@ function intersectionOf(target) {
   };
 }
 
+function sizeOf(target) {
+  const { width, height } = apply(getBoundingClientRect, target, []);
+  const size = [{ inlineSize: width, blockSize: height }];
+  const contentRect = new DOMRect(0, 0, width, height);
+  return { target, contentRect, borderBoxSize: size, contentBoxSize: size, devicePixelContentBoxSize: size };
+}
+
 const NativeMap = Map;
 
-window.IntersectionObserver = class IntersectionObserver extends window.IntersectionObserver {
-  #callback;
-  // #inView maps each target to what was last reported of it.
-  #inView = new NativeMap();
-  #timer = 0;
+// onTimers returns a class of observer that measures its targets now and then, and reports
+// each measure whose summary has changed.
+function onTimers(Native, measure, summarise) {
+  class Observer extends Native {
+    #callback;
+    // #reported maps each target to the summary that was last reported.
+    #reported = new NativeMap();
+    #timer = 0;
 
-  constructor(callback, options) {
-    super(callback, options);
-    this.#callback = callback;
-  }
+    constructor(callback, options) {
+      super(callback, options);
+      this.#callback = callback;
+    }
 
-  observe(target) {
-    // This throws for what is no element, as the native method does.
-    super.unobserve(target);
-    if (!this.#inView.has(target)) this.#inView.set(target, null);
-    this.#timer ||= later(() => this.#look(), frameTime);
-  }
+    observe(target) {
+      // This throws for what is no element, as the native method does.
+      super.unobserve(target);
+      if (this.#reported.has(target)) return;
+      this.#reported.set(target, null);
+      this.#lookAfter(frameTime);
+    }
 
-  unobserve(target) {
-    this.#inView.delete(target);
-  }
+    unobserve(target) {
+      this.#reported.delete(target);
+    }
 
-  disconnect() {
-    this.#inView.clear();
-  }
+    disconnect() {
+      this.#reported.clear();
+    }
 
-  #look() {
-    const entries = [];
-    this.#inView.forEach((wasInView, target) => {
-      const intersection = intersectionOf(target);
-      if (intersection.isIntersecting !== wasInView) entries.push(intersection);
-      this.#inView.set(target, intersection.isIntersecting);
-    });
-    this.#timer = this.#inView.size > 0 ? later(() => this.#look(), lookInterval) : 0;
-    if (entries.length > 0) apply(this.#callback, this, [entries, this]);
+    #lookAfter(delay) {
+      this.#timer ||= later(() => this.#look(), delay);
+    }
+
+    #look() {
+      const entries = [];
+      this.#reported.forEach((reported, target) => {
+        const entry = measure(target);
+        if (summarise(entry) !== reported) entries.push(entry);
+        this.#reported.set(target, summarise(entry));
+      });
+      this.#timer = 0;
+      if (this.#reported.size > 0) this.#lookAfter(lookInterval);
+      if (entries.length > 0) apply(this.#callback, this, [entries, this]);
+    }
   }
-};
+  // zone.js wraps an observer by enumerating its methods.
+  for (const name of ['observe', 'unobserve', 'disconnect']) Object.defineProperty(Observer.prototype, name, { enumerable: true });
+  return Observer;
+}
+
+window.IntersectionObserver = onTimers(IntersectionObserver, intersectionOf, (entry) => entry.isIntersecting);
+window.ResizeObserver = onTimers(ResizeObserver, sizeOf, ({ contentRect }) => `${contentRect.width} ${contentRect.height}`);

@@ -100,6 +100,13 @@ for (const type of [Request, Response]) {
   });
 }
 
+// A request with a body is refused in any case, and the browser would first copy the body several times to show it to us.
+wrap(window, 'fetch', (send, owner, args) => {
+  if (args[1]?.body) args[1] = { __proto__: args[1], body: '' };
+  return apply(send, owner, args);
+});
+wrap(XMLHttpRequest.prototype, 'send', (send, request) => apply(send, request, []));
+
 // The requests of a worklet, and of a frame without an address, would pass for the page's own.
 if (window.Worklet) Worklet.prototype.addModule = async () => {};
 

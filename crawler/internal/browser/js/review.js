@@ -63,42 +63,18 @@ class Review {
 
   recordText() {
     if (this.#during.size === 0 && this.#states.size === 0) return;
-    const { moved, oldData, attributeRecords } = this.#changes;
-    // gathered maps each watched element to the lines that changed in it, and the blocks that were read for them.
     const gathered = new Map();
-    const reslotted = [...attributeRecords].filter(([, records]) => records.some((r) => r.attributeName === 'slot'));
-    for (const node of new Set([...moved, ...oldData.keys(), ...reslotted.map(([element]) => element)])) {
-      if (isComment(node)) continue;
+    for (const node of this.#changes.contentNodes()) {
       const holders = this.#changes.holdersOf(node);
       if (!holders.has(document)) continue;
       for (const holder of holders) {
         if (holder === node || this.#statesOf(holder).length === 0) continue;
-        this.#gather(node, holder, entry(gathered, holder, () => ({ lines: new Set(), read: new Set() })));
+        entry(gathered, holder, () => new ChangedText(holder, this.#changes, this.#scanned)).add(node);
       }
     }
-    for (const [element, { lines }] of gathered) {
-      for (const state of this.#statesOf(element)) this.#sightings.add(element, state, [...lines]);
+    for (const [element, text] of gathered) {
+      for (const state of this.#statesOf(element)) this.#sightings.add(element, state, [...text.lines]);
     }
-  }
-
-  // #gather reads a changed node. It takes the whole block around it if that is cheap, to keep its line whole.
-  #gather(node, holder, { lines, read }) {
-    const old = [...(this.#changes.oldData.get(node) ?? [])];
-    if (isNamed(holder, 'script')) {
-      const removed = isText(node) && this.#changes.removed.has(node) ? [node.data] : [];
-      for (const code of [...old, ...removed, ...linesOf(holder)]) lines.add(code);
-      return;
-    }
-    const parent = parentOf(node);
-    if ((parent ? [parent] : this.#changes.formerParentsOf(node)).some(isCode)) return;
-    const texts = old.map(collapse);
-    const block = blockAround(node, holder);
-    const inPlace = block !== null && !this.#changes.removed.has(node);
-    const scope = inPlace && (read.has(block) || isSmall(block)) ? block : node;
-    const readWithParent = !this.#changes.removed.has(node) && this.#scanned.has(parent);
-    if (!read.has(scope) && !readWithParent) texts.push(textOf(scope));
-    if (!readWithParent) read.add(scope);
-    for (const line of texts.flatMap(linesIn)) lines.add(line);
   }
 
   #statesOf(element) {
@@ -144,10 +120,4 @@ class Review {
     this.#sightings.add(element, state, followed ? [] : linesOf(element));
     return state;
   }
-}
-
-// linesOf returns a watched element's text. A script's code counts as one line, and is kept as it is.
-function linesOf(element) {
-  if (!isNamed(element, 'script')) return linesIn(textOf(element));
-  return [element.textContent].filter(Boolean);
 }

@@ -58,3 +58,65 @@ function blockAround(node, limit) {
   }
   return around;
 }
+
+// linesOf returns a watched element's text. A script's code counts as one line, and is kept as it is.
+function linesOf(element) {
+  if (!isNamed(element, 'script')) return linesIn(textOf(element));
+  return [element.textContent].filter(Boolean);
+}
+
+// A ChangedText gathers the lines that came or went in one watched element during one batch.
+// It reads only around the changes, so a large element costs no more than a small one.
+class ChangedText {
+  lines = new Set();
+  #holder;
+  #changes;
+  #movedNodes;
+  #read = new Set();
+
+  // movedNodes holds all that moved in the batch, with its descendants.
+  constructor(holder, changes, movedNodes) {
+    this.#holder = holder;
+    this.#changes = changes;
+    this.#movedNodes = movedNodes;
+  }
+
+  // add takes a node that the element held at some time, and that moved or changed.
+  add(node) {
+    const oldData = [...(this.#changes.oldData.get(node) ?? [])];
+    const parents = [parentOf(node), ...this.#changes.formerParentsOf(node)].filter(Boolean);
+    if (isNamed(this.#holder, 'script')) {
+      const removedCode = isText(node) && this.#changes.removed.has(node) ? [node.data] : [];
+      for (const code of [...oldData, ...removedCode, ...linesOf(this.#holder)]) this.lines.add(code);
+    } else if (!parents.every(isCode)) {
+      for (const data of oldData) this.#addText(collapse(data));
+      if (this.#changes.removed.has(node)) this.#addRemoved(node);
+      else if (!this.#movedNodes.has(parentOf(node))) this.#addInPlace(node);
+    }
+  }
+
+  // Nodes that left together are read together, to keep their lines whole. A host's
+  // children may have been in different slots.
+  #addRemoved(node) {
+    const removals = this.#changes.removalsFrom(this.#holder, node).filter(({ target }) => !rootOf(target));
+    for (const removal of removals) this.#readOnce(removal, removal.removedNodes);
+    if (removals.length === 0) this.#readOnce(node, [node]);
+  }
+
+  // The block around a node is read with it if that is cheap, to keep its line whole.
+  #addInPlace(node) {
+    const block = blockAround(node, this.#holder);
+    const scope = block && (this.#read.has(block) || isSmall(block)) ? block : node;
+    this.#readOnce(scope, [scope]);
+  }
+
+  #readOnce(key, nodes) {
+    if (this.#read.has(key)) return;
+    this.#read.add(key);
+    this.#addText([...nodes].map(textOf).join(''));
+  }
+
+  #addText(text) {
+    for (const line of linesIn(text)) this.lines.add(line);
+  }
+}
