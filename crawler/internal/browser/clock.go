@@ -17,6 +17,11 @@ const (
 	clockStep = 500 * time.Millisecond
 	// maxTasksPerInstant keeps a page that always has a task ready from holding the clock still.
 	maxTasksPerInstant = 100
+
+	// holdTime is how long, in real time, the clock is held at once for a load or for background work.
+	holdTime = 20 * time.Millisecond
+	// maxWorkHolds ends the holds for a page whose background work never ends.
+	maxWorkHolds = 200
 )
 
 // runClock returns when the page has had its virtual time, and no load is pending.
@@ -25,18 +30,21 @@ func (t *tab) runClock() error {
 	var elapsed time.Duration
 	for {
 		before := loads.count()
-		if err := t.advanceClock(); err != nil {
+		if err := t.advanceClock(clockStep); err != nil {
+			return err
+		}
+		if err := t.awaitBackgroundWork(); err != nil {
 			return err
 		}
 		if loads.pending() {
-			// Any tasks, even our own questions, move the clock on by maxTasksPerInstant.
+			// Tasks move the clock on even during a request, and our own questions are tasks.
 			// So a long wait can use up a step, which then does not count.
 			t.awaitLoads()
 			continue
 		}
 		elapsed += clockStep
-		quiet := loads.count() == before
-		if elapsed >= pageTime && quiet || elapsed >= pageTime+overtime {
+		settled := elapsed >= pageTime && loads.count() == before
+		if settled || elapsed >= pageTime+overtime {
 			return nil
 		}
 	}
@@ -44,14 +52,31 @@ func (t *tab) runClock() error {
 
 func (t *tab) awaitLoads() {
 	for t.requests.loads.pending() && t.ctx.Err() == nil {
-		sleep(t.ctx, 50*time.Millisecond)
+		sleep(t.ctx, holdTime)
 	}
 }
 
-func (t *tab) advanceClock() error {
+// awaitBackgroundWork gives real time to such work as decrypting, or compiling WebAssembly.
+func (t *tab) awaitBackgroundWork() error {
+	for ; t.workHolds < maxWorkHolds; t.workHolds++ {
+		var working bool
+		err := t.askWatcher("watcher.hasBackgroundWork()", &working)
+		if err != nil || !working {
+			return err
+		}
+		sleep(t.ctx, holdTime)
+		// The work's result is a task, which needs a running clock.
+		if err := t.advanceClock(time.Millisecond); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (t *tab) advanceClock(step time.Duration) error {
 	err := do(t.ctx, t.session, emulation.SetVirtualTimePolicy, emulation.SetVirtualTimePolicyParams{
 		Policy:                            emulation.VirtualTimePolicyPauseIfNetworkFetchesPending,
-		Budget:                            new(float64(clockStep.Milliseconds())),
+		Budget:                            new(float64(step.Milliseconds())),
 		MaxVirtualTimeTaskStarvationCount: maxTasksPerInstant,
 	})
 	if err != nil {

@@ -19,6 +19,7 @@ func TestLateText(t *testing.T) {
 		new IntersectionObserver(([e]) => e.isIntersecting && show('in view')).observe(root);
 		new ResizeObserver((_, observer) => { observer.disconnect(); show('resized') }).observe(root);
 		for (const method in new IntersectionObserver(() => {})) if (method === 'observe') show('enumerable');
+		root.animate({ opacity: 0 }, 300).finished.then(() => show('animated'));
 		const { port1, port2 } = new MessageChannel();
 		port1.onmessage = ({ data }) => data < 500 ? port2.postMessage(data + 1) : show('message');
 		setTimeout(() => port2.postMessage(0), 1000);
@@ -28,7 +29,7 @@ func TestLateText(t *testing.T) {
 		time.Sleep(300 * time.Millisecond)
 		return s.load(ctx, r)
 	}
-	wantShown(t, render(t, common, job), "timer", "frame", "idle", "in view", "resized", "enumerable", "message", "chain", "import")
+	wantShown(t, render(t, common, job), "timer", "frame", "idle", "in view", "resized", "animated", "enumerable", "message", "chain", "import")
 }
 
 // The page's tasks are so many that they move the clock on while its other request waits.
@@ -57,9 +58,11 @@ func TestSlowRequestOutlastsTheClock(t *testing.T) {
 func TestWorkOffTheMainThread(t *testing.T) {
 	wantShown(t, newSite(t, nil).render(app(`
 		new Blob(['blob']).text().then(show);
-		crypto.subtle.digest('SHA-256', new Uint8Array(1)).then(() => show('digest'));
+		crypto.subtle.importKey('raw', new Uint8Array(8), 'PBKDF2', false, ['deriveBits'])
+			.then((key) => crypto.subtle.deriveBits({ name: 'PBKDF2', hash: 'SHA-256', salt: new Uint8Array(8), iterations: 5e5 }, key, 256))
+			.then(() => show('key'));
 		WebAssembly.compile(new Uint8Array([0, 97, 115, 109, 1, 0, 0, 0])).then(() => show('wasm'));
-		indexedDB.open('db').onsuccess = () => show('database');`)), "blob", "digest", "wasm", "database")
+		indexedDB.open('db').onsuccess = () => show('database');`)), "blob", "key", "wasm", "database")
 }
 
 func TestRestlessPagesFinish(t *testing.T) {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"runtime"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -236,7 +237,12 @@ func (in *instance) openTab() (tabAddress, error) {
 	if err != nil {
 		return tabAddress{}, err
 	}
-	blank, err := call(ctx, in.root, target.CreateTarget, target.CreateTargetParams{URL: "about:blank", BrowserContextID: private.BrowserContextID})
+	blank, err := call(ctx, in.root, target.CreateTarget, target.CreateTargetParams{
+		URL:              "about:blank",
+		BrowserContextID: private.BrowserContextID,
+		// The headless shell then paints only when asked, and we never ask. It lacks this on macOS.
+		EnableBeginFrameControl: new(runtime.GOOS != "darwin"),
+	})
 	if err != nil {
 		return tabAddress{}, err
 	}

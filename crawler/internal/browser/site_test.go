@@ -109,7 +109,7 @@ func (s *site) job(body string) browser.Job {
 		Header:     http.Header{"Content-Type": {"text/html; charset=utf-8"}},
 		Body:       []byte(body),
 		Watch:      policy.Watchlist{Words: []string{"mlnoindex", "googleoff"}, Selectors: []string{".paid", "::not(valid", ".wall p"}},
-		ScriptTime: 15 * time.Second,
+		ScriptTime: 2 * time.Minute,
 		Load:       s.load,
 	}
 }

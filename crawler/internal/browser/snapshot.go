@@ -2,6 +2,7 @@ package browser
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/chromedp/cdproto/domsnapshot"
 	"github.com/chromedp/cdproto/runtime"
@@ -20,8 +21,8 @@ type report struct {
 
 // snapshot reads the page from the watcher.
 func (t *tab) snapshot() (*policy.Rendering, error) {
-	r, err := t.askWatcher()
-	if err != nil {
+	var r report
+	if err := t.askWatcher("watcher.report()", &r); err != nil {
 		return nil, err
 	}
 	if err := r.check(); err != nil {
@@ -34,21 +35,20 @@ func (t *tab) snapshot() (*policy.Rendering, error) {
 	return &policy.Rendering{URL: r.URL, HTML: []byte(r.HTML), Forward: forward, Sightings: r.Sightings}, nil
 }
 
-func (t *tab) askWatcher() (report, error) {
+// askWatcher evaluates an expression in the watcher's world, and decodes its value.
+func (t *tab) askWatcher(expression string, into any) error {
 	world := t.world.Load()
 	if world == nil {
-		return report{}, errUnwatched()
+		return errUnwatched()
 	}
-	reply, err := call(t.ctx, t.session, runtime.Evaluate, runtime.EvaluateParams{Expression: "report()", UniqueContextID: *world, ReturnByValue: new(true)})
+	reply, err := call(t.ctx, t.session, runtime.Evaluate, runtime.EvaluateParams{Expression: expression, UniqueContextID: *world, ReturnByValue: new(true)})
 	if err != nil {
-		return report{}, err
+		return err
 	}
 	if reply.ExceptionDetails != nil {
-		return report{}, errUnwatched()
+		return errUnwatched()
 	}
-	var r report
-	err = decode(reply.Result.Value, &r)
-	return r, err
+	return decode(reply.Result.Value, into)
 }
 
 func (r report) check() error {
@@ -67,26 +67,32 @@ func (r report) check() error {
 
 // checkRootsAreOpen fails if a closed shadow root got past our hooks, since the watcher has not seen into it.
 func (t *tab) checkRootsAreOpen() error {
-	var snapshot struct {
-		Strings   []string `json:"strings"`
-		Documents []struct {
-			Nodes struct {
-				ShadowRootType struct {
-					Value []int `json:"value"`
-				} `json:"shadowRootType"`
-			} `json:"nodes"`
-		} `json:"documents"`
-	}
-	err := t.session.call(t.ctx, domsnapshot.CommandCaptureSnapshot, domsnapshot.CaptureSnapshotParams{ComputedStyles: []string{}}, &snapshot)
+	var roots rootTypes
+	err := t.session.call(t.ctx, domsnapshot.CommandCaptureSnapshot, domsnapshot.CaptureSnapshotParams{ComputedStyles: []string{}}, &roots)
 	if err != nil {
 		return err
 	}
-	for _, document := range snapshot.Documents[:min(1, len(snapshot.Documents))] {
-		for _, i := range document.Nodes.ShadowRootType.Value {
-			if snapshot.Strings[i] == "closed" {
-				return errUnwatched()
-			}
-		}
+	if len(roots.Documents) == 0 || roots.haveClosed() {
+		return errUnwatched()
 	}
 	return nil
+}
+
+// rootTypes is the part of [domsnapshot.CaptureSnapshotResult] that tells of shadow roots.
+type rootTypes struct {
+	Strings []string `json:"strings"`
+	// Documents has the page's own first, and then those of its frames.
+	Documents []struct {
+		Nodes struct {
+			ShadowRootType struct {
+				// Value holds indexes into Strings.
+				Value []int `json:"value"`
+			} `json:"shadowRootType"`
+		} `json:"nodes"`
+	} `json:"documents"`
+}
+
+func (r rootTypes) haveClosed() bool {
+	closed := slices.Index(r.Strings, "closed")
+	return closed >= 0 && slices.Contains(r.Documents[0].Nodes.ShadowRootType.Value, closed)
 }

@@ -36,6 +36,8 @@ type tab struct {
 	requests *requests
 	// budgetSpent tells that the page's clock has stopped.
 	budgetSpent chan struct{}
+	// workHolds counts how often the clock was held for background work.
+	workHolds int
 	// world is the ID of the first document's watcher, so a later document cannot pass for it.
 	world atomic.Pointer[string]
 }

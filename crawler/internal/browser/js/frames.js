@@ -1,4 +1,4 @@
-// A browser paints by the real clock, and the virtual one would run out between two frames.
+// A browser paints by the real clock, if at all, and the virtual one runs out between two frames.
 // So all that waits for a frame is put on timers.
 
 const { setTimeout: later, clearTimeout: cancelTimer } = window;
@@ -20,6 +20,25 @@ function idleDeadline() {
 
 window.requestIdleCallback = (callback) => later(() => callback(idleDeadline()), frameTime);
 window.cancelIdleCallback = (id) => cancelTimer(id);
+
+const { finish } = Animation.prototype;
+
+function finishIfFinite(animation) {
+  try {
+    if (animation.playState === 'running') apply(finish, animation, []);
+  } catch {
+    // An endless animation cannot be finished.
+  }
+}
+
+wrap(Element.prototype, 'animate', (animate, element, args) => {
+  const animation = apply(animate, element, args);
+  later(finishIfFinite, frameTime, animation);
+  return animation;
+});
+
+// Without this method, a router updates the page at once.
+delete Document.prototype.startViewTransition;
 
 // An element is in view if it has a box that starts above the viewport's lower edge.
 // That ends an endless list, which would otherwise load until it met a cap.

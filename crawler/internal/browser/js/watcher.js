@@ -10,6 +10,7 @@ class Watcher {
   #states = new Map();
   #failure = '';
   #forward = '';
+  #backgroundWork = 0;
 
   start() {
     this.#observe(document);
@@ -17,9 +18,15 @@ class Watcher {
     performance.addEventListener('heedbot-root', (event) => this.#guard(() => this.#observe(event.relatedTarget)));
     performance.addEventListener('heedbot-copy', (event) => this.#guard(() => this.#observeRootsIn(event.relatedTarget)));
     performance.addEventListener('heedbot-blobs', () => this.#fail('memory'));
+    performance.addEventListener('heedbot-work-begun', () => this.#backgroundWork++);
+    performance.addEventListener('heedbot-work-ended', () => this.#backgroundWork--);
     navigation.addEventListener('navigate', (event) => this.#stay(event));
     // No record tells of a root that the parser attaches to an element we have already seen.
     document.addEventListener('DOMContentLoaded', () => this.#guard(() => this.#reviewAll()));
+  }
+
+  hasBackgroundWork() {
+    return this.#backgroundWork > 0;
   }
 
   // report returns what the Go type of that name holds.
@@ -94,7 +101,6 @@ class Watcher {
 }
 
 if (window === top) {
-  const watcher = new Watcher();
+  globalThis.watcher = new Watcher();
   watcher.start();
-  globalThis.report = () => watcher.report();
 }
