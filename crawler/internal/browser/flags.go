@@ -23,8 +23,9 @@ func flags(folder string) []string {
 		fmt.Sprintf("--js-flags=--max-old-space-size=%d", maxHeapBytes/mib),
 	}
 	// Pausing requests does not stop sockets, so no name or address may resolve either.
+	// The older spelling, ~NOTFOUND, lets the resolver probe for an IPv6 route first.
 	offline := []string{
-		"--host-resolver-rules=MAP * ~NOTFOUND",
+		"--host-resolver-rules=MAP * ^NOTFOUND",
 		"--no-proxy-server",
 		"--webrtc-ip-handling-policy=disable_non_proxied_udp",
 		"--force-webrtc-ip-handling-policy=disable_non_proxied_udp",
