@@ -1,9 +1,10 @@
 package browser
 
 import (
-	_ "embed"
+	"embed"
 	"encoding/json"
 	"fmt"
+	"path"
 
 	"github.com/heedbot/heedbot/policy"
 )
@@ -12,35 +13,8 @@ import (
 // of its JavaScript, so no polyfill can reach it.
 const watcherWorld = "heedbot"
 
-// These run in the watcher's world.
-var (
-	//go:embed js/dom.js
-	domJS string
-	//go:embed js/markup.js
-	markupJS string
-	//go:embed js/text.js
-	textJS string
-	//go:embed js/changes.js
-	changesJS string
-	//go:embed js/watchlist.js
-	watchlistJS string
-	//go:embed js/sightings.js
-	sightingsJS string
-	//go:embed js/review.js
-	reviewJS string
-	//go:embed js/watcher.js
-	watcherJS string
-)
-
-// These run in the page's own world, before its scripts.
-var (
-	//go:embed js/hooks.js
-	hooksJS string
-	//go:embed js/time.js
-	timeJS string
-	//go:embed js/frames.js
-	framesJS string
-)
+//go:embed js
+var scriptFiles embed.FS
 
 // settings is what the scripts are told, as a constant of that name.
 type settings struct {
@@ -52,14 +26,31 @@ type settings struct {
 	MaxBlobBytes     int      `json:"maxBlobBytes"`
 }
 
+// watcherScript runs in the watcher's world.
 func watcherScript(watch policy.Watchlist) string {
-	return script(watch, domJS+markupJS+textJS+changesJS+watchlistJS+sightingsJS+reviewJS+watcherJS)
+	return script(watch, join("watcher", "dom", "markup", "text", "changes", "watchlist", "sightings", "review", "watcher"))
 }
 
-func pageScript() string { return script(policy.Watchlist{}, hooksJS+timeJS+framesJS) }
+// pageScript runs in the page's own world, before its scripts.
+func pageScript() string {
+	return script(policy.Watchlist{}, join("page", "hooks", "roots", "blobs", "requests", "quirks", "time", "frames"))
+}
+
+// join returns a folder's scripts as one, in which each can use what the others declare.
+func join(folder string, names ...string) []byte {
+	var code []byte
+	for _, name := range names {
+		file, err := scriptFiles.ReadFile(path.Join("js", folder, name+".js"))
+		if err != nil {
+			panic(err)
+		}
+		code = append(code, file...)
+	}
+	return code
+}
 
 // script wraps code in a function, so that it declares nothing global.
-func script(watch policy.Watchlist, code string) string {
+func script(watch policy.Watchlist, code []byte) string {
 	// Strings and numbers always encode.
 	encoded, _ := json.Marshal(settings{
 		Words:            watch.Words,

@@ -3,6 +3,7 @@ package browser
 import (
 	"cmp"
 	"context"
+	"errors"
 	"net/url"
 	"sync"
 	"sync/atomic"
@@ -85,7 +86,7 @@ func (t *tab) prepare(userAgent string) error {
 	if err != nil || !isWeb(t.job.URL) {
 		return pageError(Unwatched, "the page's address is not a valid HTTP or HTTPS URL")
 	}
-	return cmp.Or(
+	err = cmp.Or(
 		do(ctx, t.root, browser.SetDownloadBehavior, browser.SetDownloadBehaviorParams{Behavior: "deny", BrowserContextID: t.address.context}),
 		do(ctx, t.session, storage.OverrideQuotaForOrigin, storage.OverrideQuotaForOriginParams{Origin: address.Scheme + "://" + address.Host, QuotaSize: new(float64(maxStorageBytes))}),
 		do(ctx, t.session, emulation.SetUserAgentOverride, emulation.SetUserAgentOverrideParams{UserAgent: userAgent}),
@@ -98,6 +99,10 @@ func (t *tab) prepare(userAgent string) error {
 		do(ctx, t.session, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: pageScript()}),
 		do(ctx, t.session, emulation.SetVirtualTimePolicy, emulation.SetVirtualTimePolicyParams{Policy: emulation.VirtualTimePolicyPause}),
 	)
+	if _, refused := errors.AsType[*cdproto.Error](err); refused {
+		return pageError(Unwatched, "the browser refused to set the page up; it may be too old")
+	}
+	return err
 }
 
 func (t *tab) navigate() error {
