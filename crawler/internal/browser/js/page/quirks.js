@@ -13,3 +13,6 @@ Object.defineProperty(Document.prototype, 'domain', { set() {} });
 for (const name of Object.keys(console)) {
   if (typeof console[name] === 'function' && name !== 'createTask') console[name] = () => {};
 }
+
+// The sandbox ignores dialogs, but logs each one in the process that serves all pages.
+Object.assign(window, { alert() {}, confirm: () => false, prompt: () => null, print() {} });
