@@ -10,9 +10,11 @@ permissions:
 
 jobs:
   test:
-    # The report's test uses this runner's google-chrome. Its chromium cannot start a sandbox.
+    # The tests use this runner's google-chrome. Its chromium cannot start a sandbox.
     runs-on: ubuntu-24.04
     timeout-minutes: 45
+    env:
+      HEEDBOT_TEST_BROWSER: google-chrome
     steps:
       - uses: actions/checkout@v5
         with:

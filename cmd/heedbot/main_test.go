@@ -96,14 +96,21 @@ func record(ts *testscript.TestScript, _ bool, args []string) {
 	ts.Check(os.WriteFile(ts.MkAbs(args[0]), archive, 0o600))
 }
 
-// needsbrowser ends the script here if there is nothing to render with.
+// needsbrowser ends the script here if there is nothing to render with. It puts HEEDBOT_TEST_BROWSER first on PATH.
 func needsBrowser(ts *testscript.TestScript, _ bool, _ []string) {
-	cfg := crawler.Config{Seeds: []crawler.Seed{{Reach: &crawler.Reach{Render: crawler.RenderAuto}}}}
+	cfg := crawler.Config{Browser: os.Getenv("HEEDBOT_TEST_BROWSER"), Seeds: []crawler.Seed{{Reach: &crawler.Reach{Render: crawler.RenderAuto}}}}
 	err := cfg.CheckBrowser()
 	if err != nil && os.Getenv("HEEDBOT_REQUIRE_BROWSER") != "1" {
 		ts.Value("t").(testscript.T).Skip(err)
 	}
 	ts.Check(err)
+	if cfg.Browser == "" {
+		return
+	}
+	chosen, err := exec.LookPath(cfg.Browser)
+	ts.Check(err)
+	ts.Check(os.Symlink(chosen, ts.MkAbs("chromium-headless-shell")))
+	ts.Setenv("PATH", ts.MkAbs(".")+string(filepath.ListSeparator)+ts.Getenv("PATH"))
 }
 
 // hanging waits until /hang has been requested.
