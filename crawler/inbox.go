@@ -6,7 +6,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/heedbot/heedbot/crawler/internal/instant"
 	"github.com/heedbot/heedbot/crawler/internal/pace"
 	"github.com/heedbot/heedbot/crawler/internal/visit"
 	"github.com/heedbot/heedbot/policy"
@@ -71,15 +70,7 @@ func (b *inbox) ownAndUntried() (n int) {
 
 // next returns a request that may be sent now, or else when one may, if that is known.
 func (b *inbox) next() (r *request, wake time.Time) {
-	for _, r := range slices.Clone(b.requests) {
-		now := time.Now()
-		at := b.turnOf(r, now)
-		if !at.IsZero() && !at.After(now) {
-			return r, now
-		}
-		wake = instant.Earlier(wake, at)
-	}
-	return nil, wake
+	return firstDue(b.requests, b.turnOf)
 }
 
 // turnOf returns when a request may be sent. That is the zero time if it has to

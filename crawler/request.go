@@ -2,10 +2,12 @@ package crawler
 
 import (
 	"net/http"
+	"slices"
 	"strings"
 	"time"
 
 	"github.com/heedbot/heedbot/crawler/internal/fetch"
+	"github.com/heedbot/heedbot/crawler/internal/instant"
 	"github.com/heedbot/heedbot/crawler/internal/visit"
 	"github.com/heedbot/heedbot/policy"
 	"github.com/heedbot/heedbot/storage"
@@ -127,4 +129,18 @@ func (q *requester) ask(r *request, done func(*host, delivery)) {
 // post puts a request into the inbox of its URL's host.
 func post(s *services, r *request) {
 	s.hosts.Post(storage.HostOf(r.url), func(h *host) { h.inbox.add(r) })
+}
+
+// firstDue returns the first request whose turn has come, or else the earliest turn that is known.
+// turnOf gives the zero time for one that is not, and may take its request off the list.
+func firstDue[R any](requests []*R, turnOf func(*R, time.Time) time.Time) (due *R, wake time.Time) {
+	for _, r := range slices.Clone(requests) {
+		now := time.Now()
+		at := turnOf(r, now)
+		if !at.IsZero() && !at.After(now) {
+			return r, now
+		}
+		wake = instant.Earlier(wake, at)
+	}
+	return nil, wake
 }

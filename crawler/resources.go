@@ -5,7 +5,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/heedbot/heedbot/crawler/internal/instant"
 	"github.com/heedbot/heedbot/crawler/internal/pace"
 	"github.com/heedbot/heedbot/crawler/internal/render"
 	"github.com/heedbot/heedbot/crawler/internal/visit"
@@ -83,15 +82,7 @@ func (q *resources) isEmpty() bool { return len(q.requests) == 0 }
 
 // next returns a request that may be sent now, or else when one may, if that is known.
 func (q *resources) next() (r *resourceRequest, wake time.Time) {
-	for _, r := range slices.Clone(q.requests) {
-		now := time.Now()
-		at := q.admit(r, now)
-		if !at.IsZero() && !at.After(now) {
-			return r, now
-		}
-		wake = instant.Earlier(wake, at)
-	}
-	return nil, wake
+	return firstDue(q.requests, q.admit)
 }
 
 // admit returns when a request may be sent. That is the zero time if it has to wait for a site file, or has been answered.
