@@ -68,6 +68,11 @@ func (q *queue) admit(t *task) (ruling, time.Time) {
 	if q.settleAsSitemap(t) || q.moveToSlowLane(t) || q.settleAsTrap(t) {
 		return settled, unknown
 	}
+	return q.turnOf(t)
+}
+
+// turnOf is the end of admit, for a task that nothing but time holds back.
+func (q *queue) turnOf(t *task) (ruling, time.Time) {
 	now := time.Now()
 	if at := q.pace.PageTurn(t.origin.Rates(), t.URL, now); at.After(now) {
 		return goLater, at

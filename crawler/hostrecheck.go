@@ -136,7 +136,7 @@ func (r *hostRecheck) admit(t *task) (ruling, time.Time) {
 	if !t.isStored() || q.settleByStore(t) {
 		return settled, unknown
 	}
-	t.selection = q.seeds.Selection(t.seed, t.URL)
+	q.chooseReading(t)
 	t.origin = q.files.cache.Origin(t.URL)
 	// Rules that hold now erase at once, whatever file is still missing.
 	if q.settleByRules(t) || q.pace.Barred() {
@@ -155,9 +155,5 @@ func (r *hostRecheck) admit(t *task) (ruling, time.Time) {
 	}
 	// A sitemap's rules may be new, and a 304 has no body to apply them to.
 	t.Whole = t.Whole || t.hasListedRules()
-	now := time.Now()
-	if at := q.pace.PageTurn(t.origin.Rates(), t.URL, now); at.After(now) {
-		return goLater, at
-	}
-	return goNow, now
+	return q.turnOf(t)
 }

@@ -42,7 +42,7 @@ type sequel struct {
 func newPageWork(l *learner, t *task) *pageWork {
 	site := t.rules(&l.titles)
 	t.files = t.origin.InForce()
-	input := visit.Input{URL: t.URL, Hops: t.Hops, Prior: t.Prior, Rules: site, Render: t.render}
+	input := visit.Input{URL: t.URL, Hops: t.Hops, Prior: t.Prior, PriorSize: t.PriorSize, Rules: site, Render: t.render}
 	if t.takesPDF {
 		input.Rules = site.ReadingPDF(l.ctx)
 	}

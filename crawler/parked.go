@@ -30,7 +30,7 @@ func (p *parkedPage) size() int {
 
 func (p *parkedPage) addRendered(rendered *visit.Rendered, counter *pool) {
 	p.rendered = rendered
-	counter.keep(len(rendered.HTML))
+	counter.mustPark(len(rendered.HTML))
 }
 
 func (p *pageWork) parked() *parkedPage {
@@ -49,7 +49,7 @@ func (p *pageWork) parkForLicences(needs []policy.FileRef) *parkedPage {
 
 func (p *pageWork) parkForBrowser() *parkedPage {
 	parked := p.parked()
-	p.pool.keep(parked.size())
+	p.pool.mustPark(parked.size())
 	return parked
 }
 

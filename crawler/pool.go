@@ -131,7 +131,7 @@ func (p *pool) runHuge(cost int64, work, after func()) bool {
 }
 
 // runSlow begins work that may take long and that waits for its own room, as reading a PDF does.
-// No other page waits for it. The body must have been counted by keep.
+// No other page waits for it. The body must have been counted by mustPark.
 func (p *pool) runSlow(work, after func()) {
 	p.hold(1)
 	p.running.Go(func() {
@@ -157,8 +157,8 @@ func (p *pool) park(size int) bool {
 	return false
 }
 
-// keep is park for a body that must stay in memory, since it is not to be fetched again.
-func (p *pool) keep(size int) { p.parked.Add(int64(size)) }
+// mustPark is park for a body that must stay in memory, since it is not to be fetched again.
+func (p *pool) mustPark(size int) { p.parked.Add(int64(size)) }
 
 func (p *pool) isBacklogged() bool { return p.parked.Load() >= backlogBytes }
 

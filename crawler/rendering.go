@@ -75,7 +75,7 @@ func (v *visitor) render(parked *parkedPage) {
 		}
 		if err != nil {
 			// Rendering is off, and only this document needs it.
-			rendered = &visit.Rendered{Failure: visit.Trouble{Cause: "only a browser can check it again: " + err.Error()}}
+			rendered = &visit.Rendered{Failure: visit.Trouble{Cause: "only a browser can check it again: " + err.Error(), MayPass: true}}
 		}
 		parked.addRendered(rendered, v.pool)
 		v.hosts.Post(v.name, func(*host) {

@@ -154,6 +154,11 @@ func TestSwitchingRenderOnVisitsWhatWasPassedOver(t *testing.T) {
 }
 
 func TestRecheckRendersAgainWhateverTheSettings(t *testing.T) {
+	t.Run("all", func(t *testing.T) { testRecheckRendersAgain(t, nil) })
+	t.Run("named", func(t *testing.T) { testRecheckRendersAgain(t, []storage.Takedown{"a.test"}) })
+}
+
+func testRecheckRendersAgain(t *testing.T, only []storage.Takedown) {
 	onFakeWeb(t, func(r *rig) {
 		r.useFakeBrowser()
 		for name := range strings.FieldsSeq("stays marked reserved down") {
@@ -165,6 +170,7 @@ func TestRecheckRendersAgainWhateverTheSettings(t *testing.T) {
 		r.crawl()
 
 		r.cfg.Seeds = nil
+		r.cfg.RecheckOnly = only
 		r.serve("http://a.test/data/marked", answer{body: "<p mlnoindex>old-marked</p>"})
 		r.serve("http://a.test/data/reserved", answer{body: "old-reserved", header: []string{"TDM-Reservation: 1"}})
 		r.serve("http://a.test/data/down", answer{status: http.StatusBadGateway})
@@ -303,7 +309,7 @@ func TestBacklogHoldsUpOnlyPagesThatCouldJoinIt(t *testing.T) {
 			running = c.run
 		}
 		r.pages["http://a.test/robots.txt"] = func(*http.Request) answer {
-			running.pool.keep(backlogBytes)
+			running.pool.mustPark(backlogBytes)
 			time.AfterFunc(time.Minute, func() { running.pool.unpark(backlogBytes) })
 			return answer{status: http.StatusNotFound}
 		}
@@ -315,5 +321,75 @@ func TestBacklogHoldsUpOnlyPagesThatCouldJoinIt(t *testing.T) {
 		equal(r, "stored", r.crawl().Summary.Stored, 11)
 		equal(r, "the page to render waited", r.pageRequests("http://a.test/")[0].start.Sub(began) >= time.Minute, true)
 		equal(r, "the last other page waited", r.pageRequests("http://b.test/")[9].start.Sub(began) >= time.Minute, false)
+	})
+}
+
+func TestOutageOfAPagesDataErasesNothing(t *testing.T) {
+	onFakeWeb(t, func(r *rig) {
+		r.useFakeBrowser()
+		r.serve("http://a.test/app.js", page("The frame of the page."))
+		for name, data := range map[string]string{"walled": "http://a.test/api", "down": "http://api.test/"} {
+			r.serve("http://a.test/"+name, answer{body: app("/app.js", data)})
+			r.seed(rendering(RenderAuto, ScopePage), "http://a.test/"+name)
+		}
+		r.serve("http://a.test/api", prose("article"), answer{status: http.StatusForbidden})
+		r.serve("http://api.test/", prose("article"), answer{status: http.StatusServiceUnavailable})
+		r.crawl()
+		equal(r, "unconfirmed", r.recheck(r.Context(), false).Unconfirmed, 2)
+		r.wantInText("http://a.test/walled", "article")
+		r.wantInText("http://a.test/down", "article")
+	})
+}
+
+func TestDocumentThatCannotBeRenderedUnderNewRulesIsErased(t *testing.T) {
+	onFakeWeb(t, func(r *rig) {
+		b := r.useFakeBrowser()
+		r.serve("http://a.test/", answer{body: app("/app.js")})
+		r.serve("http://a.test/app.js", answer{body: prose("open").body + "<p class=paid>for subscribers</p>"})
+		r.seed(rendering(RenderAuto, ScopePage), "http://a.test/")
+		r.crawl()
+
+		endless := errors.New("the page ran for too long")
+		b.failures = []error{nil, endless, endless}
+		r.recheck(r.Context(), false)
+		r.wantStored("http://a.test/")
+		r.robots("http://a.test", "Element-robots: .paid 'noindex'")
+		r.recheck(r.Context(), false)
+		r.wantNowhere("for subscribers")
+	})
+}
+
+func TestDeadThirdPartyIsLeftAlone(t *testing.T) {
+	onFakeWeb(t, func(r *rig) {
+		r.useFakeBrowser()
+		r.serve("http://refused.test/robots.txt", refused)
+		r.serve("http://busy.test/robots.txt", answer{status: http.StatusServiceUnavailable})
+		r.serve("http://a.test/app.js", prose("written"))
+		for n := range 6 {
+			url := fmt.Sprint("http://a.test/", n)
+			r.serve(url, answer{body: app("/app.js", "http://refused.test/count", "http://busy.test/count")})
+			r.seed(rendering(RenderAuto, ScopePage), url)
+		}
+		equal(r, "stored within a minute", r.crawlFor(time.Minute).Summary.Stored, 6)
+		r.wantRequests("http://refused.test/robots.txt", maxTries)
+		r.wantRequests("http://busy.test/robots.txt", maxTries)
+	})
+}
+
+func TestSlowSitesLeaveTheBrowserToOthers(t *testing.T) {
+	onFakeWeb(t, func(r *rig) {
+		r.useFakeBrowser()
+		for n := range 20 {
+			origin := fmt.Sprintf("http://slow%d.test", n)
+			r.serve(origin+"/", answer{body: app("/app.js")})
+			r.serve(origin+"/app.js", answer{latency: 25 * time.Second})
+			r.seed(rendering(RenderAuto, ScopePage), origin+"/")
+		}
+		r.serve("http://fast.test/robots.txt", answer{latency: 2 * time.Second})
+		r.serve("http://fast.test/", answer{body: app("/app.js")})
+		r.serve("http://fast.test/app.js", prose("written"))
+		r.seed(rendering(RenderAuto, ScopePage), "http://fast.test/")
+		r.crawlFor(20 * time.Second)
+		r.wantStored("http://fast.test/")
 	})
 }

@@ -15,6 +15,15 @@ import (
 // leastResourceWait is how long a page's request may wait for its turn, however short MaxWait is.
 const leastResourceWait = time.Minute
 
+const tooFarOff = "its host's next turn is too far off"
+
+// An aside is an origin whose rules cannot be had for now. The run remembers it, since a
+// host that has no pages of its own leaves memory between two requests, and would forget.
+type aside struct {
+	until   time.Time
+	problem string
+}
+
 // A resourceRequest asks a host for a script or data that a rendered page needs.
 type resourceRequest struct {
 	request
@@ -88,14 +97,20 @@ func (q *resources) next() (r *resourceRequest, wake time.Time) {
 // admit returns when a request may be sent. That is the zero time if it has to wait for a site file, or has been answered.
 func (q *resources) admit(r *resourceRequest, now time.Time) time.Time {
 	origin := q.files.cache.Origin(r.url)
+	if origin.IsAside() {
+		until, problem := origin.Aside()
+		q.asides.Put(origin.Name(), aside{until: until, problem: problem}, len(problem))
+	}
+	aside, _ := q.asides.Get(origin.Name())
 	switch {
 	case r.ctx.Err() != nil:
 		q.decline(r, visit.Transient, "the page no longer needs it")
 	case q.pace.Barred():
 		q.decline(r, visit.Hopeless, q.pace.Problem())
-	case origin.IsAside():
-		_, problem := origin.Aside()
-		q.decline(r, visit.Transient, problem)
+	case aside.until.After(now):
+		q.decline(r, visit.Transient, aside.problem)
+	case len(origin.Site().Needs(r.url)) > 0 && q.isTooFarOff(q.pace.Next(now)):
+		q.decline(r, visit.Transient, tooFarOff)
 	case q.files.obtain(origin, r.url):
 		r.site = origin.Site().Listed(r.listings...)
 		return q.admitByRules(r, now)
@@ -114,11 +129,15 @@ func (q *resources) admitByRules(r *resourceRequest, now time.Time) time.Time {
 		return time.Time{}
 	}
 	at := q.sender.turnOf(&r.request, now)
-	if at.Sub(now) > max(leastResourceWait, q.cfg.MaxWait) {
-		q.decline(r, visit.Transient, "its host's next turn is too far off")
+	if q.isTooFarOff(at) {
+		q.decline(r, visit.Transient, tooFarOff)
 		return time.Time{}
 	}
 	return at
+}
+
+func (q *resources) isTooFarOff(turn time.Time) bool {
+	return time.Until(turn) > max(leastResourceWait, q.cfg.MaxWait)
 }
 
 // fetch sends a request. It stays for another try, or is answered. The browser follows a redirect with a new request.

@@ -11,6 +11,7 @@ import (
 	"github.com/heedbot/heedbot/crawler/internal/pace"
 	"github.com/heedbot/heedbot/crawler/internal/sitefiles"
 	"github.com/heedbot/heedbot/crawler/internal/visit"
+	"github.com/heedbot/heedbot/policy"
 	"github.com/heedbot/heedbot/storage"
 )
 
@@ -74,7 +75,7 @@ func (s *sender) send(r *request) response {
 	} else {
 		resp.Outcome, resp.Problem = s.weighAnswer(fetched)
 	}
-	s.observe(r.url, &resp, took.Running)
+	s.observe(r, &resp, took.Running)
 	return resp
 }
 
@@ -188,13 +189,17 @@ func (s *sender) isOurFault(url string, failure *fetch.Error) bool {
 	return ours
 }
 
-func (s *sender) observe(url string, resp *response, took time.Duration) {
+func (s *sender) observe(r *request, resp *response, took time.Duration) {
 	if s.cfg.Observer != nil {
 		var bytes int64
 		if resp.fetched != nil {
 			bytes = resp.fetched.Bytes
 		}
 		s.cfg.Observer.Requested(resp.Status, bytes, took)
+	}
+	url := r.url
+	if r.kind == forResource {
+		url = policy.CiteURL(url)
 	}
 	attrs := []slog.Attr{slog.String("url", url), slog.Int("status", resp.Status), slog.Duration("took", took)}
 	if resp.Problem != "" {

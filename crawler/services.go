@@ -58,6 +58,7 @@ type services struct {
 	forgetting atomic.Int32
 	titles     sitemap.Titles
 	scripts    render.Scripts
+	asides     sitefiles.Memo[aside]
 	trapMemory traps.Memory
 	findings   findings
 	stopwatch  pace.Stopwatch

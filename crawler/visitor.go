@@ -75,7 +75,7 @@ func (v *visitor) decide(page *pageWork) {
 	}
 	if page.readsPDF() {
 		// While it waits, it must not hold the memory that other hosts' responses need.
-		v.pool.keep(page.size())
+		v.pool.mustPark(page.size())
 		page.response.release()
 		v.pool.runSlow(inPool, func() {
 			afterPool()

@@ -58,8 +58,10 @@ func asFile(url, media string) []string {
 	return []string{path}
 }
 
-// mediaScript stands for every media type of a script.
-const mediaScript = "text/javascript"
+const (
+	mediaScript   = "text/javascript" // It stands for every media type of a script.
+	mediaMarkdown = "text/markdown"
+)
 
 func extensionOf(media string) string {
 	switch media {
@@ -71,7 +73,7 @@ func extensionOf(media string) string {
 		return ".js"
 	case "application/json":
 		return ".json"
-	case "text/markdown":
+	case mediaMarkdown:
 		return ".md"
 	case anyImage:
 		return ""

@@ -58,7 +58,7 @@ func (s *Site) judge(page Page, h *history) Verdict {
 	e, err := s.gather(page, false, guard)
 	defer e.release()
 	if err == nil && h != nil {
-		err = h.apply(e)
+		err = h.apply(s, e)
 	}
 	s.applyOptOuts(&v, e)
 	h.refuse(&v, s.policy.followExcluded)
@@ -111,9 +111,6 @@ func (s *Site) seal(v Verdict, page Page, e *evidence, cuts cuts, expires time.T
 	if strings.TrimSpace(doc.Text) == "" {
 		return cuts.emptied(v)
 	}
-	if clean := e.history.screen(&doc); !clean {
-		return cuts.refuseForCopy(v)
-	}
 	doc.License = cmp.Or(doc.License, s.credit(e))
 	doc.URL = strings.ToValidUTF8(page.URL, "\ufffd")
 	doc.Time = page.Time
@@ -121,6 +118,10 @@ func (s *Site) seal(v Verdict, page Page, e *evidence, cuts cuts, expires time.T
 	doc.Canonical = e.canonical()
 	doc.Hreflang = e.hreflang()
 	doc.RobotsSHA256 = s.robotsSHA256()
+	clean := e.history.screen(&doc)
+	if !clean {
+		return cuts.refuseForCopy(v)
+	}
 	v.Permitted = Permitted{document: &doc, withheld: newWithheld(e, v.Reasons)}
 	for _, r := range noImages {
 		v.addReason(r)

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"mime"
 	"slices"
 	"strings"
 
@@ -44,8 +43,8 @@ func (p Page) IsPDF() bool {
 	if !slices.Contains(downloadTypes, media) {
 		return slices.Contains(pdfTypes, media)
 	}
-	_, disposition, _ := mime.ParseMediaType(p.Header.Get("Content-Disposition"))
-	return namesPDF(p.URL) || strings.HasSuffix(fold(disposition["filename"]), ".pdf")
+	// Servers often leave out the quotes that a file's name needs.
+	return namesPDF(p.URL) || strings.Contains(fold(p.Header.Get("Content-Disposition")), ".pdf")
 }
 
 func namesPDF(url string) bool {

@@ -73,6 +73,11 @@ func TestPDFIsReadOnlyOnRequest(t *testing.T) {
 	if v := site.Judge(pdfPage(pdftest.Text("DROP"), "X-Robots-Tag: noai")); v.Unread != "" {
 		t.Error("a refused PDF counts as one that is still to be read")
 	}
+	afterWarning := pdfPage(pdftest.Text("DROP"), "Content-Type: text/html")
+	afterWarning.Body = append([]byte("<b>Warning</b>: headers already sent\n"), afterWarning.Body...)
+	if v := site.Judge(afterWarning); v.Unread != policy.UnreadPDF {
+		t.Errorf("after a warning: %+v", v)
+	}
 	stopped, stop := context.WithCancel(t.Context())
 	stop()
 	if v := site.ReadingPDF(stopped).Judge(pdfPage(pdftest.Text("DROP"))); v.Store || v.NoText {
@@ -88,6 +93,7 @@ func TestIsPDFWithoutTheBody(t *testing.T) {
 		{"/a", "Application/PDF; q=1", "", true},
 		{"/a.PDF?v=2", "application/octet-stream", "", true},
 		{"/get", "application/octet-stream", `attachment; filename="a.pdf"`, true},
+		{"/get", "application/octet-stream", `attachment; filename=My paper (1).pdf`, true},
 		{"/a.zip", "application/octet-stream", "", false},
 		{"/a.pdf", "text/html", "", false},
 	} {

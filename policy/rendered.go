@@ -1,9 +1,11 @@
 package policy
 
 import (
+	"cmp"
 	"net/http"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/heedbot/heedbot/policy/internal/decode"
 	"github.com/heedbot/heedbot/policy/internal/extract"
@@ -25,6 +27,10 @@ type history struct {
 	// cuts are the reasons for all parts that have been marked, and marked is their text.
 	cuts   []Reason
 	marked []string
+	// expires is the earliest unavailable_after date of its data, or zero.
+	expires time.Time
+	// problem says why not all rules of its data are known.
+	problem error
 	// formerTags are the meta, link and script elements that have changed or gone.
 	formerTags strings.Builder
 	// copies is nil until the page has been read, and if nothing was marked.
@@ -42,6 +48,7 @@ func (s *Site) judgeRendering(page Page, source Verdict) Verdict {
 	}
 	if doc := v.Permitted.document; doc != nil {
 		doc.Rendered = true
+		doc.Expires = earlierExpiry(doc.Expires, h.expires)
 	}
 	// The source may stay the same while its scripts and data change.
 	v.Confirmable = false
@@ -52,8 +59,8 @@ func (s *Site) newHistory(page Page) *history {
 	h := &history{Rendering: page.Rendering}
 	for _, r := range h.Resources {
 		h.refusals = append(h.refusals, r.refusals...)
-		h.cuts = append(h.cuts, r.cuts...)
-		h.marked = append(h.marked, r.marked...)
+		h.addMarks(r)
+		h.expires = earlierExpiry(h.expires, r.expires)
 	}
 	h.readSightings(s)
 	// A script may have moved on to another page of the site, whose rules then count too.
@@ -63,11 +70,21 @@ func (s *Site) newHistory(page Page) *history {
 	return h
 }
 
+func (h *history) addMarks(r Resource) {
+	h.cuts = append(h.cuts, r.cuts...)
+	h.marked = append(h.marked, r.marked...)
+	h.problem = cmp.Or(h.problem, r.problem)
+}
+
+// A markedPart is a marked node as a reader would know it. Frameworks often replace an element by its equal.
+type markedPart struct {
+	tag, text string
+	reason    Reason
+}
+
 func (h *history) readSightings(s *Site) {
-	// Frameworks often replace an element by its equal, and then no mark has gone.
-	standing := map[Sighting]bool{}
-	gone := map[Sighting]Reason{}
-	var order []Sighting
+	standing := map[markedPart]bool{}
+	var gone []markedPart
 	for _, seen := range h.Sightings {
 		if seen.Last != seen.Tag {
 			h.keepIfPageRule(seen)
@@ -78,19 +95,17 @@ func (h *history) readSightings(s *Site) {
 		}
 		h.cuts = append(h.cuts, reason)
 		h.marked = append(h.marked, seen.Text)
-		_, staysMarked := s.markOf(seen.Last, seen.Selector)
-		seen.Last = ""
-		if staysMarked {
-			standing[seen] = true
-			continue
+		part := markedPart{tag: seen.Tag, text: seen.Text, reason: reason}
+		if _, staysMarked := s.markOf(seen.Last, seen.Selector); staysMarked {
+			standing[part] = true
+		} else {
+			gone = append(gone, part)
 		}
-		gone[seen] = reason
-		order = append(order, seen)
 	}
-	for _, seen := range order {
-		if reason := gone[seen]; !standing[seen] {
-			reason.Rule += markTakenAway
-			h.refusals = append(h.refusals, reason)
+	for _, part := range gone {
+		if !standing[part] {
+			part.reason.Rule += markTakenAway
+			h.refusals = append(h.refusals, part.reason)
 		}
 	}
 }
@@ -124,8 +139,13 @@ func (h *history) shown(page Page) Page {
 
 // apply adds the history to the evidence of the page's last state, and cuts the copies of all marked text from that.
 // Its error is a Verdict's Skipped.
-func (h *history) apply(e *evidence) error {
+func (h *history) apply(s *Site, e *evidence) error {
 	e.history = h
+	h.readInlineData(s, e)
+	// The browser has not watched inside frames, where a script may have added or removed a mark.
+	for _, f := range e.frames {
+		markup.MoveChildren(f.node, markup.NewTemplate(), nil)
+	}
 	if shown, err := ResolveURL(e.url, h.URL); err == nil && e.about.Base == "" {
 		e.base = shown
 	}
@@ -137,12 +157,21 @@ func (h *history) apply(e *evidence) error {
 		h.copies = redact.NewCopies(e.html.Removed)
 		h.copies.Cut(e.html.Root)
 	}
-	for _, r := range h.Resources {
-		if r.problem != nil {
-			return r.problem
+	return h.problem
+}
+
+// readInlineData notes the marks in the JSON that a page has brought along for its scripts.
+func (h *history) readInlineData(s *Site, e *evidence) {
+	var pieces [][]byte
+	for _, tag := range e.tags() {
+		if tag.Name == "script" && s.mayHoldRule(tag.Code) {
+			found, _ := s.markupInJSON(tag.Code)
+			pieces = append(pieces, found...)
 		}
 	}
-	return nil
+	var inline Resource
+	inline.addPieces(s, evidence{url: e.url, base: e.base, guard: e.guard}, pieces, time.Time{})
+	h.addMarks(inline)
 }
 
 // refuse records what keeps the page out, whatever its last state says. A nil h has nothing.
@@ -175,6 +204,11 @@ func (h *history) screen(doc *Document) (clean bool) {
 	for _, field := range []*string{&doc.Title, &doc.Description} {
 		if h.copies.In(*field) {
 			*field = ""
+		}
+	}
+	for _, url := range []*string{&doc.Canonical, &doc.License} {
+		if h.copies.In(parametersOf(*url)) {
+			*url = ""
 		}
 	}
 	return !h.copies.In(extract.WithoutTargets(doc.Text))

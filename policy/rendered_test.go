@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/heedbot/heedbot/policy"
 )
@@ -128,6 +129,11 @@ func TestRenderedPages(t *testing.T) {
 			want: map[string]string{"text": "KEEP", "description": ""}},
 		"a nofollow that leaves": {source: `<meta name="robots" content="nofollow">`, html: prose + "<a href=/next>on</a>",
 			want: map[string]string{"text": "KEEP", "links": ""}},
+		"marked text in a path": {html: prose + `<link rel="canonical" href="/?q=DROP+this"><p mlnoindex>DROP this</p><a href="#/s/DROP%20this">a</a><a href="/s/DROP%20this">b</a><a href="/a%20b">c</a>`,
+			want: map[string]string{"links": "/a%20b", "canonical": ""}},
+		"a frame": {html: prose + `<iframe srcdoc="<p>DROP</p>"></iframe>`, want: map[string]string{"text": "KEEP"}},
+		"a mark in the page's own JSON": {html: prose + `<p>DROP7</p><script type="application/json">{"a": "<p mlnoindex>DROP7</p>"}</script>`,
+			want: map[string]string{"text": "KEEP", "excluded_elements": "1"}},
 		"a short text in its place": {html: `<div id="root">` + prose + `</div><script></script>`, want: map[string]string{"flag": ""}},
 		"a text that never came":    {html: `<div id="root">Loading…</div><script></script>`, want: map[string]string{"flag": "needs-script"}},
 		"another charset in the document": {html: `<meta charset="windows-1251"><p>KEEP Zürich</p>`,
@@ -202,9 +208,14 @@ func TestResources(t *testing.T) {
 			map[string]string{"skipped": "licence", "text": ""}},
 		"a mark in Markdown": {site.JudgeData(response("/a.md", "", "# A\n\n<p mlnoindex>DROP7</p>")), "<p>DROP7</p>",
 			map[string]string{"text": "KEEP", "excluded_elements": "1"}},
-		"a mark in JSON":         {site.JudgeData(response("/a", "", `[{"html": "\u003cp mlnoindex=\"\">DROP7<\/p>"}]`)), "<p>DROP7</p>", stored},
-		"a script under noai":    {site.JudgeScript(response("/a.js", "X-Robots-Tag: noai", "")), "", map[string]string{"refused_by": "noai"}},
-		"a script under noindex": {site.JudgeScript(response("/a.js", "X-Robots-Tag: noindex", "")), "", stored},
+		"a mark in JSON":             {site.JudgeData(response("/a", "", `[{"html": "\u003cp mlnoindex=\"\">DROP7<\/p>"}]`)), "<p>DROP7</p>", stored},
+		"a mark after an open tag":   {site.JudgeData(response("/a", "", `["The <script> tag"]`+"\n"+`["<p class=\"robots-nocontent\">DROP7"]`)), "<p>DROP7</p>", stored},
+		"a mark after a code sample": {site.JudgeData(response("/a.md", "", "The `<script>` tag\n\n<p mlnoindex>DROP7</p>")), "<p>DROP7</p>", stored},
+		"rules in code samples": {site.JudgeData(response("/a.md", "", "<p>A</p>\n\n````html\n```\n<meta name=robots content=noindex>\n````\nWrite `<noindex>`.\n\nKEEP")), "",
+			map[string]string{"text": "KEEP", "reasons": ""}},
+		"text in the data's path": {site.JudgeData(response("/DROP%20it/a", "X-Robots-Tag: noai", "1")), "", map[string]string{"reasons": "/…/a, header"}},
+		"a script under noai":     {site.JudgeScript(response("/a.js", "X-Robots-Tag: noai", "")), "", map[string]string{"refused_by": "noai"}},
+		"a script under noindex":  {site.JudgeScript(response("/a.js", "X-Robots-Tag: noindex", "")), "", stored},
 	} {
 		t.Run(name, func(t *testing.T) {
 			page := rendered(shell, prose+c.html)
@@ -234,5 +245,16 @@ func TestWatchlistNamesEveryMark(t *testing.T) {
 		if v := underRobots(t, "").Judge(rendered(shell, prose, policy.Sighting{Tag: tag})); v.Store {
 			t.Errorf("%s went away, and the page is stored", tag)
 		}
+	}
+}
+
+func TestPageExpiresWithItsData(t *testing.T) {
+	site := underRobots(t, "")
+	page := rendered(shell, prose)
+	page.Time = time.Date(2030, 1, 1, 0, 0, 0, 0, time.UTC)
+	data := policy.Page{URL: pageURL + ".json", Header: http.Header{"X-Robots-Tag": {"unavailable_after: 2031-06-01"}}, Time: page.Time}
+	page.Rendering.Resources = []policy.Resource{site.JudgeData(data)}
+	if doc, _ := site.Judge(page).Permitted.Document(); doc.Expires.Year() != 2031 {
+		t.Errorf("it expires at %v", doc.Expires)
 	}
 }

@@ -29,7 +29,8 @@ type Sighting struct {
 	Tag string
 	// Selector is the one that matched the element. It is empty if the node is watched for another cause.
 	Selector string
-	// Text is what the element held then, with a line break between blocks.
+	// Text is what the element held then, or what lay between the comment and the next watched one.
+	// It has a line break between blocks, and may lack the lines that an earlier sighting of the node had.
 	Text string
 	// Last is Tag as it was in the end. It is empty if the node had left the page, or Selector no longer matched it.
 	Last string

@@ -1,11 +1,11 @@
 package policy
 
 import (
-	"bytes"
-	"encoding/json"
+	"cmp"
 	"errors"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/heedbot/heedbot/policy/internal/decode"
 )
@@ -19,6 +19,8 @@ type Resource struct {
 	// cuts are the reasons for the marked parts of the data, and marked is their text.
 	cuts   []Reason
 	marked []string
+	// expires is its unavailable_after date, or zero.
+	expires time.Time
 	// problem says why not all its rules are known.
 	problem error
 }
@@ -33,97 +35,96 @@ var (
 
 // JudgeScript judges the successful response to a request for a script, by the Site of the script's own origin.
 // Only an ML opt-out in its headers counts: servers often send noindex with scripts, to keep the files out of search results.
-func (s *Site) JudgeScript(script Page) Resource {
+func (s *Site) JudgeScript(script Page) (r Resource) {
 	e := &evidence{url: script.URL, base: script.URL, header: script.Header, media: mediaScript}
 	v := s.access(script.URL)
 	s.applyOptOuts(&v, e)
-	return s.newResource(e, v)
+	r.add(s, e, v)
+	return r
 }
 
 // JudgeData judges data that a script asks for as a page would be, by the Site of the data's own origin.
 // It takes a successful response, or only the URL if [Site.Access] did not let that be requested.
-func (s *Site) JudgeData(data Page) Resource {
-	e := &evidence{url: data.URL, base: data.URL, header: data.Header, media: decode.MediaType(ContentType(data.Header))}
-	v := s.access(data.URL)
-	if !v.Fetch {
+func (s *Site) JudgeData(data Page) (r Resource) {
+	response := evidence{url: data.URL, base: data.URL, header: data.Header, media: decode.MediaType(ContentType(data.Header))}
+	if v := s.access(data.URL); !v.Fetch {
 		// What may not be crawled is only missing from the page. It is an opt-out that speaks of the text.
 		v.RefusedBy = slices.DeleteFunc(v.RefusedBy, func(by Signal) bool { return by == SignalRobots || by == SignalOperator })
-		return s.newResource(e, v)
+		r.add(s, &response, v)
+		return r
 	}
-	e.guard = s.policy.guard(data)
-	defer e.guard.release()
-	err := s.readData(e, data)
-	defer e.release()
-	s.applyOptOuts(&v, e)
-	directives, _ := s.pageCascade(data.URL, e)
-	// A page has one date of expiry, so the data's own counts as past.
-	directives.apply(&v, endOfTime)
-
-	r := s.newResource(e, v)
+	pieces, err := s.markupIn(data)
 	if err != nil {
 		r.problem = errResourceUnread
-	} else if e.html != nil {
-		r.cuts = e.locate(e.cuts().reasons)
-		r.marked = e.html.Removed
 	}
+	if len(pieces) == 0 {
+		r.addData(s, &response, data.Time)
+	}
+	response.guard = s.policy.guard(data)
+	defer response.guard.release()
+	r.addPieces(s, response, pieces, data.Time)
 	return r
 }
 
-func (s *Site) newResource(e *evidence, v Verdict) Resource {
-	r := Resource{refusals: e.locate(v.Refusals())}
+// addPieces judges a response with each piece of its markup in turn. They share the limits of one page.
+func (r *Resource) addPieces(s *Site, response evidence, pieces [][]byte, now time.Time) {
+	reader := newReader(s, false)
+	for _, piece := range pieces {
+		e := response
+		if err := reader.read(&e, piece); err != nil {
+			r.problem = errResourceUnread
+			return
+		}
+		r.addData(s, &e, now)
+		r.cuts = append(r.cuts, e.locate(e.cuts().reasons)...)
+		r.marked = append(r.marked, e.html.Removed...)
+		e.release()
+	}
+}
+
+func (r *Resource) addData(s *Site, e *evidence, now time.Time) {
+	v := Verdict{Store: true}
+	s.applyOptOuts(&v, e)
+	directives, _ := s.pageCascade(e.url, e)
+	directives.apply(&v, cmp.Or(now, endOfTime))
+	r.expires = earlierExpiry(r.expires, directives.expires())
+	r.add(s, e, v)
+}
+
+func (r *Resource) add(s *Site, e *evidence, v Verdict) {
+	if len(r.refusals) == 0 {
+		r.refusals = e.locate(v.Refusals())
+	}
 	if len(s.unread(e.licences)) > 0 {
 		r.problem = errResourceLicence
 	}
-	return r
 }
 
-// locate adds to reasons the resource that they are about. Its query is left out, since a script may put page text there.
+// earlierExpiry takes the zero time for never.
+func earlierExpiry(a, b time.Time) time.Time {
+	if a.IsZero() || !b.IsZero() && b.Before(a) {
+		return b
+	}
+	return a
+}
+
+// locate adds to reasons the resource that they are about.
 func (e *evidence) locate(reasons []Reason) []Reason {
-	path, _, _ := strings.Cut(e.url, "?")
 	for i := range reasons {
-		reasons[i].Where = "loaded " + path + ", " + reasons[i].Where
+		reasons[i].Where = "loaded " + CiteURL(e.url) + ", " + reasons[i].Where
 	}
 	return reasons
 }
 
-// readData reads the markup in data of any type. A script may turn Markdown or JSON into elements, and drop their marks on the way.
-func (s *Site) readData(e *evidence, data Page) error {
-	hasSelectors := s.robots != nil && len(s.robots.elementRules) > 0
-	if !hasSelectors && !s.policy.mentionsMark(data.Body) {
-		return nil
-	}
-	text, err := decode.UTF8(data.Body, ContentType(data.Header), "")
-	if errors.Is(err, decode.ErrBinary) {
-		return nil
-	}
-	if err != nil {
-		return err
-	}
-	if json.Valid(text) {
-		text = markupInJSON(text)
-	}
-	return newReader(s, false).read(e, decode.ReplaceNULs(text, ""))
-}
-
-// mentionsMark reports whether a body holds a word that some rule in markup would need.
-func (p *Policy) mentionsMark(body []byte) bool {
-	body = searchable(body)
-	holds := func(word string) bool { return bytes.Contains(body, []byte(word)) }
-	return slices.ContainsFunc(refusalWords, holds) || slices.ContainsFunc(p.markWords(), holds) || holds(rslType)
-}
-
-// markupInJSON returns those strings of valid JSON that may hold a tag, one after the other.
-func markupInJSON(text []byte) (markup []byte) {
-	values := json.NewDecoder(bytes.NewReader(text))
-	values.UseNumber()
-	for values.InputOffset() < int64(len(text)) {
-		token, err := values.Token()
-		if err != nil {
-			break
-		}
-		if value, isString := token.(string); isString && strings.Contains(value, "<") {
-			markup = append(markup, value+"\n"...)
+// CiteURL returns a canonical URL that a script has made, for a record or a log. It leaves out the
+// parts where the script may have put page text: the query, and each segment of the path that has a space.
+func CiteURL(url string) string {
+	path, _, _ := strings.Cut(url, "?")
+	segments := strings.Split(path, "/")
+	for i, segment := range segments {
+		if strings.Contains(segment, "%20") {
+			segments[i] = "…"
 		}
 	}
-	return markup
+	return strings.Join(segments, "/")
 }

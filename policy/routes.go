@@ -1,6 +1,7 @@
 package policy
 
 import (
+	"maps"
 	"net/url"
 	"slices"
 	"strings"
@@ -49,7 +50,7 @@ func newRouter(e *evidence) *router {
 	if len(e.html.Removed) > 0 {
 		var texts []string
 		for _, ref := range e.elements.links {
-			texts = append(texts, r.parameters(ref))
+			texts = append(texts, parametersOf(r.withoutAnchor(ref)))
 		}
 		r.copied = e.html.Repeating(texts, func() string { return extract.Text(e.html.Root) })
 	}
@@ -60,7 +61,7 @@ func newRouter(e *evidence) *router {
 func (r *router) resolve(base *weburl.Base, ref string) (string, bool) {
 	link, ok := base.Resolve(ref)
 	switch {
-	case !ok || r.copied[r.parameters(ref)]:
+	case !ok || r.copied[parametersOf(r.withoutAnchor(ref))]:
 		return "", false
 	case link != r.document:
 		return link, true
@@ -76,16 +77,19 @@ func (r *router) withoutAnchor(ref string) string {
 	return ref
 }
 
-// parameters returns the values in a reference's query, where a script may have put page text.
-func (r *router) parameters(ref string) string {
-	_, query, _ := strings.Cut(r.withoutAnchor(ref), "?")
+// parametersOf returns the parts of a reference where a script may have put page text:
+// the values of its query, and the segments of its path or route that have a space.
+func parametersOf(ref string) string {
+	path, query, _ := strings.Cut(ref, "?")
 	values, _ := url.ParseQuery(query)
-	var all []string
-	for _, list := range values {
-		all = append(all, list...)
+	parts := slices.Concat(slices.Collect(maps.Values(values))...)
+	for segment := range strings.SplitSeq(path, "/") {
+		if words, _ := url.PathUnescape(segment); strings.Contains(words, " ") {
+			parts = append(parts, words)
+		}
 	}
-	slices.Sort(all)
-	return strings.Join(all, "\n")
+	slices.Sort(parts)
+	return strings.Join(parts, "\n")
 }
 
 // cutAnchor divides a reference that ends in a route and ?id=. Any other comes back whole.

@@ -92,6 +92,7 @@ func fillIn(v *view, t *Task) {
 	}
 	if record := readPage(v, key); record != nil {
 		t.Prior = &record.Page
+		t.PriorSize = record.Size
 	}
 	t.Forgotten = forgotten(v, t.URL)
 	t.Listings = readListings(v, t.URL)

@@ -4,7 +4,9 @@ import (
 	"bytes"
 	"encoding/binary"
 	"encoding/json"
+	"net/http"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/heedbot/heedbot/policy"
@@ -116,10 +118,12 @@ func storedBefore(r *Removal) Change {
 // A wrong guess costs one request, after which the record is no longer of format 1.
 func (r *pageRecord) earlyUnread() policy.Unread {
 	const mostShellBytes = 800 // 200 characters
-	switch {
-	case r.BasisID != "":
+	if r.BasisID != "" {
 		return ""
-	case r.Outcome == Skipped && r.Detail == "media type application/pdf":
+	}
+	media, wasOtherType := strings.CutPrefix(r.Detail, "media type ")
+	switch {
+	case wasOtherType && (policy.Page{URL: r.URL, Header: http.Header{"Content-Type": {media}}}).IsPDF():
 		return policy.UnreadPDF
 	case r.Outcome == Skipped && r.Detail == "no text", r.Outcome == Stored && r.Size < mostShellBytes:
 		return policy.UnreadScriptOnly

@@ -12,6 +12,7 @@ func TestWhatTheFirstReleaseLeftUnread(t *testing.T) {
 		want   policy.Unread
 	}{
 		{pageRecord{Page: Page{Outcome: Skipped, Detail: "media type application/pdf"}}, policy.UnreadPDF},
+		{pageRecord{Page: Page{URL: "http://a.test/b.pdf", Outcome: Skipped, Detail: "media type application/octet-stream"}}, policy.UnreadPDF},
 		{pageRecord{Page: Page{Outcome: Skipped, Detail: "media type image/png"}}, ""},
 		{pageRecord{Page: Page{Outcome: Skipped, Detail: "no text"}}, policy.UnreadScriptOnly},
 		{pageRecord{Page: Page{Outcome: Stored}, Size: 10}, policy.UnreadScriptOnly},

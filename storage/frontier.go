@@ -54,6 +54,8 @@ type Task struct {
 	Again, Whole bool
 	// [Store.FillIn] sets the rest. Prior is the URL's decision, if it has one.
 	Prior *Page
+	// PriorSize is that of its stored text, in bytes.
+	PriorSize int
 	// Forgotten is set if a takedown covers it.
 	Forgotten *policy.Reason
 	// Listings are what sitemaps say of it.

@@ -67,12 +67,20 @@ func withRenderMode(args []string) []string {
 		if arg == "--" {
 			break
 		}
-		isFollowedByWord := i+1 < len(args) && strings.TrimFunc(args[i+1], unicode.IsLetter) == ""
-		if arg == "--render" && !isFollowedByWord {
+		if arg == "--render" && (i+1 == len(args) || !isMeantAsMode(args[i+1])) {
 			args[i] = "--render=" + string(crawler.RenderAuto)
 		}
 	}
 	return args
+}
+
+// isMeantAsMode reports a mode, or a word that can be nothing but a misspelt one.
+func isMeantAsMode(arg string) bool {
+	if slices.Contains(config.Choices("crawl.render"), strings.ToLower(arg)) {
+		return true
+	}
+	_, err := os.Stat(arg)
+	return err != nil && strings.TrimFunc(arg, unicode.IsLetter) == ""
 }
 
 // overrides lists the key flags that were given.

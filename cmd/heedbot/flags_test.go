@@ -19,6 +19,7 @@ func TestRenderMayStandAlone(t *testing.T) {
 		"check --render example.org":        "check --render=auto example.org",
 		"check --render --json a.html":      "check --render=auto --json a.html",
 		"check --render always example.org": "check --render always example.org",
+		"check --render testdata":           "check --render=auto testdata",
 		"check -- --render":                 "check -- --render",
 	} {
 		if got := strings.Join(withRenderMode(strings.Fields(given)), " "); got != want {

@@ -34,16 +34,35 @@ type routeName struct {
 // takedowns returns the route alone if the crawl has rendered its document, since that may be a whole site.
 // Otherwise the route is only a fragment of the page that is meant.
 func (n routeName) takedowns(folders []folder) ([]storage.Takedown, error) {
-	document, _, _ := strings.Cut(n.url, "#")
 	for _, f := range folders {
-		route, routeErr := f.Lookup(n.url)
-		page, pageErr := f.Lookup(document)
-		if err := cmp.Or(routeErr, pageErr); err != nil {
+		rendered, err := n.hasRoutesIn(f)
+		if err != nil {
 			return nil, err
 		}
-		if isKnown(route) || page.Page != nil && page.Page.Rendered {
-			return []storage.Takedown{storage.TakedownOf(n.url)}, nil
+		if !rendered {
+			continue
 		}
+		exact, err := f.Lookup(n.url)
+		if isKnown(exact) {
+			return []storage.Takedown{storage.TakedownOf(n.url)}, err
+		}
+		return []storage.Takedown{storage.TakedownOf(withoutAnchor(n.url))}, err
 	}
 	return n.document, nil
+}
+
+func (n routeName) hasRoutesIn(f folder) (bool, error) {
+	document, _, _ := strings.Cut(n.url, "#")
+	own, ownErr := f.Lookup(document)
+	next, nextErr := f.PagesAfter(document + "#")
+	hasRoutes := len(next) > 0 && strings.HasPrefix(next[0].URL, document+"#")
+	return hasRoutes || own.Page != nil && own.Page.Rendered, cmp.Or(ownErr, nextErr)
+}
+
+// withoutAnchor drops the ?id= by which docsify names a heading after a route.
+func withoutAnchor(url string) string {
+	if at := strings.LastIndex(url, "?id="); at >= 0 && strings.Contains(url[:at], "#") {
+		return url[:at]
+	}
+	return url
 }

@@ -136,6 +136,7 @@ func spellings(url string) []string {
 	}
 	// Only a crawl that renders tells routes apart.
 	if document, _, hasRoute := strings.Cut(url, "#"); hasRoute {
+		list = append(list, withoutAnchor(url))
 		list = append(list, spellings(document)...)
 	}
 	return list

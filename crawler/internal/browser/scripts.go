@@ -28,7 +28,7 @@ type settings struct {
 
 // watcherScript runs in the watcher's world.
 func watcherScript(watch policy.Watchlist) string {
-	return script(watch, join("watcher", "dom", "markup", "text", "changes", "watchlist", "sightings", "review", "watcher"))
+	return script(watch, join("watcher", "dom", "markup", "text", "changes", "watchlist", "sightings", "ranges", "review", "watcher"))
 }
 
 // pageScript runs in the page's own world, before its scripts.

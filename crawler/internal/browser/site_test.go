@@ -108,7 +108,7 @@ func (s *site) job(body string) browser.Job {
 		URL:        s.origin + "/page",
 		Header:     http.Header{"Content-Type": {"text/html; charset=utf-8"}},
 		Body:       []byte(body),
-		Watch:      policy.Watchlist{Words: []string{"mlnoindex", "googleoff"}, Selectors: []string{".paid", "::not(valid", ".wall p"}},
+		Watch:      policy.Watchlist{Words: []string{"mlnoindex", "googleoff", "googleon"}, Selectors: []string{".paid", "::not(valid", ".wall p"}},
 		ScriptTime: 2 * time.Minute,
 		Load:       s.load,
 	}

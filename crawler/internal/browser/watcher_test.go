@@ -57,6 +57,7 @@ func TestSightings(t *testing.T) {
 		"meta":              {`const m = make('<meta name=a content=b>'); soon(() => { m.name = 'robots'; m.content = 'noai'; m.content = 'all' })`, seen(`<meta name="robots" content="noai">`, "", "", `<meta name="robots" content="all">`)},
 		"licence":           {`make('<script type=application/RSL+xml><rsl>\n</rsl><\/script>').remove()`, seen(`<script type="application/RSL+xml">`, "", "<rsl>\n</rsl>", "")},
 		"comment":           {`const c = make('<!--a-->'); soon(() => { c.data = 'googleoff: all'; c.data = 'b' })`, seen("<!--googleoff: all-->", "", "", "<!--b-->")},
+		"range":             {`const d = make('<div><i>a<!--googleoff: all--></i><p>secret</p><p>b<!--googleon: all-->c</p></div>'); soon(() => root.append(d.children[1]))`, seen("<!--googleoff: all-->", "", "secret\nb", "<!--googleoff: all-->")},
 		"form fields":       {`make('<form mlnoindex><input name=attributes><input name=firstChild><input name=parentNode>secret</form>')`, seen(`<form mlnoindex="">`, "", "secret", `<form mlnoindex="">`)},
 
 		"selector":            {`make('<b class=paid>secret</b>')`, seen(`<b class="paid">`, ".paid", "secret", `<b class="paid">`)},

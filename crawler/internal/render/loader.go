@@ -6,7 +6,6 @@ import (
 	"errors"
 	"net/http"
 	"slices"
-	"strings"
 	"sync"
 	"time"
 
@@ -66,7 +65,8 @@ func (l *loader) load(ctx context.Context, asked browser.Request) (browser.Respo
 	defer l.mu.Unlock()
 	l.resources = append(l.resources, resource)
 	reply := &answer.Reply
-	if reply.Outcome != visit.Answered {
+	// Pages often probe for data that is not there, but they do need their scripts.
+	if reply.Outcome != visit.Answered || request.IsScript && reply.Status >= http.StatusBadRequest {
 		l.noteTrouble(request, reply)
 	}
 	if l.isSettled() {
@@ -104,12 +104,13 @@ func judge(r Request, answer Answer) policy.Resource {
 // noteTrouble records a request that came to nothing. A page is not whole while its own site fails it,
 // but most can do without what they ask of others, which is often an advertisement or a counter.
 func (l *loader) noteTrouble(r Request, reply *visit.Reply) {
-	// A script may put page text into a query.
-	path, _, _ := strings.Cut(r.URL, "?")
-	trouble := visit.Trouble{Cause: path + " was not loaded: " + reply.Problem, MayPass: reply.Outcome == visit.Transient}
+	trouble := visit.Trouble{
+		Cause:   policy.CiteURL(r.URL) + " was not loaded: " + cmp.Or(reply.Problem, visit.StatusText(reply.Status)),
+		MayPass: reply.Outcome == visit.Transient || reply.Outcome == visit.Walled,
+	}
 	isOwn := scope.DomainOf(storage.HostOf(r.URL)) == scope.DomainOf(storage.HostOf(l.page))
 	switch {
-	case trouble.MayPass && isOwn:
+	case reply.Outcome == visit.Transient && isOwn:
 		l.failure = cmp.Or(l.failure, trouble)
 	case l.gap.Cause == "" || trouble.MayPass && !l.gap.MayPass:
 		l.gap = trouble

@@ -13,6 +13,8 @@ import (
 	"sync"
 	"time"
 
+	"golang.org/x/sync/semaphore"
+
 	"github.com/heedbot/heedbot/crawler/internal/browser"
 	"github.com/heedbot/heedbot/crawler/internal/visit"
 	"github.com/heedbot/heedbot/policy"
@@ -21,8 +23,11 @@ import (
 const (
 	// MaxTime bounds a whole render, with its requests' waits for their turns.
 	MaxTime = 15 * time.Minute
-	// A page mostly waits for turns, so there are two for each core, within these bounds.
-	leastPages, mostPages = 4, 16
+	// openPages bounds the browser's memory. Of those pages, busyPerCore for each core may be at work.
+	openPages   = 32
+	busyPerCore = 2
+	// A page no longer counts as at work once a request has taken slowRequest, since its host's pace then bounds it.
+	slowRequest = time.Second
 )
 
 var errTime = fmt.Errorf("its requests take more than %d minutes at their hosts' pace", MaxTime/time.Minute)
@@ -49,7 +54,8 @@ type Browser interface {
 // A Renderer renders a few pages at a time in one browser. It is safe for concurrent use.
 type Renderer struct {
 	options Options
-	room    chan struct{}
+	// open and busy count the pages that are in the browser, and those of them that are at work.
+	open, busy *semaphore.Weighted
 
 	mu sync.Mutex
 	// browser is nil until a page needs it.
@@ -61,18 +67,20 @@ func Find(setting string) (path string, err error) { return browser.Find(setting
 
 // New returns a Renderer that has started nothing yet.
 func New(o Options) *Renderer {
-	pages := min(max(2*runtime.GOMAXPROCS(0), leastPages), mostPages)
-	return &Renderer{options: o, room: make(chan struct{}, pages), browser: o.StandIn}
+	busyPages := busyPerCore * int64(max(2, runtime.GOMAXPROCS(0)))
+	return &Renderer{options: o, open: semaphore.NewWeighted(openPages), busy: semaphore.NewWeighted(busyPages), browser: o.StandIn}
 }
 
 // Close ends the browser. No render may be under way.
 func (r *Renderer) Close() {
+	r.mu.Lock()
+	defer r.mu.Unlock()
 	if r.browser != nil {
 		r.browser.Close()
 	}
 }
 
-func (r *Renderer) open() (Browser, error) {
+func (r *Renderer) findBrowser() (Browser, error) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if r.browser == nil {
@@ -88,16 +96,21 @@ func (r *Renderer) open() (Browser, error) {
 // Render waits for room, and runs a page that its site lets be rendered. Whatever goes wrong with
 // the page is in the result. The error is ctx's, or says that there is no browser that can be started.
 func (r *Renderer) Render(ctx context.Context, site *policy.Site, page policy.Page, fetch Fetch) (*visit.Rendered, error) {
-	b, err := r.open()
+	b, err := r.findBrowser()
 	if err != nil {
 		return nil, err
 	}
-	select {
-	case r.room <- struct{}{}:
-		defer func() { <-r.room }()
-	case <-ctx.Done():
-		return nil, ctx.Err()
+	if err := r.open.Acquire(ctx, 1); err != nil {
+		return nil, err
 	}
+	defer r.open.Release(1)
+	if err := r.busy.Acquire(ctx, 1); err != nil {
+		return nil, err
+	}
+	rest := sync.OnceFunc(func() { r.busy.Release(1) })
+	defer rest()
+	fetch = whenSlow(fetch, rest)
+
 	job := r.jobFor(site, page)
 	rendered, err := r.try(ctx, b, job, fetch)
 	if errors.Is(err, browser.ErrDied) {
@@ -114,6 +127,15 @@ func (r *Renderer) Render(ctx context.Context, site *policy.Site, page policy.Pa
 		rendered.Failure = visit.Trouble{Cause: "it could not be rendered: " + err.Error(), MayPass: mayPass}
 	}
 	return rendered, nil
+}
+
+// whenSlow returns a Fetch that calls notify whenever a request has taken slowRequest.
+func whenSlow(fetch Fetch, notify func()) Fetch {
+	return func(ctx context.Context, r Request) Answer {
+		timer := time.AfterFunc(slowRequest, notify)
+		defer timer.Stop()
+		return fetch(ctx, r)
+	}
 }
 
 func (r *Renderer) jobFor(site *policy.Site, page policy.Page) browser.Job {

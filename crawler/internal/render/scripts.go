@@ -12,6 +12,8 @@ const (
 	// scriptBytes bounds the cache of scripts, and scriptLife how long a change in one can go unseen.
 	scriptBytes = 32 << 20
 	scriptLife  = time.Hour
+	// failureLife spares each page the tries for a script that has just used them up.
+	failureLife = time.Minute
 	// entryBytes is about what a script takes besides its URL, headers and body.
 	entryBytes = 512
 )
@@ -36,6 +38,13 @@ type script struct {
 	fetched time.Time
 }
 
+func (s *script) life() time.Duration {
+	if s.reply.Outcome == visit.Transient {
+		return failureLife
+	}
+	return scriptLife
+}
+
 func (s *script) size() int {
 	size := entryBytes + len(s.key.url) + cap(s.reply.Body)
 	for name, values := range s.reply.Header {
@@ -55,16 +64,16 @@ func (c *Scripts) Get(r Request, since time.Time) (_ visit.Reply, found bool) {
 		return visit.Reply{}, false
 	}
 	s := element.Value.(*script)
-	if s.fetched.Before(since) || time.Since(s.fetched) > scriptLife {
+	if s.fetched.Before(since) || time.Since(s.fetched) > s.life() {
 		return visit.Reply{}, false
 	}
 	c.recent.MoveToFront(element)
 	return s.reply, true
 }
 
-// Put keeps a reply, unless it is not a script's, or another try could do better.
+// Put keeps a reply, if it is a script's.
 func (c *Scripts) Put(r Request, reply visit.Reply) {
-	if !r.IsScript || reply.Outcome == visit.Transient {
+	if !r.IsScript {
 		return
 	}
 	c.mu.Lock()

@@ -40,12 +40,12 @@ func TestScriptsKeepOnlyWhatMayBeUsedAgain(t *testing.T) {
 		cache.Put(scriptAt(2), visit.Reply{})
 		forOther := scriptAt(2)
 		forOther.Header = http.Header{"Origin": {"http://b.test"}}
-		if cache.has(data) || cache.has(scriptAt(1)) || cache.has(forOther) {
-			t.Error("it has data, a failure, or the answer to another origin")
+		if cache.has(data) || !cache.has(scriptAt(1)) || cache.has(forOther) {
+			t.Error("it has data or the answer to another origin, or has forgotten a failure at once")
 		}
 		time.Sleep(scriptLife)
-		if _, found := cache.Get(scriptAt(2), time.Now()); found || !cache.has(scriptAt(2)) {
-			t.Error("a script must last its life, but not into a recheck")
+		if _, found := cache.Get(scriptAt(2), time.Now()); found || !cache.has(scriptAt(2)) || cache.has(scriptAt(1)) {
+			t.Error("a script must last its life, but not into a recheck, and a failure must not")
 		}
 		time.Sleep(time.Second)
 		if cache.has(scriptAt(2)) {

@@ -29,6 +29,8 @@ type Input struct {
 	Hops int
 	// Prior is the last decision on URL, or nil.
 	Prior *storage.Page
+	// PriorSize is that of its text.
+	PriorSize int
 	// Rules have every file that they need for URL, and what sitemaps say of it.
 	Rules Rules
 	// Conditional says that the request had the headers of [Conditions].
@@ -195,8 +197,8 @@ func judged(in *Input) Result {
 		return Result{Action: Render}
 	}
 	if in.Rendered != nil && len(verdict.Needs) == 0 {
-		if trouble := in.Rendered.trouble(&verdict); trouble.Cause != "" {
-			return unrendered(in, trouble)
+		if trouble := in.Rendered.trouble(&verdict, in.PriorSize); trouble.Cause != "" {
+			return unrendered(in, verdict, trouble)
 		}
 		in.Rendered.explain(&verdict)
 	}

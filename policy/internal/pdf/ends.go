@@ -17,8 +17,11 @@ const (
 	headSize = 1024
 )
 
-// Is reports whether a body starts like a PDF.
+// Is reports whether a body starts like a PDF. After other output, such as a script's warning, it must end like one too.
 func Is(body []byte) bool {
+	if bytes.HasSuffix(bytes.TrimRight(body, padding), []byte(endMarker)) {
+		return bytes.Contains(headOf(body), []byte(header))
+	}
 	head := bytes.TrimPrefix(headOf(body), []byte("\ufeff"))
 	return bytes.HasPrefix(bytes.TrimLeft(head, padding), []byte(header))
 }

@@ -5,15 +5,17 @@ class Review {
   #watchlist;
   #sightings;
   #states;
+  #ranges;
   // #during maps each element that was looked at to its states in this batch, by their keys.
   #during = new Map();
   #scanned = new Set();
 
-  constructor(changes, watchlist, sightings, states) {
+  constructor(changes, watchlist, sightings, states, ranges) {
     this.#changes = changes;
     this.#watchlist = watchlist;
     this.#sightings = sightings;
     this.#states = states;
+    this.#ranges = ranges;
   }
 
   scanMoved(onRoot) {
@@ -82,8 +84,7 @@ class Review {
   }
 
   #checkComment(comment, data) {
-    const tag = commentMarkup(data);
-    if (this.#watchlist.mentions(data)) this.#sightings.add(comment, { tag, selector: '', gist: tag }, []);
+    this.#ranges.note(comment, this.#watchlist.mentions(data) ? commentMarkup(data) : '');
   }
 
   // #checkElement notes the states that an element is in now.

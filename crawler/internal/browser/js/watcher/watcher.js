@@ -2,6 +2,7 @@
 class Watcher {
   #watchlist = new Watchlist(settings);
   #sightings = new Sightings();
+  #ranges = new Ranges(this.#sightings);
   #observer = new MutationObserver((records) => this.#guard(() => this.#review(records)));
   #observed = new WeakSet();
   // #trees holds the document and the roots that have been in it.
@@ -88,7 +89,7 @@ class Watcher {
   #review(records, extra) {
     const changes = new Changes(records);
     if (extra) changes.moved.add(extra);
-    const review = new Review(changes, this.#watchlist, this.#sightings, this.#states);
+    const review = new Review(changes, this.#watchlist, this.#sightings, this.#states, this.#ranges);
     review.scanMoved((root) => {
       this.#observe(root);
       this.#trees.add(root);
@@ -97,6 +98,7 @@ class Watcher {
     review.checkComments();
     if (this.#watchlist.needsContext) review.checkContext(this.#trees);
     review.recordText();
+    this.#ranges.recordText();
   }
 }
 
