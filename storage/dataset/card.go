@@ -93,11 +93,10 @@ func yamlWord(name string) string {
 //go:embed card.md
 var cardSource string
 
-var card = template.Must(template.New("card").Funcs(template.FuncMap{
-	"inline": inline, "quote": strconv.QuoteToASCII, "yaml": yamlWord, "pattern": shardPattern,
-}).Parse(cardSource))
-
 func writeCard(w io.Writer, f *facts, m manifest) error {
+	card := template.Must(template.New("card").Funcs(template.FuncMap{
+		"inline": inline, "quote": strconv.QuoteToASCII, "yaml": yamlWord, "pattern": shardPattern,
+	}).Parse(cardSource))
 	return card.Execute(w, struct {
 		*facts
 		Manifest manifest

@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"unicode/utf8"
 )
 
@@ -161,19 +162,21 @@ func hasTableExtension(file string) bool {
 
 func allEmpty(cells []string) bool { return strings.Join(cells, "") == "" }
 
-// headings name the address column, the most telling first.
-var headings = []*regexp.Regexp{
-	regexp.MustCompile(`(?i)^urls?$`),
-	regexp.MustCompile(`(?i)^([\pL ]+[ _])?(url|uri|link|seed)s?$`),
-	regexp.MustCompile(`(?i)^([\pL ]+[ _])?(address|addresses|(website|homepage|site|domain|host)s?([ _]?names?)?)$`),
-}
+// headings name the address column, the most telling first. These and prose are costly to compile, and few runs need them.
+var headings = sync.OnceValue(func() []*regexp.Regexp {
+	return []*regexp.Regexp{
+		regexp.MustCompile(`(?i)^urls?$`),
+		regexp.MustCompile(`(?i)^([\pL ]+[ _])?(url|uri|link|seed)s?$`),
+		regexp.MustCompile(`(?i)^([\pL ]+[ _])?(address|addresses|(website|homepage|site|domain|host)s?([ _]?names?)?)$`),
+	}
+})
 
 // prose matches words that cannot be meant as a host or URL.
-var prose = regexp.MustCompile(`^[^./*]*\pL [^./*]*$`)
+var prose = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[^./*]*\pL [^./*]*$`) })
 
 // heading takes a row above the first address: a title, the header, or a bad entry.
 func (t *table) heading(r row, separator rune, cells []string) error {
-	for _, name := range headings {
+	for _, name := range headings() {
 		column := slices.IndexFunc(cells, name.MatchString)
 		if column < 0 {
 			continue
@@ -181,7 +184,7 @@ func (t *table) heading(r row, separator rune, cells []string) error {
 		if t.exact && slices.ContainsFunc(cells[column+1:], name.MatchString) {
 			return r.errorf(`several columns may hold the addresses; call just one "url"`)
 		}
-		t.titles = slices.DeleteFunc(t.titles, func(title row) bool { return !t.exact || prose.MatchString(title.text) })
+		t.titles = slices.DeleteFunc(t.titles, func(title row) bool { return !t.exact || prose().MatchString(title.text) })
 		if err := t.release(&t.titles, t.entry); err != nil {
 			return err
 		}

@@ -15,8 +15,6 @@ import (
 //go:embed view.html
 var viewSource string
 
-var view = template.Must(template.New("view").Parse(viewSource))
-
 // A Subject is one page or sitemap that was checked.
 type Subject struct {
 	URL, Title string
@@ -28,7 +26,10 @@ type Subject struct {
 }
 
 // Write draws the subjects as one HTML page that runs and loads nothing.
-func Write(w io.Writer, subjects []Subject) error { return view.Execute(w, subjects) }
+func Write(w io.Writer, subjects []Subject) error {
+	view := template.Must(template.New("view").Parse(viewSource))
+	return view.Execute(w, subjects)
+}
 
 // A Block is a paragraph, beside the rules that touch it.
 type Block struct {
