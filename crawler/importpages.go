@@ -91,8 +91,7 @@ func (f *fileImport) askSites() error {
 	var origins []string
 	listed := map[string]bool{}
 	err := f.eachResponse(func(_ *warc.Reader, res *warc.Response) error {
-		isWantedPDF := f.cfg.PDF && visit.WantsPDF(res.URL, res.Status, res.Header)
-		if !visit.WantsBody(res.Status, res.Header) && !isWantedPDF {
+		if !visit.WantsPage(res.URL, res.Status, res.Header, f.cfg.PDF) {
 			return nil
 		}
 		page, _, err := f.pageOf(res)

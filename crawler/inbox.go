@@ -96,7 +96,7 @@ func (b *inbox) turnOf(r *request, now time.Time) time.Time {
 		if r.from == b.name || at.Sub(now) <= max(0, b.cfg.MaxWait) {
 			return at
 		}
-		b.deliver(r, delivery{problem: "its host's next turn is too far off"})
+		b.deliver(r, delivery{problem: tooFarOff})
 	}
 	return time.Time{}
 }

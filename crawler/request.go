@@ -96,7 +96,7 @@ func (r *request) prepare(cfg *Config) fetch.Request {
 }
 
 func (r *request) wantsPage(status int, header http.Header) bool {
-	return visit.WantsBody(status, header) || r.takesPDF && visit.WantsPDF(r.url, status, header)
+	return visit.WantsPage(r.url, status, header, r.takesPDF)
 }
 
 // isContent reports a request that a folder's own rate binds, as it does not a site file or sitemap.

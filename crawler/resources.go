@@ -15,6 +15,7 @@ import (
 // leastResourceWait is how long a page's request may wait for its turn, however short MaxWait is.
 const leastResourceWait = time.Minute
 
+// tooFarOff is why a host declines a request that another host's page cannot wait for.
 const tooFarOff = "its host's next turn is too far off"
 
 // An aside is an origin whose rules cannot be had for now. The run remembers it, since a

@@ -92,8 +92,6 @@ func (s *Site) restrictsMore(one, other *evidence) bool {
 // restrictions returns the reasons for which a document is refused, cut or not followed.
 func (s *Site) restrictions(e *evidence) []Reason {
 	var v Verdict
-	s.applyOptOuts(&v, e)
-	directives, _ := s.pageCascade(e.url, e)
-	directives.apply(&v, endOfTime)
+	s.applyPageRules(&v, e, endOfTime)
 	return append(v.Reasons, e.cuts().reasons...)
 }

@@ -131,6 +131,14 @@ func (s *Site) seal(v Verdict, page Page, e *evidence, cuts cuts, expires time.T
 	return v
 }
 
+// applyPageRules records the opt-outs and directives of the whole page, and returns its unavailable_after date or zero.
+func (s *Site) applyPageRules(v *Verdict, e *evidence, now time.Time) (expires time.Time) {
+	s.applyOptOuts(v, e)
+	directives, _ := s.pageCascade(e.url, e)
+	directives.apply(v, cmp.Or(now, endOfTime))
+	return directives.expires()
+}
+
 // applyOptOuts records every ML opt-out of the whole page.
 func (s *Site) applyOptOuts(v *Verdict, e *evidence) {
 	refuse := func(r Reason) {

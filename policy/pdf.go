@@ -80,9 +80,7 @@ func (s *Site) readPDF(e *evidence, page Page) error {
 // mayStore reports that nothing in the evidence so far refuses a page, and that no licence is left to read.
 func (s *Site) mayStore(e *evidence, page Page) bool {
 	v := s.access(page.URL)
-	s.applyOptOuts(&v, e)
-	directives, _ := s.pageCascade(page.URL, e)
-	directives.apply(&v, cmp.Or(page.Time, endOfTime))
+	s.applyPageRules(&v, e, page.Time)
 	return v.Store && len(s.unread(e.licences)) == 0
 }
 

@@ -1,7 +1,6 @@
 package policy
 
 import (
-	"cmp"
 	"errors"
 	"slices"
 	"strings"
@@ -84,10 +83,8 @@ func (r *Resource) addPieces(s *Site, response evidence, pieces [][]byte, now ti
 
 func (r *Resource) addData(s *Site, e *evidence, now time.Time) {
 	v := Verdict{Store: true}
-	s.applyOptOuts(&v, e)
-	directives, _ := s.pageCascade(e.url, e)
-	directives.apply(&v, cmp.Or(now, endOfTime))
-	r.expires = earlierExpiry(r.expires, directives.expires())
+	expires := s.applyPageRules(&v, e, now)
+	r.expires = earlierExpiry(r.expires, expires)
 	r.add(s, e, v)
 }
 

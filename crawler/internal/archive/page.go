@@ -137,7 +137,7 @@ func (p *Page) siteOf(r *rules) *policy.Site {
 
 // WantsBody reports whether the body of the page's response could be stored.
 func (p *Page) WantsBody(status int, header http.Header) bool {
-	return visit.WantsBody(status, header) || p.PDF != nil && visit.WantsPDF(p.URL, status, header)
+	return visit.WantsPage(p.URL, status, header, p.PDF != nil)
 }
 
 func (p *Page) basis() *storage.Basis {

@@ -29,7 +29,7 @@ type Options struct {
 type Job struct {
 	// URL is the page's address. It may end in a #/ route.
 	URL string
-	// Header is that of the page's response.
+	// Header is that of the page's response. Only its Content-Type reaches the browser.
 	Header http.Header
 	// Body is decompressed, and in the charset that Header names.
 	Body []byte

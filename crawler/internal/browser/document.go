@@ -24,9 +24,6 @@ func documentResponse(job Job) Response {
 		"Content-Security-Policy": {contentPolicy},
 		"X-Dns-Prefetch-Control":  {"off"},
 	}
-	for _, name := range []string{"Content-Language", "Last-Modified"} {
-		header[name] = job.Header.Values(name)
-	}
 	return Response{Status: http.StatusOK, Header: header, Body: openShadowRoots(job.Body)}
 }
 

@@ -21,8 +21,8 @@ import (
 )
 
 const (
-	// MaxTime bounds a whole render, with its requests' waits for their turns.
-	MaxTime = 15 * time.Minute
+	// maxTime bounds a whole render, with its requests' waits for their turns.
+	maxTime = 15 * time.Minute
 	// openPages bounds the browser's memory. Of those pages, busyPerCore for each core may be at work.
 	openPages   = 32
 	busyPerCore = 2
@@ -30,7 +30,7 @@ const (
 	slowRequest = time.Second
 )
 
-var errTime = fmt.Errorf("its requests take more than %d minutes at their hosts' pace", MaxTime/time.Minute)
+var errTime = fmt.Errorf("its requests take more than %d minutes at their hosts' pace", maxTime/time.Minute)
 
 // Options configure a Renderer.
 type Options struct {
@@ -146,7 +146,7 @@ func (r *Renderer) jobFor(site *policy.Site, page policy.Page) browser.Job {
 
 // try returns what the page has loaded even if it fails.
 func (r *Renderer) try(ctx context.Context, b Browser, job browser.Job, fetch Fetch) (*visit.Rendered, error) {
-	ctx, cancel := context.WithTimeoutCause(ctx, MaxTime, errTime)
+	ctx, cancel := context.WithTimeoutCause(ctx, maxTime, errTime)
 	defer cancel()
 	l := &loader{page: job.URL, fetch: fetch, abandon: cancel}
 	job.Load = l.load

@@ -100,7 +100,7 @@ func WantsBody(status int, header http.Header) bool {
 	return IsWhole(status) && policy.Storable(policy.ContentType(header))
 }
 
-// WantsPDF is WantsBody for the PDFs that it leaves out.
-func WantsPDF(url string, status int, header http.Header) bool {
-	return IsWhole(status) && policy.Page{URL: url, Header: header}.IsPDF()
+// WantsPage is WantsBody for a page, which may be a PDF if those are taken.
+func WantsPage(url string, status int, header http.Header, takesPDF bool) bool {
+	return WantsBody(status, header) || takesPDF && IsWhole(status) && policy.Page{URL: url, Header: header}.IsPDF()
 }
