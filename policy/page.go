@@ -118,7 +118,7 @@ func (s *Site) seal(v Verdict, page Page, e *evidence, cuts cuts, expires time.T
 	doc.Canonical = e.canonical()
 	doc.Hreflang = e.hreflang()
 	doc.RobotsSHA256 = s.robotsSHA256()
-	clean := e.history.screen(&doc)
+	clean := e.history.screen(&doc, e)
 	if !clean {
 		return cuts.refuseForCopy(v)
 	}

@@ -197,7 +197,7 @@ func (h *history) addCuts(c *cuts) {
 
 // screen takes the copies of marked text out of a document's other fields. It reports false if the
 // text itself still holds one, as it may if the extractor has read it from an attribute.
-func (h *history) screen(doc *Document) (clean bool) {
+func (h *history) screen(doc *Document, e *evidence) (clean bool) {
 	if h == nil || h.copies == nil {
 		return true
 	}
@@ -207,7 +207,7 @@ func (h *history) screen(doc *Document) (clean bool) {
 		}
 	}
 	for _, url := range []*string{&doc.Canonical, &doc.License} {
-		if h.copies.In(parametersOf(*url)) {
+		if h.copies.In(carriedText(*url, e.charset)) {
 			*url = ""
 		}
 	}

@@ -157,6 +157,21 @@ func TestPageThatMovesOnIsJudgedThereToo(t *testing.T) {
 	wantFields(t, underRobots(t, "Disallow: /members/").Judge(page), map[string]string{"refused_by": "robots.txt"})
 }
 
+func TestMarkedTextInAURLOfARenderedPage(t *testing.T) {
+	const marked = "<p mlnoindex>DROP this</p>"
+	for _, ref := range []string{
+		"/find?DROP%20this", "/find?q=DROP this; or not", "/find?q=DROP this 100%", "/share?url=%2Ffind%3Fq%3DDROP%2520this", "#/find?DROP%20this",
+	} {
+		html := prose + marked + `<link rel="canonical" href="` + ref + `"><a href="` + ref + `">a</a><a href="/next?page=2">b</a>`
+		wantFields(t, underRobots(t, "").Judge(rendered(shell, html)), map[string]string{"links": "/next?page=2"})
+	}
+	for address, links := range map[string]string{"/find?q=DROP+this": "", "/DROP%20this/": "", "/find/?q=buoy": "/find/next"} {
+		page := rendered(shell, prose+marked+`<a href="#top">a</a><a href="next">b</a>`)
+		page.Rendering.URL = "https://example.org" + address
+		wantFields(t, underRobots(t, "").Judge(page), map[string]string{"text": "KEEP", "links": links})
+	}
+}
+
 func TestRoutes(t *testing.T) {
 	for html, want := range map[string]string{
 		`<a href="#/guide">a</a><a href="#!/old">b</a><a href="#/">c</a><a href="#top">d</a>`: "#/guide #!/old ",

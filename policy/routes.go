@@ -1,7 +1,6 @@
 package policy
 
 import (
-	"maps"
 	"net/url"
 	"slices"
 	"strings"
@@ -31,26 +30,32 @@ func ResolveRoute(base, ref string) (string, error) {
 
 // A router turns a rendered page's references into links.
 type router struct {
+	page *evidence
 	// document is the URL that was requested. Only its own routes are kept, since only it is known to have any.
 	document string
 	// hasAnchors says that ?id= after a route names an element, as in docsify, and not another page.
 	hasAnchors bool
-	// copied says which texts in references give away marked text.
+	// baseText is the words that the page's last address or base element adds to its links.
+	baseText string
+	// copied says which of those, and of the texts in references, give away marked text.
 	copied map[string]bool
 }
 
 func newRouter(e *evidence) *router {
-	r := &router{}
+	r := &router{page: e}
 	r.document, _ = weburl.CutRoute(e.url)
 	ids := elementIDs(e.html.Root)
 	r.hasAnchors = slices.ContainsFunc(e.elements.links, func(ref string) bool {
 		_, id := cutAnchor(ref)
 		return ids[id]
 	})
+	if e.base != r.document {
+		r.baseText = e.carriedByLink(e.base)
+	}
 	if len(e.html.Removed) > 0 {
-		var texts []string
+		texts := []string{r.baseText}
 		for _, ref := range e.elements.links {
-			texts = append(texts, parametersOf(r.withoutAnchor(ref)))
+			texts = append(texts, r.textOf(ref))
 		}
 		r.copied = e.html.Repeating(texts, func() string { return extract.Text(e.html.Root) })
 	}
@@ -61,7 +66,7 @@ func newRouter(e *evidence) *router {
 func (r *router) resolve(base *weburl.Base, ref string) (string, bool) {
 	link, ok := base.Resolve(ref)
 	switch {
-	case !ok || r.copied[parametersOf(r.withoutAnchor(ref))]:
+	case !ok || r.copied[r.baseText] || r.copied[r.textOf(ref)]:
 		return "", false
 	case link != r.document:
 		return link, true
@@ -70,6 +75,8 @@ func (r *router) resolve(base *weburl.Base, ref string) (string, bool) {
 	return link, err == nil
 }
 
+func (r *router) textOf(ref string) string { return r.page.carriedByLink(r.withoutAnchor(ref)) }
+
 func (r *router) withoutAnchor(ref string) string {
 	if r.hasAnchors {
 		ref, _ = cutAnchor(ref)
@@ -77,19 +84,10 @@ func (r *router) withoutAnchor(ref string) string {
 	return ref
 }
 
-// parametersOf returns the parts of a reference where a script may have put page text:
-// the values of its query, and the segments of its path or route that have a space.
-func parametersOf(ref string) string {
-	path, query, _ := strings.Cut(ref, "?")
-	values, _ := url.ParseQuery(query)
-	parts := slices.Concat(slices.Collect(maps.Values(values))...)
-	for segment := range strings.SplitSeq(path, "/") {
-		if words, _ := url.PathUnescape(segment); strings.Contains(words, " ") {
-			parts = append(parts, words)
-		}
-	}
-	slices.Sort(parts)
-	return strings.Join(parts, "\n")
+// carriedByLink is carriedText for a reference whose route, like a path, is the name of a page.
+func (e *evidence) carriedByLink(ref string) string {
+	document, route := weburl.CutRoute(ref)
+	return carriedText(document, e.charset) + "\n" + carriedText(strings.TrimPrefix(route, "#"), e.charset)
 }
 
 // cutAnchor divides a reference that ends in a route and ?id=. Any other comes back whole.
