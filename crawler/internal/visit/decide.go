@@ -246,5 +246,5 @@ func leavesItsTextUnread(prior *storage.Page, unread policy.Unread) bool {
 	if !IsStored(prior) {
 		return false
 	}
-	return prior.Rendered && unread == policy.UnreadScriptOnly || IsStoredPDF(prior) && unread == policy.UnreadPDF
+	return prior.Rendered && unread.MayRender() || IsStoredPDF(prior) && unread == policy.UnreadPDF
 }

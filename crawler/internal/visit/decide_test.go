@@ -97,6 +97,16 @@ func (lateRules) Stamp(string) string {
 	return none[0]
 }
 
+func TestSourceAloneDoesNotReplaceARenderedDocument(t *testing.T) {
+	for _, text := range []string{"", strings.Repeat("<p>A script has marked this paragraph before.", 20)} {
+		in := revisitOf(openSite(t), reply(200, `<div id="root"></div><script src="/app.js"></script>`+text))
+		in.Prior.Rendered = true
+		if got := visit.Decide(in); got.Action != visit.Fail {
+			t.Errorf("with %d bytes of text: the action is %v, want the document kept", len(text), got.Action)
+		}
+	}
+}
+
 func TestAPanicCostsThePageAndKeepsNoneOfItsText(t *testing.T) {
 	site := openSite(t)
 	for name, c := range map[string]struct {
